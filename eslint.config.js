@@ -1,0 +1,32 @@
+'use strict';
+const js = require('@eslint/js');
+const globals = require('globals');
+
+module.exports = [
+  { ignores: ['build', '.deps', '**/node_modules'] },
+  js.configs.recommended,
+  {
+    languageOptions: { globals: globals.node },
+    rules: {
+      eqeqeq: ['error', 'always', { null: 'ignore' }],
+      'no-var': 'error',
+      'prefer-const': ['error', { destructuring: 'all', ignoreReadBeforeAssign: true }],
+      'no-unused-vars': ['error', { argsIgnorePattern: '^_', ignoreRestSiblings: true }],
+      // Protocols and terminals are made of control characters.
+      'no-control-regex': 'off',
+    },
+  },
+  { files: ['**/*.js', '**/*.cjs'], languageOptions: { sourceType: 'commonjs' } },
+  {
+    // Cases do odd things on purpose, to see what Node makes of them.
+    files: ['test/cases/**'],
+    rules: {
+      eqeqeq: 'off',
+      'no-empty': 'off',
+      'no-sparse-arrays': 'off',
+      'no-unsafe-finally': 'off',
+      'no-unused-vars': ['error', { args: 'none', caughtErrors: 'none', ignoreRestSiblings: true }],
+      'require-yield': 'off',
+    },
+  },
+];

@@ -1,0 +1,70 @@
+'use strict';
+// Where the programs under test are, and one way to run them.
+const { spawn } = require('node:child_process');
+const fs = require('node:fs');
+const os = require('node:os');
+const path = require('node:path');
+
+const root = path.resolve(__dirname, '../..');
+const build = path.resolve(root, process.env.GYRE_TEST_BUILD ?? 'build');
+const gyre = path.join(build, 'bin/gyre');
+const node = path.join(root, '.deps/conda/bin/node');
+
+// Extra certificates double Node's start-up time, and the test runner's marker changes its output.
+const baseEnv = { ...process.env, NODE_EXTRA_CA_CERTS: undefined, NODE_TEST_CONTEXT: undefined };
+
+function endGroup(pid) {
+  try {
+    process.kill(-pid, 'SIGKILL');
+  } catch (error) {
+    if (error.code !== 'ESRCH') throw error;
+  }
+}
+
+// Starts a command in its own process group, which ends with it or at the time limit.
+// `child.result` resolves to { stdout, stderr, code, signal, timedOut }.
+function start(
+  [program, ...args],
+  { cwd, env, input, timeoutMs = 60_000, encoding = 'utf8' } = {},
+) {
+  const child = spawn(program, args, {
+    cwd,
+    env: { ...baseEnv, ...env },
+    detached: true,
+    stdio: [input === undefined ? 'ignore' : 'pipe', 'pipe', 'pipe'],
+  });
+  const result = { stdout: '', stderr: '', timedOut: false };
+  for (const name of ['stdout', 'stderr']) {
+    child[name].setEncoding(encoding).on('data', (text) => (result[name] += text));
+  }
+  // A program may exit without reading its input.
+  child.stdin?.on('error', () => {}).end(input);
+  const limit = setTimeout(() => {
+    result.timedOut = true;
+    endGroup(child.pid);
+  }, timeoutMs);
+  child.result = new Promise((resolve, reject) => {
+    child.on('error', reject).on('close', (code, signal) => {
+      endGroup(child.pid);
+      resolve({ ...result, code, signal });
+    });
+  }).finally(() => clearTimeout(limit));
+  return child;
+}
+
+function run(command, options) {
+  return start(command, options).result;
+}
+
+// Makes a folder holding `files` ({ 'relative/path': contents }) that lasts as long as test `t`.
+function scratch(t, files = {}) {
+  const folder = fs.mkdtempSync(path.join(os.tmpdir(), 'gyre-test-'));
+  t.after(() => fs.rmSync(folder, { recursive: true, force: true }));
+  for (const [name, contents] of Object.entries(files)) {
+    fs.mkdirSync(path.dirname(path.join(folder, name)), { recursive: true });
+    fs.writeFileSync(path.join(folder, name), contents);
+  }
+  return folder;
+}
+
+module.exports = { root, build, gyre, node, start, run, scratch };
