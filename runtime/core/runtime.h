@@ -1,0 +1,49 @@
+/* The runtime: one engine and one loop per process, used only from the main thread.
+ *
+ * This is the header that bindings include. Unless a comment says otherwise, JSValueConst
+ * parameters are borrowed, returned values are owned by the caller, and a function that takes a
+ * JSContext fails by throwing and returning -1, NULL or JS_EXCEPTION. A JSValue of all zero bytes
+ * is the integer 0, so zeroed structures are safe to free and to mark. */
+#ifndef RT_CORE_RUNTIME_H
+#define RT_CORE_RUNTIME_H
+
+#include <quickjs.h>
+#include <stdbool.h>
+#include <uv.h>
+
+#include "core/bytes.h"
+#include "core/callback.h"
+#include "core/class.h"
+#include "core/errors.h"
+#include "core/handle.h"
+#include "core/request.h"
+#include "core/text.h"
+#include "core/values.h"
+
+uv_loop_t *rt_loop(void);
+
+/* The main realm, in which all built-in code runs. */
+JSContext *rt_context(void);
+
+/* The monotonic clock behind every time that JavaScript can read. */
+uint64_t rt_now_ns(void);
+
+/* The exports of a built-in file or binding, named by its path from the project's root without an
+ * extension: "runtime/lib/buffer/index", "runtime/bind/fs". */
+JSValue rt_require(JSContext *ctx, const char *id);
+
+/* Stores `value`, which it takes, in a static variable that is released when the runtime ends. */
+void rt_keep(JSValue *slot, JSValue value);
+
+/* Like JS_NewAtom, for a static variable: the runtime owns the result. */
+JSAtom rt_atom(JSContext *ctx, const char *name);
+
+/* Registers work for the end of the process, after the 'exit' event, such as restoring a terminal.
+ * Hooks run last to first and must not call JavaScript. The caller owns `hook`. */
+typedef struct rt_exit_hook {
+  void (*run)(void);
+  struct rt_exit_hook *next;
+} rt_exit_hook;
+void rt_at_exit(rt_exit_hook *hook);
+
+#endif
