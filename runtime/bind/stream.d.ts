@@ -35,6 +35,8 @@ export class StreamHandle {
   /** Includes bytes still queued. */
   readonly bytesWritten: number;
   readonly writeQueueSize: number;
+  /** True while incoming bytes go to a C reader or to the buffer given to `readInto`. */
+  readonly diverted: boolean;
   /** Time since bytes last moved either way, whoever moved them. */
   idleMs(): number;
 
@@ -46,6 +48,7 @@ export class StreamHandle {
   connect(address: string, port: number, done: (status: Status) => void): Status;
   chmod(readableAll: boolean, writableAll: boolean): Status;
 
+  /** Both may be called in any state. */
   readStart(): Status;
   readStop(): Status;
   /** Later reads fill `buffer` rather than new chunks. */

@@ -1,0 +1,195 @@
+'use strict';
+
+const EventEmitter = require('../events');
+const { callableClass } = require('../internal/define');
+const validate = require('../internal/validate');
+const { getDefaultHighWaterMark } = require('../stream/base');
+const { optionalBlockList } = require('./endpoint');
+const { Socket } = require('./socket');
+
+/** @typedef {import('./socket').Handle} Handle */
+/** @typedef {import('node:net').ServerOpts} ServerOptions */
+/** @typedef {(socket: import('./socket').SocketShape) => void} ConnectionListener */
+/** @typedef {Server} ServerShape */
+/**
+ * The part of a handle that a server uses. A cluster worker has one that stands for the primary's.
+ * @typedef {Pick<Handle, 'owner' | 'onconnection' | 'listen' | 'getsockname' | 'ref' | 'unref' | 'close'>} Listener
+ */
+
+const errors = () => require('../internal/errors');
+
+const notRunning = () =>
+  errors().nodeError(Error, 'ERR_SERVER_NOT_RUNNING', 'Server is not running.');
+
+class Server extends EventEmitter {
+  /** @type {boolean} */ allowHalfOpen = false;
+  /** @type {boolean} */ pauseOnConnect = false;
+  /** @type {boolean} */ noDelay = false;
+  /** @type {boolean} */ keepAlive = false;
+  /** @type {number} In seconds. */ keepAliveInitialDelay = 0;
+  /** @type {number} */ highWaterMark = 0;
+  /** @type {number | undefined} */ maxConnections;
+  /** @type {boolean | undefined} */ dropMaxConnection;
+  /** @type {import('./block-list').BlockList | undefined} */ blockList;
+  /** @type {Listener | null} */ _handle = null;
+  /** @type {number} */ _connections = 0;
+  /** @type {boolean} */ _unref = false;
+  /** @type {string | undefined} */ _pipeName;
+  /** @type {object | null} Identifies the `listen()` that has yet to bind. */ _opening = null;
+
+  /** @param {unknown[]} args */
+  listen(...args) {
+    require('./listen').listen(this, args);
+    return this;
+  }
+
+  get listening() {
+    return Boolean(this._handle);
+  }
+
+  address() {
+    const address = this._handle?.getsockname();
+    return typeof address === 'object' ? address : (this._pipeName ?? null);
+  }
+
+  /** @param {(error: null, count: number) => void} callback */
+  getConnections(callback) {
+    process.nextTick(callback, null, this._connections);
+    return this;
+  }
+
+  /** @param {(error?: Error) => void} [callback] */
+  close(callback) {
+    if (typeof callback === 'function') {
+      this.once('close', this._handle ? callback : () => callback(notRunning()));
+    }
+    this._handle?.close();
+    this._handle = this._opening = null;
+    this._emitCloseIfDrained();
+    return this;
+  }
+
+  async [Symbol.asyncDispose]() {
+    if (this._handle) await new Promise((resolve) => this.close(resolve));
+  }
+
+  _emitCloseIfDrained() {
+    if (!this._handle && this._connections === 0) process.nextTick(() => this.emit('close'));
+  }
+
+  ref() {
+    this._unref = false;
+    this._handle?.ref();
+    return this;
+  }
+
+  unref() {
+    this._unref = true;
+    this._handle?.unref();
+    return this;
+  }
+
+  /**
+   * @param {Error} error
+   * @param {string | symbol} event
+   * @param {unknown[]} args
+   */
+  [Symbol.for('nodejs.rejection')](error, event, ...args) {
+    if (event === 'connection' && args[0] instanceof Socket) args[0].destroy(error);
+    else this.emit('error', error);
+  }
+}
+
+/** @param {Server} server */
+const isFull = (server) => server._connections >= (server.maxConnections ?? Infinity);
+
+/**
+ * @param {Server} server
+ * @param {Handle} connection
+ */
+function dropConnection(server, connection) {
+  const local = connection.getsockname();
+  const remote = connection.getpeername();
+  if (typeof local === 'object' && typeof remote === 'object') {
+    server.emit('drop', {
+      __proto__: null,
+      localAddress: local.address,
+      localPort: local.port,
+      localFamily: local.family,
+      remoteAddress: remote.address,
+      remotePort: remote.port,
+      remoteFamily: remote.family,
+    });
+  } else {
+    server.emit('drop');
+  }
+  connection.close();
+}
+
+/**
+ * @param {import('./block-list').BlockList} blockList
+ * @param {Handle} connection
+ */
+function isBlocked(blockList, connection) {
+  const peer = connection.getpeername();
+  return typeof peer === 'object' && blockList.check(peer.address, peer.family);
+}
+
+/**
+ * A listener's `onconnection`.
+ * @this {Listener}
+ * @param {number} status
+ * @param {Handle} [connection]
+ */
+function accept(status, connection) {
+  const server = /** @type {Server} */ (this.owner);
+  if (!connection) {
+    server.emit('error', errors().systemError(status, 'accept'));
+  } else if (isFull(server)) {
+    dropConnection(server, connection);
+  } else if (server.blockList && isBlocked(server.blockList, connection)) {
+    connection.close();
+  } else {
+    const socket = new Socket({
+      handle: connection,
+      allowHalfOpen: server.allowHalfOpen,
+      pauseOnCreate: server.pauseOnConnect,
+      highWaterMark: server.highWaterMark,
+      noDelay: server.noDelay,
+      keepAlive: server.keepAlive,
+      keepAliveInitialDelay: server.keepAliveInitialDelay * 1000,
+    });
+    socket.server = socket._server = server;
+    server._connections++;
+    server.emit('connection', socket);
+  }
+}
+
+/**
+ * @this {Server}
+ * @param {ServerOptions | ConnectionListener | null} [given]
+ * @param {ConnectionListener} [onConnection]
+ */
+function setUpServer(given, onConnection) {
+  const listener = typeof given === 'function' ? given : onConnection;
+  const options = typeof given === 'function' ? {} : (given ?? {});
+  if (typeof options !== 'object') throw errors().invalidArgType('options', 'object', options);
+  const { keepAliveInitialDelay = 0, highWaterMark = -1 } = options;
+  validate.checkNumber(keepAliveInitialDelay, 'options.keepAliveInitialDelay');
+  validate.checkNumber(highWaterMark, 'options.highWaterMark');
+
+  Reflect.apply(EventEmitter, this, []);
+  this._connections = 0;
+  this._handle = this._opening = null;
+  this._unref = false;
+  this.allowHalfOpen = Boolean(options.allowHalfOpen);
+  this.pauseOnConnect = Boolean(options.pauseOnConnect);
+  this.noDelay = Boolean(options.noDelay);
+  this.keepAlive = Boolean(options.keepAlive);
+  this.keepAliveInitialDelay = Math.max(0, Math.trunc(keepAliveInitialDelay / 1000));
+  this.highWaterMark = highWaterMark < 0 ? getDefaultHighWaterMark(false) : highWaterMark;
+  if (options.blockList) this.blockList = optionalBlockList(options.blockList, 'options.blockList');
+  if (typeof listener === 'function') this.on('connection', listener);
+}
+
+module.exports = { Server: callableClass(Server, setUpServer), accept, isFull };
