@@ -1,0 +1,17 @@
+/* libgyre's main header. Its API and ABI are those of libuv 1.52; see gyre.h for the additions. */
+#ifndef UV_H
+#define UV_H
+
+#include "uv/async.h"
+#include "uv/handle.h"
+#include "uv/loop.h"
+#include "uv/phase.h"
+#include "uv/pipe.h"
+#include "uv/poll.h"
+#include "uv/request.h"
+#include "uv/stream.h"
+#include "uv/tcp.h"
+#include "uv/timer.h"
+#include "uv/work.h"
+
+#endif
