@@ -63,7 +63,7 @@ void run_loop(uv_loop_t *loop) {
   CHECK(uv_run(loop, UV_RUN_DEFAULT) == 0);
 }
 
-static void run_workload(const struct workload *workload, bool verbose) {
+static void run_workload(const struct workload *workload) {
   static uv_loop_t loop;
 
   alarm(WATCHDOG_S);
@@ -73,36 +73,22 @@ static void run_workload(const struct workload *workload, bool verbose) {
   CHECK(uv_loop_close(&loop) == 0);
   CHECK(result.ops > 0);
 
-  double per_wall = result.ops * 1e9 / (double)result.wall_ns;
-  double per_cpu = result.ops * 1e9 / (double)result.cpu_ns;
-  if (workload->basis == PER_CPU_SECOND)
-    printf("%s %.1f %s/cpu-s", workload->name, per_cpu, workload->unit);
-  else
-    printf("%s %.1f %s/s", workload->name, per_wall, workload->unit);
-  if (verbose)
-    printf(" wall=%.1f cpu=%.1f", per_wall, per_cpu);
-  putchar('\n');
+  uint64_t spent_ns = workload->basis == PER_CPU_SECOND ? result.cpu_ns : result.wall_ns;
+  printf("%s %.1f %s/%s\n", workload->name, result.ops * 1e9 / (double)spent_ns, workload->unit,
+         workload->basis == PER_CPU_SECOND ? "cpu-s" : "s");
 }
 
 int main(int argc, char **argv) {
-  if (argc == 2 && strcmp(argv[1], "--list") == 0) {
-    for (size_t i = 0; i < COUNT_OF(workloads); i++)
+  bool listing = argc == 2 && strcmp(argv[1], "--list") == 0;
+  for (size_t i = 0; argc == 2 && i < COUNT_OF(workloads); i++) {
+    if (listing) {
       puts(workloads[i].name);
-    return EXIT_SUCCESS;
-  }
-
-  bool verbose = argc == 3 && strcmp(argv[1], "-v") == 0;
-  if (argc == 2 || verbose) {
-    for (size_t i = 0; i < COUNT_OF(workloads); i++) {
-      if (strcmp(argv[argc - 1], workloads[i].name) != 0)
-        continue;
-      run_workload(&workloads[i], verbose);
+    } else if (strcmp(argv[1], workloads[i].name) == 0) {
+      run_workload(&workloads[i]);
       return EXIT_SUCCESS;
     }
   }
-
-  fputs("usage: loopbench [-v] NAME | --list\n"
-        "  -v  also print the rate per wall-clock second and per CPU second\n",
-        stderr);
-  return 2;
+  if (!listing)
+    fputs("usage: loopbench NAME | --list\n", stderr);
+  return listing ? EXIT_SUCCESS : 2;
 }

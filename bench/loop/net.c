@@ -1,14 +1,7 @@
 /* Echo servers on 127.0.0.1. loadgen drives them from another core, checks every
  * byte, and reads this process's CPU clock around the measured interval. */
-#include <fcntl.h>
-#include <inttypes.h>
-#include <limits.h>
-#include <sched.h>
-#include <spawn.h>
-#include <sys/wait.h>
-#include <unistd.h>
-
 #include "bench.h"
+#include "load.h"
 
 enum {
   CHUNK_BYTES = 64 << 10,
@@ -33,7 +26,6 @@ static enum reply {
 } reply;
 static chunk_t *free_chunks;
 static uint64_t bytes_received, sends_pending, connections_open;
-static FILE *loadgen_output;
 
 static void alloc_chunk(uv_handle_t *handle, size_t size, uv_buf_t *buf) {
   chunk_t *chunk = free_chunks;
@@ -137,77 +129,28 @@ static void on_datagram(uv_udp_t *udp, ssize_t nread, const uv_buf_t *buf,
   begin_send(chunk, uv_udp_send(&chunk->req.send, udp, &datagram, 1, peer, on_sent));
 }
 
-/* Each byte on the control pipe asks us to sleep until loadgen has queued a burst
- * and printed a newline. The end of the pipe ends the run. */
 static void on_control(uv_stream_t *control, ssize_t nread, const uv_buf_t *buf) {
   if (buf->base != NULL)
     release(chunk_of(buf));
   for (ssize_t i = 0; i < nread; i++)
-    CHECK(fgetc(loadgen_output) == '\n');
+    load_await_burst();
   if (nread < 0) {
     uv_close(control->data, NULL);
     uv_close((uv_handle_t *)control, NULL);
   }
 }
 
-/* Pins the calling thread to the first usable CPU and returns the last one. */
-static int split_cpus(void) {
-  cpu_set_t set;
-  int first = 0, last = CPU_SETSIZE - 1;
-  CHECK(sched_getaffinity(0, sizeof set, &set) == 0 && CPU_COUNT(&set) >= 2);
-  while (!CPU_ISSET(first, &set))
-    first++;
-  while (!CPU_ISSET(last, &set))
-    last--;
-  CPU_ZERO(&set);
-  CPU_SET(first, &set);
-  CHECK(sched_setaffinity(0, sizeof set, &set) == 0);
-  return last;
-}
-
-/* loadgen sits beside this program. Its empty environment keeps LD_PRELOAD out. */
-static pid_t start_loadgen(char *mode, int port, int sockets, int output, int control) {
-  char path[PATH_MAX + sizeof "loadgen"] = "", port_arg[16], sockets_arg[16], cpu_arg[16];
-  CHECK(readlink("/proc/self/exe", path, PATH_MAX) > 0);
-  strcpy(strrchr(path, '/') + 1, "loadgen");
-  snprintf(port_arg, sizeof port_arg, "%d", port);
-  snprintf(sockets_arg, sizeof sockets_arg, "%d", sockets);
-  snprintf(cpu_arg, sizeof cpu_arg, "%d", split_cpus());
-
-  char *args[] = {path, mode, port_arg, sockets_arg, cpu_arg, NULL}, *env[] = {NULL};
-  posix_spawn_file_actions_t actions;
-  pid_t pid;
-  CHECK(posix_spawn_file_actions_init(&actions) == 0);
-  CHECK(posix_spawn_file_actions_adddup2(&actions, output, STDOUT_FILENO) == 0);
-  CHECK(posix_spawn_file_actions_adddup2(&actions, control, CONTROL_FD) == 0);
-  CHECK(posix_spawn(&pid, path, &actions, NULL, args, env) == 0);
-  posix_spawn_file_actions_destroy(&actions);
-  return pid;
-}
-
 static result_t serve(uv_handle_t *server, int port, char *mode, int sockets) {
   uv_pipe_t control;
-  int output_fds[2], control_fds[2], status;
-  CHECK(pipe2(output_fds, O_CLOEXEC) == 0 && pipe2(control_fds, O_CLOEXEC) == 0);
-  pid_t loadgen = start_loadgen(mode, port, sockets, output_fds[1], control_fds[1]);
-  close(output_fds[1]);
-  close(control_fds[1]);
-  CHECK((loadgen_output = fdopen(output_fds[0], "r")) != NULL);
   CHECK(uv_pipe_init(server->loop, &control, 0) == 0);
-  CHECK(uv_pipe_open(&control, control_fds[0]) == 0);
+  CHECK(uv_pipe_open(&control, load_start(mode, port, sockets)) == 0);
   control.data = server;
   CHECK(uv_read_start((uv_stream_t *)&control, alloc_chunk, on_control) == 0);
 
   run_loop(server->loop);
 
-  result_t result;
-  uint64_t bytes_sent;
-  CHECK(waitpid(loadgen, &status, 0) == loadgen && status == 0);
-  CHECK(fscanf(loadgen_output, "%lf %" SCNu64 " %" SCNu64 " %" SCNu64, &result.ops, &result.wall_ns,
-               &result.cpu_ns, &bytes_sent) == 4);
-  fclose(loadgen_output);
-  CHECK(bytes_received == bytes_sent && sends_pending == 0 && connections_open == 0);
-  return result;
+  CHECK(sends_pending == 0 && connections_open == 0);
+  return load_finish(bytes_received);
 }
 
 static result_t serve_tcp(uv_loop_t *loop, enum reply how, char *mode, int sockets) {

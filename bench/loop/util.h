@@ -1,4 +1,4 @@
-/* Small utilities shared by loopbench and loadgen. No libuv here. */
+/* Small utilities shared by the benchmark programs. No libuv here. */
 #ifndef LOOPBENCH_UTIL_H
 #define LOOPBENCH_UTIL_H
 
@@ -17,6 +17,13 @@ enum {
   WATCHDOG_S = 30, /* A hung process dies of SIGALRM after this long. */
   CONTROL_FD = 3   /* Where loadgen finds its control pipe to the server. */
 };
+
+/* Work done in the measured interval, and what it cost (all threads). */
+typedef struct {
+  double ops;
+  uint64_t wall_ns;
+  uint64_t cpu_ns;
+} result_t;
 
 /* Like assert(), but always evaluated. */
 #define CHECK(condition) ((condition) ? (void)0 : check_failed(__FILE__, __LINE__, #condition))
