@@ -29,10 +29,10 @@ if(EXISTS "${GYRE_ORACLE_PREFIX}/lib/libuv.so")
   # Only libuv's headers: the prefix also holds another OpenSSL, zlib and c-ares.
   file(COPY ${GYRE_ORACLE_PREFIX}/include/uv.h ${GYRE_ORACLE_PREFIX}/include/uv
        DESTINATION ${PROJECT_BINARY_DIR}/libuv/include)
-  file(COPY ${GYRE_ORACLE_PREFIX}/lib/libuv.so DESTINATION ${PROJECT_BINARY_DIR}/libuv/lib
+  file(COPY ${GYRE_ORACLE_PREFIX}/lib/libuv.so.1 DESTINATION ${PROJECT_BINARY_DIR}/libuv/lib
        FOLLOW_SYMLINK_CHAIN)
   set_target_properties(libuv PROPERTIES
-    IMPORTED_LOCATION ${PROJECT_BINARY_DIR}/libuv/lib/libuv.so
+    IMPORTED_LOCATION ${PROJECT_BINARY_DIR}/libuv/lib/libuv.so.1
     INTERFACE_INCLUDE_DIRECTORIES ${PROJECT_BINARY_DIR}/libuv/include)
   add_library(gyre_loop INTERFACE)
   target_link_libraries(gyre_loop INTERFACE libuv)

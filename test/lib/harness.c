@@ -141,6 +141,9 @@ int main(int argc, char **argv) {
   if (argc >= 3 && strcmp(argv[1], "--child") == 0)
     return run_child_program(argv[2]);
 
+  // The loader would fall back on the system's older libuv without a word.
+  CHECK_STR(uv_version_string(), TESTING_GYRE ? "1.52.1-gyre" : "1.52.1");
+
   int counts[VERDICT_COUNT] = {0};
   for (const test *entry = first_test; entry != NULL; entry = entry->next) {
     char title[256];
