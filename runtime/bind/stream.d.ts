@@ -78,8 +78,8 @@ export class StreamHandle {
   unref(): void;
   hasRef(): boolean;
   close(done?: () => void): void;
-  /** Closes a TCP connection with RST. The handle stays open if this fails. */
-  reset(done?: () => void): Status;
+  /** Makes `close` end a TCP connection with RST. */
+  resetOnClose(): Status;
 }
 
 export function openTerminal(fd: number): StreamHandle | Status;

@@ -43,7 +43,6 @@ class Socket extends Duplex {
   /** @type {boolean} */ _noDelay = false;
   /** @type {number | undefined} Undefined while keep-alive is off. */ _keepAliveSeconds;
   /** @type {number | undefined} */ _typeOfService;
-  /** @type {boolean} */ _resetOnDestroy = false;
   /** @type {number} Size of the write that waits for the connection. */ _earlyBytes = 0;
   /** @type {number} Kept from the handle when it closes. */ _finalBytesRead = 0;
   /** @type {number} */ _finalBytesWritten = 0;
@@ -263,8 +262,8 @@ class Socket extends Duplex {
       throw errors().nodeError(TypeError, 'ERR_INVALID_HANDLE_TYPE', message);
     }
     if (this.connecting) return this.once('connect', () => this.resetAndDestroy());
-    this._resetOnDestroy = true;
-    return this.destroy();
+    const status = this._handle.resetOnClose();
+    return this.destroy(status < 0 ? errors().systemError(status, 'reset') : undefined);
   }
 
   /**
@@ -291,14 +290,11 @@ class Socket extends Duplex {
  * @param {boolean} hadError
  */
 function closeHandle(socket, handle, hadError) {
-  const announce = () => socket.emit('close', hadError);
   socket._finalBytesRead = handle.bytesRead;
   socket._finalBytesWritten = handle.bytesWritten;
   socket._handle = null;
   socket._sockname = null;
-  // The kernel cannot reset a connection that is already shutting down.
-  if (!socket._resetOnDestroy || handle.reset(announce) < 0) handle.close(announce);
-  socket._resetOnDestroy = false;
+  handle.close(() => socket.emit('close', hadError));
 }
 
 /** @param {Socket} socket */
@@ -351,7 +347,7 @@ function setUpSocket(given) {
       decodeStrings: false,
     },
   ]);
-  this.connecting = this._noDelay = this._resetOnDestroy = false;
+  this.connecting = this._noDelay = false;
   this._holdsLoop = true;
   this.server = this._server = this._handle = this._host = this._dial = this._idle = null;
   this._sink = this._onFlushed = this._peername = this._sockname = null;
