@@ -1,9 +1,6 @@
 # libgyre, shared and static. It needs only libc at run time.
 find_library(URING_ARCHIVE liburing.a REQUIRED)
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
-if(NOT sources)
-  return()
-endif()
 
 add_library(gyre_objects OBJECT ${sources})
 set_target_properties(gyre_objects PROPERTIES

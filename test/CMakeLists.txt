@@ -10,12 +10,10 @@ endfunction()
 
 file(GLOB_RECURSE library_tests CONFIGURE_DEPENDS lib/*.c)
 
-if(TARGET gyre_shared)
 add_test_program(lib-tests ${library_tests})
 target_include_directories(lib-tests PRIVATE lib)
 target_compile_definitions(lib-tests PRIVATE TESTING_GYRE=1)
 target_link_libraries(lib-tests PRIVATE gyre_shared m)
-endif()
 
 if(NOT GYRE_SANITIZE)
   add_test_program(lib-tests-libuv ${library_tests})

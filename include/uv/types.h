@@ -75,8 +75,8 @@ struct gy_job {
   uv_loop_t *loop;
   struct gy_list link;
   uint32_t ticket; /* Order of submission. */
-  uint8_t place;
-  uint8_t cancelled;
+  uint8_t is_queued;
+  uint8_t is_cancelled;
 };
 
 #endif

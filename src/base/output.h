@@ -26,4 +26,14 @@ static inline int gy_output_string(const char *text, char *buffer, size_t *size)
   return gy_output_text(text, strlen(text), buffer, size);
 }
 
+// For the path of a watcher, which has none while it is stopped.
+static inline int gy_output_if_present(const char *text, char *buffer, size_t *size) {
+  if (!gy_output_is_valid(buffer, size))
+    return UV_EINVAL;
+  if (text != NULL)
+    return gy_output_string(text, buffer, size);
+  *size = 0;
+  return UV_EINVAL;
+}
+
 #endif

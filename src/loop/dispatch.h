@@ -1,11 +1,11 @@
-/* The one door through which the loop calls user code. */
-#ifndef GY_LOOP_DISPATCH_H
-#define GY_LOOP_DISPATCH_H
+// The one door through which the loop calls user code.
+#ifndef GYRE_LOOP_DISPATCH_H
+#define GYRE_LOOP_DISPATCH_H
 
 #include "loop/hooks.h"
 
-/* Calls function(...). `subject` is the handle or request that the call is about. This is a macro
- * because every kind of callback has its own signature. */
+// Calls function(...). `subject` is the handle or request that the call is about. This is a macro
+// because every kind of callback has its own signature.
 #define GY_DISPATCH(loop, kind, subject, function, ...)                                            \
   do {                                                                                             \
     if (__builtin_expect(gy_hooks == NULL, 1)) {                                                   \

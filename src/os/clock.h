@@ -2,6 +2,7 @@
 #ifndef GYRE_OS_CLOCK_H
 #define GYRE_OS_CLOCK_H
 
+#include <limits.h>
 #include <stdint.h>
 #include <time.h>
 
@@ -12,6 +13,12 @@ enum {
 };
 
 uint64_t gy_now_ns(void);
+
+// The wait until a deadline, as poll(2) takes it.
+static inline int gy_timeout_until(uint64_t deadline_ms, uint64_t now_ms) {
+  uint64_t left_ms = deadline_ms > now_ms ? deadline_ms - now_ms : 0;
+  return left_ms < INT_MAX ? (int)left_ms : INT_MAX;
+}
 
 static inline struct timespec gy_timespec_from_ns(uint64_t time_ns) {
   return (struct timespec){.tv_sec = time_ns / GY_NS_PER_S, .tv_nsec = time_ns % GY_NS_PER_S};

@@ -1,0 +1,99 @@
+// What a program can ask about any handle or request.
+#include "base/error.h"
+#include "base/list.h"
+#include "loop/handle.h"
+
+#define SIZE_CASE(upper, lower)                                                                    \
+  case UV_##upper: return sizeof(uv_##lower##_t); #define NAME_CASE(upper, lower)                  \
+  case UV_##upper: return #lower;
+
+size_t uv_handle_size(uv_handle_type type) {
+  switch (type) {
+    UV_HANDLE_TYPE_MAP(SIZE_CASE)
+  default: return (size_t)-1;
+  }
+}
+
+size_t uv_req_size(uv_req_type type) {
+  switch (type) {
+    UV_REQ_TYPE_MAP(SIZE_CASE)
+  default: return (size_t)-1;
+  }
+}
+
+const char *uv_handle_type_name(uv_handle_type type) {
+  switch (type) {
+    UV_HANDLE_TYPE_MAP(NAME_CASE)
+  case UV_FILE: return "file";
+  default: return NULL;
+  }
+}
+
+const char *uv_req_type_name(uv_req_type type) {
+  switch (type) {
+    UV_REQ_TYPE_MAP(NAME_CASE)
+  default: return NULL;
+  }
+}
+
+uv_handle_type uv_handle_get_type(const uv_handle_t *handle) {
+  return handle->type;
+}
+
+uv_loop_t *uv_handle_get_loop(const uv_handle_t *handle) {
+  return handle->loop;
+}
+
+void *uv_handle_get_data(const uv_handle_t *handle) {
+  return handle->data;
+}
+
+void uv_handle_set_data(uv_handle_t *handle, void *data) {
+  handle->data = data;
+}
+
+uv_req_type uv_req_get_type(const uv_req_t *req) {
+  return req->type;
+}
+
+void *uv_req_get_data(const uv_req_t *req) {
+  return req->data;
+}
+
+void uv_req_set_data(uv_req_t *req, void *data) {
+  req->data = data;
+}
+
+int uv_fileno(const uv_handle_t *handle, uv_os_fd_t *fd) {
+  if (handle->ops->watcher_offset == 0)
+    return UV_EINVAL;
+  const struct gy_watcher *watcher =
+      (const void *)((const char *)handle + handle->ops->watcher_offset);
+  if (watcher->fd < 0)
+    return UV_EBADF;
+  *fd = watcher->fd;
+  return 0;
+}
+
+static void print_handles(uv_loop_t *loop, FILE *stream, bool only_active) {
+  loop = loop != NULL ? loop : uv_default_loop();
+  stream = stream != NULL ? stream : stderr;
+  if (loop == NULL)
+    return;
+  GY_LIST_EACH(link, &loop->handle_queue) {
+    uv_handle_t *handle = GY_OWNER(link, uv_handle_t, handle_queue);
+    if (only_active && !uv_is_active(handle))
+      continue;
+    fprintf(stream, "[%c%c%c] %-8s %p\n", uv_has_ref(handle) ? 'R' : '-',
+            uv_is_active(handle) ? 'A' : '-', handle->flags & GY_HANDLE_HIDDEN ? 'I' : '-',
+            uv_handle_type_name(handle->type), (void *)handle);
+  }
+}
+
+void uv_print_all_handles(uv_loop_t *loop, FILE *stream) {
+  print_handles(loop, stream, false);
+}
+
+void uv_print_active_handles(uv_loop_t *loop, FILE *stream) {
+  print_handles(loop, stream, true);
+}

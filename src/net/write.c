@@ -1,0 +1,202 @@
+// Writing to streams, and shutting them. A write is tried at once; its callback is always deferred.
+#include <limits.h>
+#include <poll.h>
+#include <sys/uio.h>
+
+#include "base/bufs.h"
+#include "base/error.h"
+#include "base/list.h"
+#include "loop/dispatch.h"
+#include "loop/watcher.h"
+#include "net/stream.h"
+
+enum {
+  WRITES_PER_EVENT = 32, // so that one fast reader cannot starve the rest
+};
+
+static ssize_t send_with_descriptor(int fd, struct msghdr *message, const uv_stream_t *passed) {
+  int passed_fd;
+  if (uv_fileno((const uv_handle_t *)passed, &passed_fd) != 0)
+    return UV_EBADF;
+  _Alignas(struct cmsghdr) char control[CMSG_SPACE(sizeof passed_fd)] = {0};
+  struct msghdr with_rights = *message;
+  with_rights.msg_control = control;
+  with_rights.msg_controllen = sizeof control;
+  struct cmsghdr *part = (struct cmsghdr *)control;
+  *part = (struct cmsghdr){
+      .cmsg_len = CMSG_LEN(sizeof passed_fd), .cmsg_level = SOL_SOCKET, .cmsg_type = SCM_RIGHTS};
+  memcpy(CMSG_DATA(part), &passed_fd, sizeof passed_fd);
+  return GY_RETRY(sendmsg(fd, &with_rights, 0));
+}
+
+static ssize_t transmit(uv_stream_t *stream, const uv_buf_t *bufs, unsigned count,
+                        const uv_stream_t *passed) {
+  int fd = stream->io_watcher.fd;
+  bool is_socket = stream->flags & GY_STREAM_SOCKET;
+  struct msghdr message = {.msg_iov = (struct iovec *)bufs, .msg_iovlen = MIN(count, IOV_MAX)};
+  ssize_t result;
+  if (passed != NULL)
+    result = send_with_descriptor(fd, &message, passed);
+  else if (is_socket && count == 1)
+    result = GY_RETRY(send(fd, bufs->base, bufs->len, 0));
+  else if (is_socket)
+    result = GY_RETRY(sendmsg(fd, &message, 0));
+  else
+    result = GY_RETRY(writev(fd, message.msg_iov, message.msg_iovlen));
+  return result == UV_ENOBUFS ? UV_EAGAIN : result;
+}
+
+static void finish_write(uv_stream_t *stream, uv_write_t *req, int status) {
+  req->status = status;
+  gy_list_remove(&req->link);
+  gy_list_append(&stream->finished_writes, &req->link);
+}
+
+// Returns whether the request has finished, well or badly.
+static bool advance_write(uv_stream_t *stream, uv_write_t *req) {
+  ssize_t result = transmit(stream, req->unsent, req->unsent_count, req->send_handle);
+  if (result == UV_EAGAIN)
+    return false;
+  if (result >= 0) {
+    req->send_handle = NULL; // it went with the first byte
+    stream->write_queue_size -= result;
+    gy_bufs_advance(&req->unsent, &req->unsent_count, result);
+    if (req->unsent_count > 0)
+      return false;
+  }
+  finish_write(stream, req, MIN(result, 0));
+  return true;
+}
+
+static void write_unsent(uv_stream_t *stream) {
+  bool blocks = stream->flags & GY_STREAM_BLOCKING_WRITES;
+  for (int writes = 0; !gy_list_is_empty(&stream->unsent_writes); writes++) {
+    uv_write_t *req = GY_OWNER(stream->unsent_writes.next, uv_write_t, link);
+    if ((blocks || writes < WRITES_PER_EVENT) && advance_write(stream, req))
+      continue;
+    if (!blocks) {
+      gy_watcher_start(stream->loop, &stream->io_watcher, GY_WRITABLE);
+      return;
+    }
+    poll(&(struct pollfd){stream->io_watcher.fd, POLLOUT, 0}, 1, -1);
+  }
+  gy_watcher_stop(stream->loop, &stream->io_watcher, GY_WRITABLE);
+}
+
+static void call_back_writes(uv_stream_t *stream) {
+  gy_list batch;
+  gy_list_take(&batch, &stream->finished_writes);
+  for (gy_list *link; (link = gy_list_shift(&batch)) != NULL;) {
+    uv_write_t *req = GY_OWNER(link, uv_write_t, link);
+    stream->write_queue_size -= gy_bufs_length(req->unsent, req->unsent_count);
+    gy_free(req->heap_bufs);
+    req->heap_bufs = NULL;
+    gy_request_end(stream->loop);
+    if (req->cb != NULL)
+      GY_DISPATCH(stream->loop, GY_CALL_WRITE, req, req->cb, req, req->status);
+  }
+}
+
+static void end_shutdown(uv_stream_t *stream, int status) {
+  uv_shutdown_t *req = stream->shutting_down;
+  stream->shutting_down = NULL;
+  if (status == 0)
+    stream->flags |= GY_STREAM_SHUT;
+  gy_request_end(stream->loop);
+  if (req->cb != NULL)
+    GY_DISPATCH(stream->loop, GY_CALL_SHUTDOWN, req, req->cb, req, status);
+}
+
+void gy_stream_write(uv_stream_t *stream) {
+  write_unsent(stream);
+  call_back_writes(stream);
+  if (stream->shutting_down == NULL || !gy_list_is_empty(&stream->unsent_writes) ||
+      !gy_list_is_empty(&stream->finished_writes))
+    return;
+  int fd = stream->io_watcher.fd;
+  end_shutdown(stream, fd < 0 ? UV_ECANCELED : gy_result(shutdown(fd, SHUT_WR)));
+}
+
+void gy_stream_abort_writes(uv_stream_t *stream, int error) {
+  while (!gy_list_is_empty(&stream->unsent_writes))
+    finish_write(stream, GY_OWNER(stream->unsent_writes.next, uv_write_t, link), error);
+  call_back_writes(stream);
+  if (stream->shutting_down != NULL)
+    end_shutdown(stream, error);
+}
+
+static int check_write(const uv_stream_t *stream, unsigned nbufs, const uv_stream_t *passed) {
+  if (nbufs == 0)
+    return UV_EINVAL;
+  if (stream->io_watcher.fd < 0)
+    return UV_EBADF;
+  if (!(stream->flags & GY_STREAM_WRITABLE))
+    return UV_EPIPE;
+  if (passed == NULL)
+    return 0;
+  if (!gy_stream_is_ipc(stream))
+    return UV_EINVAL;
+  int fd;
+  return uv_fileno((const uv_handle_t *)passed, &fd) == 0 ? 0 : UV_EBADF;
+}
+
+int uv_write2(uv_write_t *req, uv_stream_t *handle, const uv_buf_t bufs[], unsigned int nbufs,
+              uv_stream_t *send_handle, uv_write_cb cb) {
+  int error = check_write(handle, nbufs, send_handle);
+  if (error != 0)
+    return error;
+  req->unsent = gy_bufs_copy(bufs, nbufs, req->inline_bufs);
+  if (req->unsent == NULL)
+    return UV_ENOMEM;
+  req->heap_bufs = req->unsent != req->inline_bufs ? req->unsent : NULL;
+  req->unsent_count = nbufs;
+  req->cb = cb;
+  req->handle = handle;
+  req->send_handle = send_handle;
+  gy_request_begin(handle->loop, req, UV_WRITE);
+
+  bool must_queue = handle->connecting != NULL || !gy_list_is_empty(&handle->unsent_writes);
+  handle->write_queue_size += gy_bufs_length(bufs, nbufs);
+  gy_list_append(&handle->unsent_writes, &req->link);
+  if (must_queue)
+    return 0;
+  write_unsent(handle);
+  if (gy_list_is_empty(&handle->unsent_writes))
+    gy_watcher_defer(handle->loop, &handle->io_watcher);
+  return 0;
+}
+
+int uv_write(uv_write_t *req, uv_stream_t *handle, const uv_buf_t bufs[], unsigned int nbufs,
+             uv_write_cb cb) {
+  return uv_write2(req, handle, bufs, nbufs, NULL, cb);
+}
+
+int uv_try_write2(uv_stream_t *handle, const uv_buf_t bufs[], unsigned int nbufs,
+                  uv_stream_t *send_handle) {
+  if (handle->connecting != NULL || handle->write_queue_size != 0)
+    return UV_EAGAIN;
+  int error = check_write(handle, nbufs, send_handle);
+  return error != 0 ? error : transmit(handle, bufs, nbufs, send_handle);
+}
+
+int uv_try_write(uv_stream_t *handle, const uv_buf_t bufs[], unsigned int nbufs) {
+  return uv_try_write2(handle, bufs, nbufs, NULL);
+}
+
+int uv_shutdown(uv_shutdown_t *req, uv_stream_t *handle, uv_shutdown_cb cb) {
+  if (!(handle->flags & GY_STREAM_WRITABLE) || handle->flags & GY_STREAM_SHUT ||
+      handle->shutting_down != NULL)
+    return UV_ENOTCONN;
+  gy_request_begin(handle->loop, req, UV_SHUTDOWN);
+  req->handle = handle;
+  req->cb = cb;
+  handle->shutting_down = req;
+  handle->flags &= ~GY_STREAM_WRITABLE;
+  if (handle->connecting == NULL && gy_list_is_empty(&handle->unsent_writes))
+    gy_watcher_defer(handle->loop, &handle->io_watcher);
+  return 0;
+}
+
+size_t uv_stream_get_write_queue_size(const uv_stream_t *stream) {
+  return stream->write_queue_size;
+}

@@ -1,0 +1,36 @@
+#include "poller/epoll.h"
+
+#include <sys/socket.h>
+#include <sys/uio.h>
+#include <uv.h>
+
+#include "base/error.h"
+
+int gy_epoll_watch(int epoll_fd, int fd, uint64_t tag, unsigned from, unsigned to) {
+  struct epoll_event event = {.events = to, .data.u64 = tag};
+  if (to == 0)
+    return gy_result(epoll_ctl(epoll_fd, EPOLL_CTL_DEL, fd, &event));
+  int error = gy_result(epoll_ctl(epoll_fd, from == 0 ? EPOLL_CTL_ADD : EPOLL_CTL_MOD, fd, &event));
+  // The program may have reopened fd behind our back, or added it itself, as uvloop does.
+  if (error == UV_EEXIST)
+    return gy_result(epoll_ctl(epoll_fd, EPOLL_CTL_MOD, fd, &event));
+  if (error == UV_ENOENT)
+    return gy_result(epoll_ctl(epoll_fd, EPOLL_CTL_ADD, fd, &event));
+  return error;
+}
+
+int gy_epoll_wait(int epoll_fd, struct epoll_event *events, int capacity, int timeout_ms,
+                  const sigset_t *blocked) {
+  int count = gy_result(epoll_pwait(epoll_fd, events, capacity, timeout_ms, blocked));
+  if (count < 0 && count != UV_EINTR)
+    gy_fatal("waiting for events", count);
+  return count;
+}
+
+void gy_epoll_transfer(gy_transfer *transfer) {
+  struct iovec bytes = {transfer->bytes, transfer->length};
+  if (transfer->kind == GY_TRANSFER_SEND)
+    transfer->result = GY_RETRY(send(transfer->fd, bytes.iov_base, bytes.iov_len, MSG_DONTWAIT));
+  else
+    transfer->result = GY_RETRY(preadv2(transfer->fd, &bytes, 1, transfer->offset, RWF_NOWAIT));
+}

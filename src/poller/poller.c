@@ -1,0 +1,119 @@
+// Chooses, call by call, between plain system calls and the ring.
+#include "poller/poller.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <uv.h>
+
+#include "base/error.h"
+#include "os/descriptor.h"
+#include "poller/epoll.h"
+#include "poller/uring.h"
+
+enum {
+  RING_COST_IN_CALLS = 256, // to set one up and take it down
+  POLLS_BEFORE_BELL = 4,    // arming costs a call, so it waits until the loop is plainly spinning
+};
+
+static bool variable_is(const char *name, const char *value) {
+  const char *actual = getenv(name);
+  return actual != NULL && strcmp(actual, value) == 0;
+}
+
+static int read_policy(gy_ring_policy *policy) {
+  const char *choice = getenv("GYRE_POLLER");
+  if (choice == NULL || choice[0] == '\0')
+    // libuv's own switch, set by those whose seccomp filter kills for io_uring.
+    *policy = variable_is("UV_USE_IO_URING", "0") ? GY_RING_NEVER : GY_RING_WHEN_WORTHWHILE;
+  else if (strcmp(choice, "epoll") == 0)
+    *policy = GY_RING_NEVER;
+  else if (strcmp(choice, "uring") == 0)
+    *policy = GY_RING_ALWAYS;
+  else
+    return UV_EINVAL;
+  return 0;
+}
+
+int gy_poller_open(gy_poller *poller) {
+  *poller = (gy_poller){.epoll_fd = -1};
+  int error = read_policy(&poller->ring_policy);
+  if (error != 0)
+    return error;
+  int fd = gy_result(epoll_create1(EPOLL_CLOEXEC));
+  if (fd < 0)
+    return fd;
+  poller->epoll_fd = fd;
+  if (poller->ring_policy == GY_RING_ALWAYS)
+    error = gy_ring_open(&poller->ring);
+  if (error != 0)
+    gy_poller_close(poller);
+  return error;
+}
+
+static void drop_ring(gy_poller *poller) {
+  gy_ring_close(poller->ring);
+  poller->ring = NULL;
+  poller->missed_savings = 0;
+}
+
+static void give_up_ring(gy_poller *poller) {
+  drop_ring(poller);
+  poller->ring_policy = GY_RING_NEVER;
+}
+
+void gy_poller_close(gy_poller *poller) {
+  drop_ring(poller);
+  if (poller->epoll_fd >= 0)
+    gy_close(poller->epoll_fd);
+  poller->epoll_fd = -1;
+}
+
+// Whether this thread has a ring with which to save that many calls.
+static bool has_ring(gy_poller *poller, unsigned saving) {
+  if (poller->ring != NULL) {
+    if (gy_ring_is_ours(poller->ring))
+      return true;
+    drop_ring(poller);
+  }
+  if (poller->ring_policy == GY_RING_NEVER)
+    return false;
+  poller->missed_savings += saving;
+  if (poller->ring_policy != GY_RING_ALWAYS && poller->missed_savings < RING_COST_IN_CALLS)
+    return false;
+  if (gy_ring_open(&poller->ring) != 0)
+    give_up_ring(poller);
+  return poller->ring != NULL;
+}
+
+int gy_poller_watch(gy_poller *poller, int fd, uint64_t tag, unsigned from, unsigned to) {
+  return gy_epoll_watch(poller->epoll_fd, fd, tag, from, to);
+}
+
+int gy_poller_wait(gy_poller *poller, struct epoll_event *events, int capacity, int timeout_ms,
+                   const sigset_t *blocked) {
+  bool is_spinning = timeout_ms == 0 && poller->empty_polls >= POLLS_BEFORE_BELL;
+  if (is_spinning && has_ring(poller, 1)) {
+    if (gy_ring_is_quiet(poller->ring))
+      return 0;
+    if (gy_ring_arm_bell(poller->ring, poller->epoll_fd) != 0)
+      give_up_ring(poller);
+  }
+  int count = gy_epoll_wait(poller->epoll_fd, events, capacity, timeout_ms, blocked);
+  if (count != 0 || timeout_ms != 0)
+    poller->empty_polls = 0;
+  else if (!is_spinning)
+    poller->empty_polls++;
+  return count;
+}
+
+void gy_poller_transfer(gy_poller *poller, gy_transfer *transfers, unsigned count) {
+  assert(count <= GY_MAX_TRANSFERS);
+  unsigned done = 0;
+  if (count > 1 && has_ring(poller, count - 1)) {
+    done = gy_ring_transfer(poller->ring, transfers, count);
+    if (done < count)
+      give_up_ring(poller);
+  }
+  for (; done < count; done++)
+    gy_epoll_transfer(&transfers[done]);
+}

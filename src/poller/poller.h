@@ -1,0 +1,58 @@
+// How a loop learns what is ready. Interest always lives in epoll, so closing a descriptor takes
+// effect at once. Where io_uring is allowed, a ring saves system calls on top of that.
+#ifndef GYRE_POLLER_POLLER_H
+#define GYRE_POLLER_POLLER_H
+
+#include <signal.h>
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <sys/epoll.h>
+#include <sys/types.h>
+
+typedef enum {
+  GY_RING_NEVER,
+  GY_RING_WHEN_WORTHWHILE,
+  GY_RING_ALWAYS,
+} gy_ring_policy;
+
+typedef struct {
+  int epoll_fd;
+  gy_ring_policy ring_policy;
+  struct gy_ring *ring;
+  unsigned missed_savings; // system calls that a ring would have saved so far
+  unsigned empty_polls;    // in a row
+} gy_poller;
+
+// A transfer that fails with UV_EAGAIN rather than wait.
+typedef struct {
+  enum {
+    GY_TRANSFER_READ_CACHED,
+    GY_TRANSFER_SEND,
+  } kind;
+  int fd;
+  char *bytes;
+  size_t length;
+  int64_t offset; // of a read; -1 for the file's position
+  ssize_t result;
+} gy_transfer;
+
+enum {
+  GY_MAX_TRANSFERS = 64
+};
+
+// Follows GYRE_POLLER. Fails if that is misspelt, or forces a ring that the kernel refuses.
+int gy_poller_open(gy_poller *poller);
+void gy_poller_close(gy_poller *poller);
+
+// Changes the epoll events of fd, where 0 means not watched. `tag` comes back with each event.
+int gy_poller_watch(gy_poller *poller, int fd, uint64_t tag, unsigned from, unsigned to);
+
+// Returns the number of events, or UV_EINTR. A negative timeout has no end; `blocked` may be null.
+int gy_poller_wait(gy_poller *poller, struct epoll_event *events, int capacity, int timeout_ms,
+                   const sigset_t *blocked);
+
+// Makes the transfers in order. All have finished when it returns.
+void gy_poller_transfer(gy_poller *poller, gy_transfer *transfers, unsigned count);
+
+#endif

@@ -1,0 +1,113 @@
+// The loop's side of the pool: jobs going out, and coming back.
+#include "pool/pool.h"
+
+#include <stdatomic.h>
+
+#include "base/list.h"
+#include "loop/async.h"
+#include "loop/handle.h"
+#include "loop/hooks.h"
+#include "loop/part.h"
+#include "pool/workers.h"
+
+typedef struct {
+  uv_async_t doorbell;
+  size_t file_jobs;
+  _Atomic(gy_list *) returned; // newest first, chained by `next`
+} loop_jobs;
+
+static loop_jobs *jobs_of(const uv_loop_t *loop) {
+  return gy_loop_part(loop, GY_PART_POOL);
+}
+
+void gy_job_deliver(gy_job *job) {
+  jobs_of(job->loop)->file_jobs -= job->type->job_class == GY_JOB_FILE;
+  gy_request_end(job->loop);
+  job->type->done(job, job->is_cancelled ? UV_ECANCELED : 0);
+}
+
+static void on_returned(uv_async_t *doorbell) {
+  loop_jobs *jobs = GY_OWNER(doorbell, loop_jobs, doorbell);
+  gy_list batch;
+  gy_list_init(&batch);
+  for (gy_list *next, *link = atomic_exchange(&jobs->returned, NULL); link != NULL; link = next) {
+    next = link->next;
+    gy_list_prepend(&batch, link);
+  }
+  for (gy_list *link; (link = gy_list_shift(&batch)) != NULL;) {
+    gy_job *job = GY_OWNER(link, gy_job, link);
+    if (!GY_HOOKED(hold_job) || !gy_hooks->hold_job(job))
+      gy_job_deliver(job);
+  }
+}
+
+void gy_job_return(gy_job *job) {
+  uv_loop_t *loop = job->loop;
+  loop_jobs *jobs = jobs_of(loop);
+  gy_wake_hold(loop);
+  gy_list *newest = atomic_load_explicit(&jobs->returned, memory_order_relaxed);
+  do
+    job->link.next = newest;
+  while (!atomic_compare_exchange_weak(&jobs->returned, &newest, &job->link));
+  if (newest == NULL)
+    uv_async_send(&jobs->doorbell);
+  gy_wake_release(loop);
+}
+
+static int open_part(uv_loop_t *loop, void *state) {
+  gy_async_init_first(loop, &((loop_jobs *)state)->doorbell, on_returned);
+  return 0;
+}
+
+// A thread of the parent may have been about to ring.
+static int ring_after_fork(uv_loop_t *loop, void *state) {
+  loop_jobs *jobs = state;
+  jobs->doorbell.sent = 0;
+  return jobs->returned != NULL ? uv_async_send(&jobs->doorbell) : 0;
+}
+
+int gy_job_submit(uv_loop_t *loop, gy_job *job, const gy_job_type *type) {
+  static const gy_part_type part = {
+      .id = GY_PART_POOL, .size = sizeof(loop_jobs), .open = open_part, .fork = ring_after_fork};
+  *job = (gy_job){.type = type, .loop = loop};
+  int error = gy_loop_need_part(loop, &part);
+  if (error != 0)
+    return error;
+  GY_NOTIFY(job, job, GY_JOB_QUEUED);
+  error = gy_workers_enqueue(job);
+  if (error != 0) {
+    GY_NOTIFY(job, job, GY_JOB_CANCELLED);
+    return error;
+  }
+  loop->active_reqs.count++;
+  jobs_of(loop)->file_jobs += type->job_class == GY_JOB_FILE;
+  return 0;
+}
+
+bool gy_pool_may_be_skipped(uv_loop_t *loop) {
+  const loop_jobs *jobs = jobs_of(loop);
+  return (jobs == NULL || jobs->file_jobs == 0) && !gy_workers_are_strict();
+}
+
+static gy_job *job_of(uv_req_t *req) {
+  switch (req->type) {
+  case UV_FS: return &((uv_fs_t *)req)->job;
+  case UV_WORK: return &((uv_work_t *)req)->job;
+  case UV_RANDOM: return &((uv_random_t *)req)->job;
+  case UV_GETADDRINFO: return &((uv_getaddrinfo_t *)req)->job;
+  case UV_GETNAMEINFO: return &((uv_getnameinfo_t *)req)->job;
+  default: return NULL;
+  }
+}
+
+int uv_cancel(uv_req_t *req) {
+  gy_job *job = job_of(req);
+  if (job == NULL)
+    return UV_EINVAL;
+  if (!gy_workers_withdraw(job))
+    return UV_EBUSY;
+  job->is_cancelled = true;
+  GY_NOTIFY(job, job, GY_JOB_CANCELLED);
+  gy_job_return(job);
+  return 0;
+}

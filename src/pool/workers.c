@@ -1,0 +1,245 @@
+// Jobs start in the order of their submission. Only one thread is woken at a time, and wakes the
+// next if there is still work, so that a burst of short jobs costs few system calls.
+#include "pool/workers.h"
+
+#include <stdatomic.h>
+#include <stdlib.h>
+
+#include "base/alloc.h"
+#include "base/list.h"
+#include "loop/hooks.h"
+
+enum {
+  DEFAULT_SIZE = 4,
+  MAX_SIZE = 1024,
+  STACK_BYTES = 8 << 20,
+};
+
+typedef struct worker {
+  uv_thread_t thread;
+  uv_sem_t alarm;
+  struct worker *next_idle;
+  bool is_spare; // takes only file jobs, and only in place of a thread that other work holds
+} worker;
+
+static pthread_mutex_t lock = PTHREAD_ADAPTIVE_MUTEX_INITIALIZER_NP;
+
+static struct {
+  worker *workers; // `size` regular ones, then room for as many spares
+  unsigned size;
+  unsigned started; // spares included
+  worker *idle[2];  // by is_spare; the most recently busy first, whose caches are warm
+  bool is_waking;
+  bool is_closing;
+  gy_list queues[GY_JOB_CLASS_COUNT];
+  unsigned running[GY_JOB_CLASS_COUNT];
+  uint32_t next_ticket;
+} pool;
+
+static atomic_bool has_fixed_size;
+
+// Read at first use, since BIND sets it late.
+static const char *size_setting(void) {
+  return getenv("UV_THREADPOOL_SIZE");
+}
+
+bool gy_workers_are_strict(void) {
+  return gy_hooks != NULL || has_fixed_size || size_setting() != NULL;
+}
+
+static gy_job *first_of(gy_job_class job_class) {
+  gy_list *queue = &pool.queues[job_class];
+  return gy_list_is_empty(queue) ? NULL : GY_OWNER(queue->next, gy_job, link);
+}
+
+static gy_job *older(gy_job *a, gy_job *b) {
+  return a == NULL || (b != NULL && (int32_t)(b->ticket - a->ticket) < 0) ? b : a;
+}
+
+static gy_job *next_job(bool for_spare) {
+  gy_job *file = pool.running[GY_JOB_FILE] < pool.size ? first_of(GY_JOB_FILE) : NULL;
+  if (for_spare)
+    return pool.running[GY_JOB_COMPUTE] + pool.running[GY_JOB_LOOKUP] > 0 ? file : NULL;
+  gy_job *lookup =
+      pool.running[GY_JOB_LOOKUP] < (pool.size + 1) / 2 ? first_of(GY_JOB_LOOKUP) : NULL;
+  return older(older(file, lookup), first_of(GY_JOB_COMPUTE));
+}
+
+static void work(void *self);
+
+static int start_worker(void) {
+  worker *new_worker = &pool.workers[pool.started];
+  new_worker->is_spare = pool.started >= pool.size;
+  uv_sem_init(&new_worker->alarm, 0);
+  uv_thread_options_t options = {UV_THREAD_HAS_STACK_SIZE, STACK_BYTES};
+  int error = uv_thread_create_ex(&new_worker->thread, &options, work, new_worker);
+  pool.started += error == 0;
+  return error;
+}
+
+// Returns a worker that the caller must wake once it has unlocked, or null.
+static worker *choose_worker(void) {
+  if (pool.is_waking)
+    return NULL;
+  bool needs_spare = pool.idle[false] == NULL;
+  if (needs_spare && (has_fixed_size || gy_hooks != NULL || pool.is_closing))
+    return NULL;
+  if (next_job(needs_spare) == NULL)
+    return NULL;
+  worker *chosen = pool.idle[needs_spare];
+  if (chosen != NULL)
+    pool.idle[needs_spare] = chosen->next_idle;
+  else if (pool.started < 2 * pool.size && start_worker() == 0)
+    chosen = &pool.workers[pool.started - 1];
+  pool.is_waking = chosen != NULL;
+  return chosen;
+}
+
+static void unlock_and_wake(void) {
+  worker *chosen = choose_worker();
+  pthread_mutex_unlock(&lock);
+  if (chosen != NULL)
+    uv_sem_post(&chosen->alarm);
+}
+
+// Called and returns with the lock held.
+static void run_job(gy_job *job) {
+  gy_job_class job_class = job->type->job_class;
+  gy_list_remove(&job->link);
+  job->is_queued = false;
+  pool.running[job_class]++;
+  unlock_and_wake();
+
+  GY_NOTIFY(job, job, GY_JOB_STARTED);
+  job->type->work(job);
+  GY_NOTIFY(job, job, GY_JOB_FINISHED);
+  gy_job_return(job);
+
+  pthread_mutex_lock(&lock);
+  pool.running[job_class]--;
+}
+
+static void work(void *argument) {
+  worker *self = argument;
+  uv_thread_setname("libuv-worker"); // the name that people look for
+  for (bool is_closing = false; !is_closing;) {
+    uv_sem_wait(&self->alarm);
+    pthread_mutex_lock(&lock);
+    pool.is_waking = false;
+    for (gy_job *job; (job = next_job(self->is_spare)) != NULL;)
+      run_job(job);
+    is_closing = pool.is_closing;
+    if (!is_closing) {
+      self->next_idle = pool.idle[self->is_spare];
+      pool.idle[self->is_spare] = self;
+    }
+    unlock_and_wake();
+  }
+}
+
+static unsigned read_size(void) {
+  const char *setting = size_setting();
+  has_fixed_size = setting != NULL;
+  if (setting == NULL)
+    return DEFAULT_SIZE;
+  unsigned long size = strtoul(setting, NULL, 10);
+  return MIN(MAX(size, 1), MAX_SIZE);
+}
+
+// Workers are permanent, since luv keeps a Lua state for each. If the system refuses some, the pool
+// makes do with those that it got.
+static int start_pool(void) {
+  pool.size = read_size();
+  pool.workers = gy_calloc(2 * (size_t)pool.size, sizeof(worker));
+  int error = pool.workers == NULL ? UV_ENOMEM : 0;
+  while (error == 0 && pool.started < pool.size)
+    error = start_worker();
+  if (pool.started == 0) {
+    gy_free(pool.workers);
+    pool.workers = NULL;
+    return error;
+  }
+  pool.size = pool.started;
+  for (unsigned i = pool.size; i-- > 0;) {
+    pool.workers[i].next_idle = pool.idle[false];
+    pool.idle[false] = &pool.workers[i];
+  }
+  for (int job_class = 0; job_class < GY_JOB_CLASS_COUNT; job_class++)
+    gy_list_init(&pool.queues[job_class]);
+  return 0;
+}
+
+int gy_workers_enqueue(gy_job *job) {
+  pthread_mutex_lock(&lock);
+  int error = pool.workers == NULL ? start_pool() : 0;
+  if (error != 0) {
+    pthread_mutex_unlock(&lock);
+    return error;
+  }
+  job->ticket = pool.next_ticket++;
+  job->is_queued = true;
+  gy_list_append(&pool.queues[job->type->job_class], &job->link);
+  unlock_and_wake();
+  return 0;
+}
+
+bool gy_workers_withdraw(gy_job *job) {
+  pthread_mutex_lock(&lock);
+  bool was_queued = job->is_queued;
+  if (was_queued)
+    gy_list_remove(&job->link);
+  job->is_queued = false;
+  pthread_mutex_unlock(&lock);
+  return was_queued;
+}
+
+static void forget_pool(void) {
+  gy_free(pool.workers);
+  pool = (__typeof__(pool)){0};
+  has_fixed_size = false;
+}
+
+void gy_workers_shutdown(void) {
+  pthread_mutex_lock(&lock);
+  bool is_ours_to_close = !pool.is_closing;
+  pool.is_closing = true;
+  pool.idle[false] = pool.idle[true] = NULL;
+  unsigned count = pool.started;
+  pthread_mutex_unlock(&lock);
+  if (!is_ours_to_close)
+    return;
+
+  for (unsigned i = 0; i < count; i++)
+    uv_sem_post(&pool.workers[i].alarm);
+  for (unsigned i = 0; i < count; i++) {
+    // A job may have called exit().
+    if (!pthread_equal(pool.workers[i].thread, pthread_self()))
+      uv_thread_join(&pool.workers[i].thread);
+  }
+  pthread_mutex_lock(&lock);
+  forget_pool();
+  pthread_mutex_unlock(&lock);
+}
+
+static void lock_for_fork(void) {
+  pthread_mutex_lock(&lock);
+}
+
+static void unlock_in_parent(void) {
+  pthread_mutex_unlock(&lock);
+}
+
+// The child has none of the threads, and the queued jobs are the parent's to do.
+static void restart_in_child(void) {
+  for (int job_class = 0; job_class < GY_JOB_CLASS_COUNT && pool.workers != NULL; job_class++) {
+    GY_LIST_EACH(link, &pool.queues[job_class]) {
+      GY_OWNER(link, gy_job, link)->is_queued = false;
+    }
+  }
+  forget_pool();
+  pthread_mutex_unlock(&lock);
+}
+
+__attribute__((constructor)) static void watch_for_forks(void) {
+  pthread_atfork(lock_for_fork, unlock_in_parent, restart_in_child);
+}

@@ -1,0 +1,22 @@
+// The pool's threads and the queue that feeds them.
+#ifndef GYRE_POOL_WORKERS_H
+#define GYRE_POOL_WORKERS_H
+
+#include "pool/pool.h"
+
+// Starts the threads if this is the first job.
+int gy_workers_enqueue(gy_job *job);
+
+// Takes a job out of the queue. False if it has begun.
+bool gy_workers_withdraw(gy_job *job);
+
+// Whether UV_THREADPOOL_SIZE or a tool holds the pool to libuv's rules.
+bool gy_workers_are_strict(void);
+
+// Ends the threads once the queue is empty.
+void gy_workers_shutdown(void);
+
+// Hands a job back to its loop, from any thread. Defined in pool.c.
+void gy_job_return(gy_job *job);
+
+#endif
