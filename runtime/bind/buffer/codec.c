@@ -1,5 +1,6 @@
 #include "bind/buffer/codec.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 /* Node's limit, so that programs meet the same error at the same size. */
@@ -11,6 +12,31 @@ int rt_to_encoding(JSContext *ctx, JSValueConst value, rt_encoding *encoding) {
     return -1;
   *encoding = (rt_encoding)number;
   return 0;
+}
+
+static void free_memory(JSRuntime *engine, void *unused, void *data) {
+  free(data);
+}
+
+JSValue rt_buffer_take(JSContext *ctx, void *data, size_t length) {
+  /* A small copy is quicker, and the collector counts it. */
+  if (length <= 65536) {
+    JSValue copy = rt_buffer_copy(ctx, length > 0 ? data : "", length);
+    free(data);
+    return copy;
+  }
+  JSValue memory = JS_NewArrayBuffer(ctx, data, length, free_memory, NULL, false);
+  if (JS_IsException(memory)) {
+    free(data);
+    return memory;
+  }
+  JSValue module = rt_require(ctx, "runtime/lib/buffer/index");
+  JSValue type = JS_IsException(module) ? module : JS_GetPropertyStr(ctx, module, "Buffer");
+  JSValue buffer = JS_IsException(type) ? type : JS_Call(ctx, type, JS_UNDEFINED, 1, &memory);
+  JS_FreeValue(ctx, type);
+  JS_FreeValue(ctx, module);
+  JS_FreeValue(ctx, memory);
+  return buffer;
 }
 
 bool rt_is_ascii(const uint8_t *data, size_t length) {

@@ -20,6 +20,9 @@ int rt_to_encoding(JSContext *ctx, JSValueConst value, rt_encoding *encoding);
 /* The string that stands for the bytes. */
 JSValue rt_decode(JSContext *ctx, rt_encoding encoding, const uint8_t *data, size_t length);
 
+/* A Buffer that TAKES `data`, which is from malloc, as what a pool thread produces must be. */
+JSValue rt_buffer_take(JSContext *ctx, void *data, size_t length);
+
 /* How many bytes rt_encode writes, given the room. For malformed hex or Base64 it writes fewer. */
 size_t rt_encoded_length(rt_encoding encoding, const rt_code_units *text);
 

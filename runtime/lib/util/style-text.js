@@ -16,7 +16,7 @@ function stripVTControlCharacters(text) {
 
 /** @param {any} stream */
 function wantsColors(stream) {
-  if (process.env.FORCE_COLOR !== undefined) return require('../tty/colors').getColorDepth() > 2;
+  if (process.env.FORCE_COLOR !== undefined) return require('../tty/colors').colorDepth() > 2;
   return Boolean(stream?.isTTY) && (stream.getColorDepth?.() ?? 4) > 2;
 }
 

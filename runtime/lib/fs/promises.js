@@ -1,0 +1,54 @@
+'use strict';
+// node:fs/promises
+
+const { toOptions } = require('./arguments');
+const { onPaths } = require('./operations');
+const { promiseStyle, promised } = require('./styles');
+
+const handles = () => require('./file-handle');
+
+/** @type {(file: any) => boolean} */
+const isHandle = (file) => typeof file?.fd === 'number' && file instanceof handles().FileHandle;
+
+/** @type {(file: any, data: unknown, options?: unknown) => Promise<void>} */
+async function writeFile(file, data, options) {
+  if (isHandle(file)) return file.writeFile(data, options);
+  const simple = typeof data === 'string' || ArrayBuffer.isView(data);
+  return await promised(simple ? onPaths.writeFile : handles().writeAnything, file, data, options);
+}
+
+/** @type {Record<string, any>} */
+const promises = {};
+for (const [name, operation] of Object.entries(onPaths)) {
+  promises[name] = Object.defineProperty(promiseStyle(operation), 'name', { value: name });
+}
+
+/** @type {Record<string, (...args: any[]) => unknown>} */
+const particular = {
+  writeFile,
+  appendFile: async (file, data, options) =>
+    writeFile(file, data, { ...toOptions(options), flag: options?.flag || 'a' }),
+  readFile: async (file, options) =>
+    await (isHandle(file) ? file.readFile(options) : promised(onPaths.readFile, file, options)),
+  open: async (path, flags, mode) =>
+    new (handles().FileHandle)(await promised(onPaths.open, path, flags, mode)),
+  async *glob(patterns, options) {
+    yield* await promised(require('./glob').glob, patterns, options);
+  },
+  async lchmod() {
+    throw require('../internal/errors').methodNotImplemented('lchmod()');
+  },
+  async mkdtempDisposable(prefix, options) {
+    /** @param {string} path */
+    const remove = (path) => promised(onPaths.rm, path, { recursive: true, force: true });
+    return require('./trees').disposableDirectory(
+      await promised(onPaths.mkdtemp, prefix, options),
+      remove,
+      Symbol.asyncDispose,
+    );
+  },
+  watch: (path, options) => require('./watch').watchEvents(path, options),
+};
+Object.assign(promises, particular, { constants: require('./index').constants });
+
+module.exports = /** @type {typeof import('node:fs/promises')} */ (promises);

@@ -1,0 +1,104 @@
+'use strict';
+// Each operation is written once, in the binding's style: it takes `done` first, and without one it
+// is synchronous. These turn it into Node's three styles, and join operations into larger ones.
+
+/** @import { Done } from '../../bind/fs' */
+/** @typedef {(done: Done, ...args: any[]) => any} Operation */
+/** @typedef {Generator<[Operation, ...unknown[]] | Promise<unknown>, any, any>} Steps */
+
+/** @type {(operation: Operation) => (...args: any[]) => any} */
+const syncStyle = (operation) => (a, b, c, d, e) => operation(undefined, a, b, c, d, e);
+
+/** @type {(operation: Operation) => (...args: any[]) => void} */
+function callbackStyle(operation) {
+  return function (a, b, c, d, e, f) {
+    // Optional arguments may be left out, so the callback is the first function among them.
+    if (typeof b === 'function') operation(b, a);
+    else if (typeof c === 'function') operation(c, a, b);
+    else if (typeof d === 'function') operation(d, a, b, c);
+    else if (typeof e === 'function') operation(e, a, b, c, d);
+    else if (typeof f === 'function') operation(f, a, b, c, d, e);
+    else throw require('../internal/errors').invalidArgType('cb', 'function', f ?? e ?? d ?? c);
+  };
+}
+
+/** @type {(operation: Operation, ...args: any[]) => Promise<any>} */
+const promised = (operation, ...args) =>
+  new Promise((resolve, reject) => {
+    operation((error, result) => (error ? reject(error) : resolve(result)), ...args);
+  });
+
+/** @type {(operation: Operation) => (...args: any[]) => Promise<any>} */
+const promiseStyle =
+  (operation) =>
+  async (...args) =>
+    await promised(operation, ...args);
+
+/**
+ * Gives a result that needs no system call.
+ * @type {(done: Done, error: unknown, result?: unknown) => any}
+ */
+function settle(done, error, result) {
+  if (done) return process.nextTick(done, ...(error ? [error] : [null, result]));
+  if (error) throw error;
+  return result;
+}
+
+/**
+ * Runs a generator that yields operations with their arguments, and receives their results or
+ * errors. An asynchronous run may also yield promises.
+ * @type {(done: Done, steps: Steps) => any}
+ */
+function runSteps(done, steps) {
+  /** @type {(error: unknown, result?: unknown) => IteratorResult<any>} */
+  const resume = (error, result) => (error ? steps.throw(error) : steps.next(result));
+  if (done === undefined) {
+    for (let error, result; ;) {
+      const step = resume(error, result);
+      if (step.done) return step.value;
+      const [operation, ...args] = step.value;
+      try {
+        [error, result] = [null, operation(undefined, ...args)];
+      } catch (thrown) {
+        error = thrown;
+      }
+    }
+  }
+  let report = (/** @type {[unknown, unknown?]} */ ...outcome) =>
+    process.nextTick(done, ...outcome);
+  /** @type {(error: unknown, result?: unknown) => void} */
+  function advance(error, result) {
+    let step;
+    try {
+      step = resume(error, result);
+    } catch (thrown) {
+      return report(thrown);
+    }
+    if (step.done) return step.value === undefined ? report(null) : report(null, step.value);
+    const { value } = step;
+    try {
+      if (Array.isArray(value)) value[0](advance, ...value.slice(1));
+      else
+        value.then(
+          (/** @type {unknown} */ settled) => process.nextTick(advance, null, settled),
+          (/** @type {unknown} */ reason) => process.nextTick(advance, reason),
+        );
+    } catch (thrown) {
+      advance(thrown);
+    }
+  }
+  advance(null);
+  report = done;
+  return undefined;
+}
+
+/**
+ * Runs one operation and converts its result.
+ * @type {(done: Done, convert: (result: any) => unknown, operation: Operation, ...args: unknown[]) => any}
+ */
+function converted(done, convert, operation, ...args) {
+  if (done === undefined) return convert(operation(undefined, ...args));
+  return operation((error, result) => (error ? done(error) : done(null, convert(result))), ...args);
+}
+
+module.exports = { callbackStyle, converted, promiseStyle, promised, runSteps, settle, syncStyle };
