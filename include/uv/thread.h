@@ -39,7 +39,7 @@ enum {
 };
 
 /* Setting takes one of the constants above. Getting gives the kernel's own figure: the nice value
- * of an ordinary thread, the static priority of a real-time one. */
+ * of the calling thread if that is an ordinary one, and otherwise the static priority. */
 UV_EXTERN int uv_thread_setpriority(uv_thread_t tid, int priority);
 UV_EXTERN int uv_thread_getpriority(uv_thread_t tid, int *priority);
 

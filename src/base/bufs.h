@@ -2,13 +2,16 @@
 #ifndef GYRE_BASE_BUFS_H
 #define GYRE_BASE_BUFS_H
 
+#include <limits.h>
+#include <stdbool.h>
 #include <string.h>
 #include <uv.h>
 
 #include "base/alloc.h"
 
 enum {
-  GY_INLINE_BUFS = 4 // the room for them in every request that has some
+  GY_INLINE_BUFS = 4,              // the room for them in every request that has some
+  GY_MAX_WRITE_BYTES = 0x7ffff000, // the most that Linux takes in one call, and it fits an int
 };
 
 static inline size_t gy_bufs_length(const uv_buf_t *bufs, unsigned count) {
@@ -16,6 +19,18 @@ static inline size_t gy_bufs_length(const uv_buf_t *bufs, unsigned count) {
   for (unsigned i = 0; i < count; i++)
     length += bufs[i].len;
   return length;
+}
+
+// Whether there is at least one buffer, and no more in them than one write may hold.
+static inline bool gy_bufs_are_writable(const uv_buf_t *bufs, unsigned count) {
+  if (bufs == NULL || count == 0 || count > INT_MAX)
+    return false;
+  size_t room = GY_MAX_WRITE_BYTES;
+  for (unsigned i = 0; i < count; room -= bufs[i++].len) {
+    if (bufs[i].len > room)
+      return false;
+  }
+  return true;
 }
 
 // Copies the array, not the bytes: into `room` if it fits, else to the heap. Null without memory.

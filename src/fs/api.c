@@ -42,6 +42,8 @@ static int on_bytes(uv_loop_t *loop, uv_fs_t *req, uv_fs_type type, uv_fs_cb cb,
                     const uv_buf_t bufs[], unsigned nbufs, numbers given) {
   if (!begin(loop, req, type, cb, given) || bufs == NULL || nbufs == 0)
     return UV_EINVAL;
+  if (type == UV_FS_WRITE && !gy_bufs_are_writable(bufs, nbufs))
+    return UV_EINVAL;
   req->nbufs = nbufs;
   req->bufs = gy_bufs_copy(bufs, nbufs, req->inline_bufs);
   return req->bufs != NULL ? gy_fs_start(req) : UV_ENOMEM;
@@ -78,6 +80,10 @@ int uv_fs_ftruncate(uv_loop_t *loop, uv_fs_t *req, uv_file file, int64_t offset,
 
 int uv_fs_sendfile(uv_loop_t *loop, uv_fs_t *req, uv_file out_fd, uv_file in_fd, int64_t in_offset,
                    size_t length, uv_fs_cb cb) {
+  if (length > GY_MAX_WRITE_BYTES) {
+    gy_fs_begin(loop, req, UV_FS_SENDFILE, cb); // so that it can be cleaned up
+    return UV_EINVAL;
+  }
   return on_file(loop, req, UV_FS_SENDFILE, cb,
                  (numbers){.file = out_fd, .offset = in_offset, .u.transfer = {in_fd, length}});
 }

@@ -3,37 +3,32 @@
 #include "base/list.h"
 #include "loop/handle.h"
 
-#define SIZE_CASE(upper, lower)                                                                    \
-  case UV_##upper: return sizeof(uv_##lower##_t); #define NAME_CASE(upper, lower)                  \
-  case UV_##upper: return #lower;
+typedef struct {
+  const char *name;
+  size_t size;
+} description;
+
+#define DESCRIBE(upper, lower) [UV_##upper] = {#lower, sizeof(uv_##lower##_t)},
+static const description handles[UV_HANDLE_TYPE_MAX] = {[UV_FILE] = {"file", 0},
+                                                        UV_HANDLE_TYPE_MAP(DESCRIBE)};
+static const description requests[UV_REQ_TYPE_MAX] = {UV_REQ_TYPE_MAP(DESCRIBE)};
 
 size_t uv_handle_size(uv_handle_type type) {
-  switch (type) {
-    UV_HANDLE_TYPE_MAP(SIZE_CASE)
-  default: return (size_t)-1;
-  }
+  return (unsigned)type < UV_HANDLE_TYPE_MAX && handles[type].size > 0 ? handles[type].size
+                                                                       : SIZE_MAX;
 }
 
 size_t uv_req_size(uv_req_type type) {
-  switch (type) {
-    UV_REQ_TYPE_MAP(SIZE_CASE)
-  default: return (size_t)-1;
-  }
+  return (unsigned)type < UV_REQ_TYPE_MAX && requests[type].size > 0 ? requests[type].size
+                                                                     : SIZE_MAX;
 }
 
 const char *uv_handle_type_name(uv_handle_type type) {
-  switch (type) {
-    UV_HANDLE_TYPE_MAP(NAME_CASE)
-  case UV_FILE: return "file";
-  default: return NULL;
-  }
+  return (unsigned)type < UV_HANDLE_TYPE_MAX ? handles[type].name : NULL;
 }
 
 const char *uv_req_type_name(uv_req_type type) {
-  switch (type) {
-    UV_REQ_TYPE_MAP(NAME_CASE)
-  default: return NULL;
-  }
+  return (unsigned)type < UV_REQ_TYPE_MAX ? requests[type].name : NULL;
 }
 
 uv_handle_type uv_handle_get_type(const uv_handle_t *handle) {

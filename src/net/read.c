@@ -62,8 +62,7 @@ void gy_stream_fail_read(uv_stream_t *stream, int error, const uv_buf_t *buf) {
     stop_reading(stream);
 }
 
-void gy_stream_read(uv_stream_t *stream, bool has_hung_up) {
-  bool was_short = false;
+void gy_stream_read(uv_stream_t *stream) {
   for (int reads = 0; reads < READS_PER_EVENT && stream->flags & GY_STREAM_READING; reads++) {
     uv_buf_t buf = {0};
     uv_read_cb read_cb = stream->read_cb;
@@ -80,8 +79,7 @@ void gy_stream_read(uv_stream_t *stream, bool has_hung_up) {
     }
 
     ssize_t result = receive(stream, &buf);
-    // A terminal whose other side has gone answers with EIO once it is drained.
-    if (result == 0 || (result < 0 && result != UV_EAGAIN && was_short && has_hung_up)) {
+    if (result == 0) {
       stop_reading(stream);
       report(stream, UV_EOF, &buf);
       return;
@@ -93,10 +91,9 @@ void gy_stream_read(uv_stream_t *stream, bool has_hung_up) {
         gy_stream_fail_read(stream, result, &buf);
       return;
     }
-    was_short = (size_t)result < buf.len;
+    bool was_short = (size_t)result < buf.len;
     report(stream, result, &buf);
-    // A short read has drained the socket, except that one ends at each passed descriptor.
-    if (was_short && !has_hung_up && !gy_stream_is_ipc(stream))
+    if (was_short)
       return;
   }
 }

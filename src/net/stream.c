@@ -55,7 +55,7 @@ static void on_ready(uv_loop_t *loop, gy_watcher *watcher, unsigned events) {
     on_connect_event(stream, events);
   } else {
     if (events & (GY_READABLE | GY_ERROR | GY_HANGUP))
-      gy_stream_read(stream, events & GY_HANGUP);
+      gy_stream_read(stream);
     if (events & (GY_WRITABLE | GY_DEFERRED | GY_ERROR | GY_HANGUP) && watcher->fd >= 0)
       gy_stream_write(stream);
   }

@@ -43,7 +43,7 @@ static inline bool gy_stream_is_ipc(const uv_stream_t *stream) {
 }
 
 // read.c
-void gy_stream_read(uv_stream_t *stream, bool has_hung_up);
+void gy_stream_read(uv_stream_t *stream);
 void gy_stream_fail_read(uv_stream_t *stream, int error, const uv_buf_t *buf);
 
 // write.c

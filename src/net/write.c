@@ -125,8 +125,9 @@ void gy_stream_abort_writes(uv_stream_t *stream, int error) {
     end_shutdown(stream, error);
 }
 
-static int check_write(const uv_stream_t *stream, unsigned nbufs, const uv_stream_t *passed) {
-  if (nbufs == 0)
+static int check_write(const uv_stream_t *stream, const uv_buf_t *bufs, unsigned nbufs,
+                       const uv_stream_t *passed) {
+  if (!gy_bufs_are_writable(bufs, nbufs))
     return UV_EINVAL;
   if (stream->io_watcher.fd < 0)
     return UV_EBADF;
@@ -142,7 +143,7 @@ static int check_write(const uv_stream_t *stream, unsigned nbufs, const uv_strea
 
 int uv_write2(uv_write_t *req, uv_stream_t *handle, const uv_buf_t bufs[], unsigned int nbufs,
               uv_stream_t *send_handle, uv_write_cb cb) {
-  int error = check_write(handle, nbufs, send_handle);
+  int error = check_write(handle, bufs, nbufs, send_handle);
   if (error != 0)
     return error;
   req->unsent = gy_bufs_copy(bufs, nbufs, req->inline_bufs);
@@ -175,7 +176,7 @@ int uv_try_write2(uv_stream_t *handle, const uv_buf_t bufs[], unsigned int nbufs
                   uv_stream_t *send_handle) {
   if (handle->connecting != NULL || handle->write_queue_size != 0)
     return UV_EAGAIN;
-  int error = check_write(handle, nbufs, send_handle);
+  int error = check_write(handle, bufs, nbufs, send_handle);
   return error != 0 ? error : transmit(handle, bufs, nbufs, send_handle);
 }
 

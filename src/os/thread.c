@@ -73,12 +73,9 @@ int uv_thread_getname(uv_thread_t *tid, char *name, size_t size) {
   return error;
 }
 
-// Nice values go by the kernel's id for a thread, which glibc reveals only inside the id of the
-// thread's CPU clock. The kernel's ABI fixes that encoding.
-static pid_t kernel_id_of(uv_thread_t thread) {
-  clockid_t clock;
-  int error = -pthread_getcpuclockid(thread, &clock);
-  return error < 0 ? error : ~clock >> 3;
+// An ordinary thread has no priority but its nice value, which only the thread itself can reach.
+static bool goes_by_nice_value(uv_thread_t tid, int policy) {
+  return policy == SCHED_OTHER && pthread_equal(tid, pthread_self());
 }
 
 int uv_thread_getpriority(uv_thread_t tid, int *priority) {
@@ -89,12 +86,10 @@ int uv_thread_getpriority(uv_thread_t tid, int *priority) {
   int error = -pthread_getschedparam(tid, &policy, &parameters);
   if (error < 0)
     return error;
-  if (policy == SCHED_FIFO || policy == SCHED_RR) {
-    *priority = parameters.sched_priority;
-    return 0;
-  }
-  pid_t id = kernel_id_of(tid);
-  return id < 0 ? id : uv_os_getpriority(id, priority);
+  if (goes_by_nice_value(tid, policy))
+    return uv_os_getpriority(gettid(), priority);
+  *priority = parameters.sched_priority;
+  return 0;
 }
 
 int uv_thread_setpriority(uv_thread_t tid, int priority) {
@@ -105,15 +100,13 @@ int uv_thread_setpriority(uv_thread_t tid, int priority) {
   int error = -pthread_getschedparam(tid, &policy, &parameters);
   if (error < 0)
     return error;
-  if (policy == SCHED_FIFO || policy == SCHED_RR) {
-    // The five levels are spread evenly over the policy's range.
-    int lowest = sched_get_priority_min(policy);
-    int range = sched_get_priority_max(policy) - lowest;
-    parameters.sched_priority = lowest + range * (priority - UV_THREAD_PRIORITY_LOWEST) / 4;
-    return -pthread_setschedparam(tid, policy, &parameters);
-  }
-  pid_t id = kernel_id_of(tid);
-  return id < 0 ? id : uv_os_setpriority(id, -priority * NICE_PER_LEVEL);
+  if (goes_by_nice_value(tid, policy))
+    return uv_os_setpriority(gettid(), -priority * NICE_PER_LEVEL);
+  // The five levels are spread evenly over the policy's range.
+  int lowest = sched_get_priority_min(policy);
+  int range = sched_get_priority_max(policy) - lowest;
+  parameters.sched_priority = lowest + range * (priority - UV_THREAD_PRIORITY_LOWEST) / 4;
+  return -pthread_setschedparam(tid, policy, &parameters);
 }
 
 int uv_cpumask_size(void) {

@@ -86,8 +86,9 @@ void gy_udp_abort_sends(uv_udp_t *handle, int error) {
   call_back(handle);
 }
 
-static int check_send(const uv_udp_t *handle, unsigned nbufs, const struct sockaddr *address) {
-  if (handle->type != UV_UDP || nbufs == 0 || nbufs > INT_MAX)
+static int check_send(const uv_udp_t *handle, const uv_buf_t *bufs, unsigned nbufs,
+                      const struct sockaddr *address) {
+  if (handle->type != UV_UDP || !gy_bufs_are_writable(bufs, nbufs))
     return UV_EINVAL;
   bool is_connected = handle->flags & GY_UDP_CONNECTED;
   if (is_connected == (address != NULL))
@@ -99,7 +100,7 @@ static int check_send(const uv_udp_t *handle, unsigned nbufs, const struct socka
 
 int uv_udp_send(uv_udp_send_t *req, uv_udp_t *handle, const uv_buf_t bufs[], unsigned int nbufs,
                 const struct sockaddr *addr, uv_udp_send_cb send_cb) {
-  int error = check_send(handle, nbufs, addr);
+  int error = check_send(handle, bufs, nbufs, addr);
   if (error == 0 && addr != NULL)
     error = gy_udp_need_socket(handle, addr->sa_family, 0);
   if (error != 0)
@@ -133,7 +134,7 @@ int uv_udp_send(uv_udp_send_t *req, uv_udp_t *handle, const uv_buf_t bufs[], uns
 
 int uv_udp_try_send(uv_udp_t *handle, const uv_buf_t bufs[], unsigned int nbufs,
                     const struct sockaddr *addr) {
-  int error = check_send(handle, nbufs, addr);
+  int error = check_send(handle, bufs, nbufs, addr);
   if (error == 0 && handle->send_queue_count > 0)
     error = UV_EAGAIN;
   if (error == 0 && addr != NULL)
@@ -150,7 +151,7 @@ int uv_udp_try_send2(uv_udp_t *handle, unsigned int count, uv_buf_t *bufs[], uns
   if (count == 0 || count > INT_MAX || flags != 0 || handle->io_watcher.fd < 0)
     return UV_EINVAL;
   for (unsigned i = 0; i < count; i++) {
-    if (nbufs[i] == 0 || nbufs[i] > INT_MAX)
+    if (!gy_bufs_are_writable(bufs[i], nbufs[i]))
       return UV_EINVAL;
   }
   if (handle->send_queue_count > 0)
