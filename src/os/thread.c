@@ -1,5 +1,6 @@
 // Threads: their lives, names and scheduling.
 #include <sched.h>
+#include <stdbool.h>
 #include <stdio.h>
 #include <sys/resource.h>
 #include <uv.h>
