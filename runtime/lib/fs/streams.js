@@ -194,7 +194,7 @@ const ReadStream = callableClass(
 );
 
 /** @type {(stream: FileStream, error: unknown) => void} */
-const fail = (stream, error) => stream._readableState.lifecycle.fail(error);
+const fail = (stream, error) => stream._readableState.life.fail(error);
 
 /** @type {(stream: FileStream, chunks: Uint8Array[], callback: Callback, stalls?: number) => void} */
 function writeAll(stream, chunks, callback, stalls = 0) {

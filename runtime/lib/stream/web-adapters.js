@@ -1,0 +1,232 @@
+'use strict';
+// toWeb and fromWeb.
+
+const { abortError, invalidArgType } = require('../internal/errors');
+const validate = require('../internal/validate');
+const web = require('../web/streams');
+const { destroy } = require('./abort');
+const { prematureClose } = require('./errors');
+const { finished } = require('./finished');
+const status = require('./status');
+
+/** @import { Callback, Streamish } from './state' */
+
+/** @type {(value: any) => any} */
+const unchanged = (value) => value;
+
+/** @param {any} error */
+const asAbort = (error) =>
+  error?.code === 'ERR_STREAM_PREMATURE_CLOSE' ? abortError({ reason: error }) : error;
+
+/** @type {(objectMode: boolean, highWaterMark: number) => object} */
+const strategyFor = (objectMode, highWaterMark) =>
+  objectMode
+    ? { highWaterMark }
+    : {
+        highWaterMark,
+        size: (/** @type {any} */ chunk) => chunk?.byteLength ?? chunk?.length ?? 1,
+      };
+
+/** @type {(stream: Streamish, options?: { strategy?: object, type?: string }, explain?: (error: unknown) => unknown) => ReadableStream} */
+function readableToWeb(stream, options = {}, explain = unchanged) {
+  if (typeof stream?._readableState !== 'object')
+    throw invalidArgType('streamReadable', 'stream.Readable', stream);
+  validate.checkObject(options, 'options');
+  validate.checkOneOf(options.type, 'options.type', ['bytes', undefined]);
+  const { readableObjectMode: objectMode, readableHighWaterMark: highWaterMark } = stream;
+  let open = true;
+  /** @type {any} */
+  const source = {
+    type: options.type,
+    start(/** @type {any} */ controller) {
+      stream.pause();
+      finished(stream, { writable: false }, (error) => {
+        if (!open) return;
+        open = false;
+        if (error) return controller.error(explain(asAbort(error)));
+        controller.close();
+        controller.byobRequest?.respond(0);
+      });
+      stream.on('data', (/** @type {any} */ chunk) => {
+        if (!open) return;
+        // A copy, which the reader may transfer.
+        controller.enqueue(
+          !objectMode && chunk instanceof Uint8Array ? new Uint8Array(chunk) : chunk,
+        );
+        if (controller.desiredSize <= 0) stream.pause();
+      });
+    },
+    pull: () => void stream.resume(),
+    cancel(/** @type {unknown} */ reason) {
+      open = false;
+      destroy(stream, reason);
+    },
+  };
+  const strategy = options.type
+    ? { highWaterMark }
+    : (options.strategy ?? strategyFor(objectMode, highWaterMark));
+  return new web.ReadableStream(source, strategy);
+}
+
+/** @type {(stream: Streamish, explain?: (error: unknown) => unknown, prepare?: (chunk: unknown) => unknown) => WritableStream} */
+function writableToWeb(stream, explain = unchanged, prepare = unchanged) {
+  if (typeof stream?.write !== 'function' || typeof stream.on !== 'function') {
+    throw invalidArgType('streamWritable', 'stream.Writable', stream);
+  }
+  /** The write that waits for 'drain', or the close that waits for 'finish'. @type {PromiseWithResolvers<void> | undefined} */
+  let waiting;
+  let closing = false;
+  const wait = () => (waiting = Promise.withResolvers()).promise;
+  stream.on('drain', () => closing || waiting?.resolve());
+  return new web.WritableStream(
+    {
+      start(controller) {
+        finished(stream, { readable: false }, (error) => {
+          if (closing && !error) return waiting?.resolve();
+          const reason = error ? explain(asAbort(error)) : abortError();
+          waiting?.reject(reason);
+          return controller.error(reason);
+        });
+      },
+      write(chunk) {
+        try {
+          return stream.write(prepare(chunk)) ? undefined : wait();
+        } catch (error) {
+          destroy(stream, error);
+          throw error;
+        }
+      },
+      close() {
+        closing = true;
+        stream.end();
+        return wait();
+      },
+      abort: (reason) => destroy(stream, reason),
+    },
+    strategyFor(stream.writableObjectMode, stream.writableHighWaterMark),
+  );
+}
+
+/** @type {(stream: Streamish, options?: { readableType?: string }) => { readable: ReadableStream, writable: WritableStream }} */
+function duplexToWeb(stream, options) {
+  if (typeof stream?._writableState !== 'object' || typeof stream._readableState !== 'object') {
+    throw invalidArgType('duplex', 'stream.Duplex', stream);
+  }
+  return {
+    writable: writableToWeb(stream),
+    readable: readableToWeb(stream, { type: options?.readableType }),
+  };
+}
+
+/**
+ * Calls back on a tick, so that what the callback throws is not taken for a rejection.
+ * @type {(promise: Promise<unknown>, callback: Callback) => void}
+ */
+const report = (promise, callback) =>
+  void promise.then(
+    () => process.nextTick(callback),
+    (error) => process.nextTick(callback, error),
+  );
+
+/**
+ * A Node stream that reads from one web stream, writes to another, or both.
+ * @type {(Class: any, readable: Streamish, writable: Streamish, options: any) => any}
+ */
+function fromWeb(Class, readable, writable, options = {}) {
+  validate.checkObject(options, 'options');
+  const {
+    highWaterMark,
+    encoding,
+    objectMode = false,
+    decodeStrings,
+    signal,
+    allowHalfOpen = false,
+  } = /** @type {any} */ (options);
+  validate.checkBoolean(objectMode, 'options.objectMode');
+  const reader = readable?.getReader();
+  const writer = writable?.getWriter();
+  const { stateOf } = require('./web-state');
+  const stream = new Class({
+    highWaterMark,
+    encoding,
+    objectMode,
+    decodeStrings,
+    signal,
+    allowHalfOpen,
+    read() {
+      reader
+        .read()
+        .then((/** @type {IteratorResult<unknown>} */ { done, value }) =>
+          stream.push(done ? null : value),
+        )
+        .catch(abandon);
+    },
+    /** @type {(chunk: unknown, encoding: string, callback: Callback) => void} */
+    write: (chunk, _encoding, callback) =>
+      report(
+        writer.ready.then(() => writer.write(chunk)),
+        callback,
+      ),
+    final: (/** @type {Callback} */ callback) => report(writer.close(), callback),
+    /** @type {(error: Error | null, callback: Callback) => void} */
+    destroy(error, callback) {
+      const endings = [];
+      if (reader && stateOf(readable) === 'readable') endings.push(reader.cancel(error));
+      if (writer && stateOf(writable) === 'writable')
+        endings.push(error ? writer.abort(error) : writer.close());
+      report(Promise.all(endings), (failure) => callback(error ?? failure));
+    },
+  });
+  /** @param {unknown} error */
+  function abandon(error) {
+    destroy(stream, error);
+  }
+  reader?.closed.catch(abandon);
+  writer?.closed.then(() => stream.writableEnded || abandon(prematureClose()), abandon);
+  return stream;
+}
+
+/** @type {(stream: Streamish, name: string, className: 'ReadableStream' | 'WritableStream') => Streamish} */
+function checked(stream, name, className) {
+  if (!status.isWeb(stream, className)) throw invalidArgType(name, className, stream);
+  return stream;
+}
+
+/** @type {(stream: Streamish, options?: object) => import('node:stream').Readable} */
+const readableFromWeb = (stream, options) =>
+  fromWeb(
+    require('./readable').Readable,
+    checked(stream, 'readableStream', 'ReadableStream'),
+    null,
+    options,
+  );
+
+/** @type {(stream: Streamish, options?: object) => import('node:stream').Writable} */
+const writableFromWeb = (stream, options) =>
+  fromWeb(
+    require('./writable').Writable,
+    null,
+    checked(stream, 'writableStream', 'WritableStream'),
+    options,
+  );
+
+/** @type {(pair: Streamish, options?: object) => import('node:stream').Duplex} */
+function duplexFromWeb(pair, options) {
+  validate.checkObject(/** @type {unknown} */ (pair), 'pair');
+  const readable = checked(pair.readable, 'pair.readable', 'ReadableStream');
+  return fromWeb(
+    require('./duplex').Duplex,
+    readable,
+    checked(pair.writable, 'pair.writable', 'WritableStream'),
+    options,
+  );
+}
+
+module.exports = {
+  duplexFromWeb,
+  duplexToWeb,
+  readableFromWeb,
+  readableToWeb,
+  writableFromWeb,
+  writableToWeb,
+};

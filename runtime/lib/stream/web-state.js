@@ -1,0 +1,47 @@
+'use strict';
+// What node:stream must know of web streams, and their interface does not tell. This file alone
+// reads the private fields of web-streams-polyfill.
+
+/** @import { Streamish } from './state' */
+
+/** @type {(stream: Streamish) => 'readable' | 'writable' | 'erroring' | 'errored' | 'closed'} */
+const stateOf = (stream) => stream._state;
+
+/** @type {(stream: Streamish) => boolean} */
+const isDisturbed = (stream) => stream._disturbed;
+
+/** @type {(stream: Streamish, error: unknown) => void} */
+const fail = (stream, error) =>
+  (stream._readableStreamController ?? stream._writableStreamController).error(error);
+
+/** @type {WeakMap<object, Promise<void>>} */
+const closings = new WeakMap();
+
+/**
+ * Settles as the stream does, without locking it as a reader or writer would.
+ * @param {Streamish} stream
+ */
+function whenClosed(stream) {
+  const closing =
+    closings.get(stream) ??
+    new Promise((resolve, reject) => {
+      let state = stream._state;
+      const check = () => {
+        if (state === 'closed') resolve(undefined);
+        // The error is stored just after the state changes.
+        else if (state === 'errored') queueMicrotask(() => reject(stream._storedError));
+      };
+      Object.defineProperty(stream, '_state', {
+        get: () => state,
+        set(value) {
+          state = value;
+          check();
+        },
+      });
+      check();
+    });
+  closings.set(stream, closing);
+  return closing;
+}
+
+module.exports = { fail, isDisturbed, stateOf, whenClosed };

@@ -1,0 +1,4 @@
+'use strict';
+// node:stream/web
+
+module.exports = { ...require('../web/streams'), ...require('../web/transform-streams') };

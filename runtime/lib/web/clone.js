@@ -1,0 +1,135 @@
+'use strict';
+// Globals: structuredClone
+
+const { classOf } = require('../../bind/value');
+const types = require('../util/types');
+
+const PLAIN = classOf({});
+const ERROR_TYPES = [EvalError, RangeError, ReferenceError, SyntaxError, TypeError, URIError];
+const UNCLONEABLE_TAG = /^(URL|URLSearchParams|MessagePort|(Readable|Writable|Transform)Stream)$/;
+
+/** @param {string} message */
+const cloneError = (message) =>
+  new (require('./dom-exception').DOMException)(message, 'DataCloneError');
+
+/** @type {(target: object, key: PropertyKey, value: unknown, enumerable?: boolean) => void} */
+const define = (target, key, value, enumerable = true) =>
+  void Object.defineProperty(target, key, {
+    value,
+    enumerable,
+    writable: true,
+    configurable: true,
+  });
+
+class Cloner {
+  /** @type {Map<unknown, unknown>} */
+  copies = new Map();
+
+  /** @type {(value: any) => any} */
+  clone(value) {
+    if (typeof value === 'function' || typeof value === 'symbol')
+      throw cloneError(`${String(value)} could not be cloned.`);
+    if (typeof value !== 'object' || value === null) return value;
+    let copy = this.copies.get(value);
+    if (copy !== undefined) return copy;
+    copy = this.begin(value);
+    this.copies.set(value, copy);
+    this.fill(value, copy);
+    return copy;
+  }
+
+  /** The copy, without anything that could lead back to it. @type {(value: any) => any} */
+  begin(value) {
+    if (classOf(value) === PLAIN) {
+      const tag = value[Symbol.toStringTag];
+      if (tag === undefined) return {};
+      if (UNCLONEABLE_TAG.test(tag)) throw cloneError('Cannot clone object of unsupported type.');
+      if (tag === 'Blob') return value.slice(0, value.size, value.type);
+      if (tag === 'File') return new (require('./blob').File)([value], value.name, value);
+      return types.isKeyObject(value) || types.isCryptoKey(value) ? value : {};
+    }
+    if (Array.isArray(value) && !types.isProxy(value)) return new Array(value.length);
+    if (types.isDate(value)) return new Date(Date.prototype.getTime.call(value));
+    if (types.isRegExp(value)) return new RegExp(value.source, value.flags);
+    if (types.isMap(value)) return new Map();
+    if (types.isSet(value)) return new Set();
+    if (types.isNativeError(value)) return this.beginError(value);
+    if (types.isSharedArrayBuffer(value)) return value;
+    if (types.isArrayBuffer(value)) {
+      if (value.detached) throw cloneError('An ArrayBuffer is detached and could not be cloned.');
+      const copy = new ArrayBuffer(
+        value.byteLength,
+        value.resizable ? { maxByteLength: value.maxByteLength } : undefined,
+      );
+      new Uint8Array(copy).set(new Uint8Array(value));
+      return copy;
+    }
+    if (types.isDataView(value))
+      return new DataView(this.clone(value.buffer), value.byteOffset, value.byteLength);
+    if (types.isTypedArray(value)) {
+      return new (Reflect.get(globalThis, value[Symbol.toStringTag]))(
+        this.clone(value.buffer),
+        value.byteOffset,
+        value.length,
+      );
+    }
+    if (types.isBoxedPrimitive(value) && !types.isSymbolObject(value))
+      return Object(Object(value).valueOf());
+    throw cloneError(
+      `#<${types.isProxy(value) ? 'Object' : (value.constructor?.name ?? 'Object')}> could not be cloned.`,
+    );
+  }
+
+  /** @param {Error} error */
+  beginError(error) {
+    const Type = ERROR_TYPES.find(({ name }) => name === error.name) ?? Error;
+    const copy =
+      Reflect.get(error, Symbol.toStringTag) === 'DOMException'
+        ? new (require('./dom-exception').DOMException)(error.message, error.name)
+        : new Type(Object.hasOwn(error, 'message') ? `${error.message}` : undefined);
+    define(copy, 'stack', typeof error.stack === 'string' ? error.stack : undefined, false);
+    return copy;
+  }
+
+  /** @type {(value: any, copy: any) => void} */
+  fill(value, copy) {
+    if (Array.isArray(copy) || Object.getPrototypeOf(copy) === Object.prototype) {
+      for (const key of Object.keys(value)) define(copy, key, this.clone(value[key]));
+    } else if (copy instanceof Map) {
+      for (const [key, item] of [...Map.prototype.entries.call(value)])
+        copy.set(this.clone(key), this.clone(item));
+    } else if (copy instanceof Set) {
+      for (const item of [...Set.prototype.values.call(value)]) copy.add(this.clone(item));
+    } else if (copy instanceof Error && Object.hasOwn(value, 'cause')) {
+      define(copy, 'cause', this.clone(value.cause), false);
+    }
+  }
+}
+
+/** @type {<T>(value: T, options?: { transfer?: Iterable<any> }) => T} */
+function structuredClone(value, options = undefined) {
+  const { missingArgs, nodeError } = require('../internal/errors');
+  if (arguments.length === 0) throw missingArgs('value');
+  if (options != null && Object(options) !== options) {
+    throw nodeError(
+      TypeError,
+      'ERR_INVALID_ARG_TYPE',
+      "Failed to execute 'structuredClone': Options cannot be converted to a dictionary",
+    );
+  }
+  const transfer = [...(options?.transfer ?? [])];
+  const cloner = new Cloner();
+  if (new Set(transfer).size < transfer.length)
+    throw cloneError('Transfer list contains duplicate ArrayBuffer');
+  for (const item of transfer) {
+    // With one thread, a port or a stream that moves is the same object.
+    if (/^(MessagePort|\w+Stream)$/.test(item?.[Symbol.toStringTag])) cloner.copies.set(item, item);
+    else if (!types.isArrayBuffer(item) || item.detached)
+      throw cloneError('Found invalid object in transferList.');
+  }
+  const copy = cloner.clone(value);
+  for (const item of transfer) if (types.isArrayBuffer(item)) item.transfer(0);
+  return copy;
+}
+
+module.exports = { structuredClone };

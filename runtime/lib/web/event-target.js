@@ -1,0 +1,194 @@
+'use strict';
+// Globals: EventTarget
+
+const { webInterface } = require('../internal/define');
+const validate = require('../internal/validate');
+const { showFields } = require('./describe');
+
+const errors = () => require('../internal/errors');
+
+/** The option for a listener that is called even after stopImmediatePropagation. */
+const UNSTOPPABLE = Symbol('unstoppable');
+
+/**
+ * @typedef {{ callback: any, capture: boolean, once: boolean, passive: boolean, unstoppable: boolean, removed: boolean }} Listener
+ * @typedef {object} State
+ * @property {Map<string, Listener[]>} listeners
+ * @property {number} [maxListeners]
+ * @property {boolean} [warned]
+ * @property {Map<string, { handler: unknown }>} [handlers] The values of `onabort` and the like.
+ * @property {(type: string, count: number) => void} [onListenersChanged]
+ */
+
+/** @type {(target: unknown) => State | undefined} */
+let stateOfTarget;
+
+/** @param {unknown} target */
+function checkedState(target) {
+  const state = stateOfTarget(target);
+  if (state === undefined) throw errors().invalidThis('EventTarget');
+  return state;
+}
+
+/** @param {unknown} error */
+function throwLater(error) {
+  process.nextTick(() => {
+    throw error;
+  });
+}
+
+/** @type {(state: State, type: string, listener: Listener) => void} */
+function remove(state, type, listener) {
+  if (listener.removed) return;
+  listener.removed = true;
+  const listeners = state.listeners.get(type) ?? [];
+  listeners.splice(listeners.indexOf(listener), 1);
+  if (listeners.length === 0) state.listeners.delete(type);
+  state.onListenersChanged?.(type, listeners.length);
+}
+
+/** @type {(target: object, state: State, type: string, count: number) => void} */
+function warnOfLeak(target, state, type, count) {
+  const limit = state.maxListeners ?? require('../events').defaultMaxListeners;
+  if (state.warned || limit === 0 || count <= limit) return;
+  state.warned = true;
+  const warning = new Error(
+    `Possible EventTarget memory leak detected. ${count} ${type} listeners added to ${target.constructor.name}. ` +
+      `MaxListeners is ${limit}. Use events.setMaxListeners() to increase limit`,
+  );
+  process.emitWarning(
+    Object.assign(warning, { name: 'MaxListenersExceededWarning', target, type, count }),
+  );
+}
+
+/** @type {(callback: unknown) => boolean} */
+function isListener(callback) {
+  if (callback != null && Object(callback) !== callback)
+    throw errors().invalidArgType('listener', 'EventListener', callback);
+  return callback != null;
+}
+
+class EventTarget {
+  /** @type {State} */
+  #state = { listeners: new Map() };
+
+  static {
+    stateOfTarget = (target) =>
+      target instanceof Object && #state in target ? target.#state : undefined;
+  }
+
+  /** @type {(type: string, callback: unknown, options?: any) => void} */
+  addEventListener(type, callback, options = undefined) {
+    const state = checkedState(this);
+    if (arguments.length < 2) throw errors().missingArgs('type', 'listener');
+    if (typeof options === 'boolean') options = { capture: options };
+    else if (options != null && Object(options) !== options)
+      validate.checkObject(options, 'options');
+    const signal = options?.signal;
+    validate.checkSignal(signal, 'options.signal');
+    const [capture, once, passive] = [!!options?.capture, !!options?.once, !!options?.passive];
+    if (!isListener(callback) || signal?.aborted) return;
+    type = `${type}`;
+    const listeners = state.listeners.get(type) ?? [];
+    if (listeners.some((other) => other.callback === callback && other.capture === capture)) return;
+    const listener = {
+      callback,
+      capture,
+      once,
+      passive,
+      unstoppable: !!options?.[UNSTOPPABLE],
+      removed: false,
+    };
+    state.listeners.set(type, listeners);
+    if (listeners.push(listener) > 1 && state.maxListeners !== 0)
+      warnOfLeak(this, state, type, listeners.length);
+    state.onListenersChanged?.(type, listeners.length);
+    signal?.addEventListener(
+      'abort',
+      () => remove(state, type, listener),
+      /** @type {object} */ ({ once: true, [UNSTOPPABLE]: true }),
+    );
+  }
+
+  /** @type {(type: string, callback: unknown, options?: any) => void} */
+  removeEventListener(type, callback, options = undefined) {
+    const state = checkedState(this);
+    if (arguments.length < 2) throw errors().missingArgs('type', 'listener');
+    if (!isListener(callback)) return;
+    const capture = options === true || options?.capture === true;
+    const listener = state.listeners
+      .get(`${type}`)
+      ?.find((other) => other.callback === callback && other.capture === capture);
+    if (listener) remove(state, `${type}`, listener);
+  }
+
+  /** @param {{ type: string, defaultPrevented: boolean }} event */
+  dispatchEvent(event) {
+    const state = checkedState(this);
+    if (arguments.length === 0) throw errors().missingArgs('event');
+    const progress = require('./event').progressOf(event);
+    if (progress === undefined) throw errors().invalidArgType('event', 'Event', event);
+    const { type } = event;
+    if (progress.dispatching) {
+      throw errors().nodeError(
+        Error,
+        'ERR_EVENT_RECURSION',
+        `The event "${type}" is already being dispatched`,
+      );
+    }
+    progress.target = this;
+    progress.dispatching = true;
+    for (const listener of [...(state.listeners.get(type) ?? [])]) {
+      if (listener.removed || (progress.stopped && !listener.unstoppable)) continue;
+      if (listener.once) remove(state, type, listener);
+      progress.passive = listener.passive;
+      const { callback } = listener;
+      try {
+        const result =
+          typeof callback === 'function'
+            ? callback.call(this, event)
+            : callback.handleEvent?.(event);
+        if (typeof result?.then === 'function') result.then(undefined, throwLater);
+      } catch (error) {
+        throwLater(error);
+      }
+    }
+    progress.dispatching = progress.passive = false;
+    return !event.defaultPrevented;
+  }
+}
+webInterface(EventTarget);
+showFields(EventTarget, []);
+
+/**
+ * Adds an `on...` property. Its handler keeps the place among listeners that the first one took.
+ * @type {(Class: { prototype: EventTarget }, type: string) => void}
+ */
+function defineEventHandler(Class, type) {
+  Object.defineProperty(Class.prototype, `on${type}`, {
+    enumerable: true,
+    configurable: true,
+    get() {
+      return checkedState(this).handlers?.get(type)?.handler ?? null;
+    },
+    set(handler) {
+      const handlers = (checkedState(this).handlers ??= new Map());
+      /** @type {any} */
+      const slot = handlers.get(type) ?? {
+        handleEvent: (/** @type {unknown} */ event) => slot.handler.call(this, event),
+      };
+      handlers.set(type, slot);
+      slot.handler = typeof handler === 'function' ? handler : null;
+      if (slot.handler) this.addEventListener(type, slot);
+      else this.removeEventListener(type, slot);
+    },
+  });
+}
+
+module.exports = {
+  EventTarget,
+  UNSTOPPABLE,
+  defineEventHandler,
+  stateOfTarget,
+  stateOf: checkedState,
+};

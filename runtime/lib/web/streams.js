@@ -1,0 +1,20 @@
+'use strict';
+// Globals: ReadableStream, ReadableStreamDefaultReader, ReadableStreamBYOBReader
+// Globals: ReadableStreamBYOBRequest, ReadableByteStreamController, ReadableStreamDefaultController
+// Globals: WritableStream, WritableStreamDefaultWriter, WritableStreamDefaultController
+// Globals: TransformStream, TransformStreamDefaultController
+// Globals: ByteLengthQueuingStrategy, CountQueuingStrategy
+
+const { showFields } = require('./describe');
+
+/** @type {any} */
+const library = require('web-streams-polyfill');
+
+// The build minifies their names.
+for (const name of Object.keys(library))
+  Object.defineProperty(library[name], 'name', { value: name });
+showFields(library.ReadableStream, ['locked']);
+showFields(library.WritableStream, ['locked']);
+showFields(library.TransformStream, ['readable', 'writable']);
+
+module.exports = /** @type {typeof import('node:stream/web')} */ ({ ...library });

@@ -1,0 +1,201 @@
+'use strict';
+// Globals: URLSearchParams
+
+const { webInterface } = require('../internal/define');
+const { unescape } = require('../querystring');
+const { INSPECT } = require('./describe');
+
+const errors = () => require('../internal/errors');
+
+/** @typedef {[name: string, value: string]} Pair */
+
+/** @param {unknown} value */
+const toText = (value) => `${value}`.toWellFormed();
+
+/** @param {string} text */
+const decode = (text) => (text.includes('%') ? unescape(text) : text);
+
+/** @param {string} text */
+const encode = (text) =>
+  encodeURIComponent(text).replace(/[!'()~]|%20/g, (match) =>
+    match === '%20' ? '+' : `%${match.charCodeAt(0).toString(16).toUpperCase()}`,
+  );
+
+/** @type {(search: string) => Pair[]} */
+function parse(search) {
+  const fields = search
+    .slice(+(search[0] === '?'))
+    .replaceAll('+', ' ')
+    .split('&');
+  return fields.filter(Boolean).map((field) => {
+    const equals = field.indexOf('=');
+    return equals < 0
+      ? [decode(field), '']
+      : [decode(field.slice(0, equals)), decode(field.slice(equals + 1))];
+  });
+}
+
+/** @type {(init: any) => Pair[]} */
+function pairsFrom(init) {
+  if (Object(init) !== init) return parse(toText(init));
+  if (init[Symbol.iterator] == null)
+    return Object.entries(init).map(([name, value]) => [toText(name), toText(value)]);
+  return Array.from(init, (/** @type {any} */ pair) => {
+    const items = Object(pair) === pair && pair[Symbol.iterator] ? [...pair] : [];
+    if (items.length === 2) return [toText(items[0]), toText(items[1])];
+    throw errors().nodeError(
+      TypeError,
+      'ERR_INVALID_TUPLE',
+      'Each query pair must be an iterable [name, value] tuple',
+    );
+  });
+}
+
+/** @type {(count: number, ...names: string[]) => void} */
+function need(count, ...names) {
+  if (count < names.length) throw errors().missingArgs(...names);
+}
+
+/**
+ * The parameters of a URL, which hears of each change to them.
+ * @type {(search: string, onChange: (search: string) => void) => { params: any, reset(search: string): void }}
+ */
+let linkParams;
+
+class URLSearchParams {
+  /** @type {Pair[]} */
+  #pairs;
+  /** @type {((search: string) => void) | undefined} */
+  #onChange;
+  /** The serialised form, kept so that each append adds to it instead of making it anew. @type {string | undefined} */
+  #text;
+
+  /** @param {unknown} [init] */
+  constructor(init = undefined) {
+    this.#pairs = init === undefined ? [] : pairsFrom(init);
+  }
+
+  static {
+    linkParams = (search, onChange) => {
+      const params = new URLSearchParams(search);
+      params.#onChange = onChange;
+      return {
+        params,
+        reset: (text) => ([params.#pairs, params.#text] = [parse(text), undefined]),
+      };
+    };
+  }
+
+  /** @param {string} [text] */
+  #changed(text) {
+    this.#text = text;
+    this.#onChange?.(this.#pairs.length > 0 ? `?${this.#serialize()}` : '');
+  }
+
+  #serialize() {
+    return (this.#text ??= this.#pairs
+      .map(([name, value]) => `${encode(name)}=${encode(value)}`)
+      .join('&'));
+  }
+
+  /** @type {(name: unknown, value?: unknown) => (pair: Pair) => boolean} */
+  #matcher(name, value) {
+    const [wantedName, wantedValue] = [toText(name), value === undefined ? value : toText(value)];
+    return (pair) =>
+      pair[0] === wantedName && (wantedValue === undefined || pair[1] === wantedValue);
+  }
+
+  get size() {
+    return this.#pairs.length;
+  }
+
+  /** @type {(name: string, value: string) => void} */
+  append(name, value) {
+    need(arguments.length, 'name', 'value');
+    this.#pairs.push([(name = toText(name)), (value = toText(value))]);
+    this.#changed(this.#text ? `${this.#text}&${encode(name)}=${encode(value)}` : undefined);
+  }
+
+  /** @type {(name: string, value?: string) => void} */
+  delete(name, value = undefined) {
+    need(arguments.length, 'name');
+    const matches = this.#matcher(name, value);
+    this.#pairs = this.#pairs.filter((pair) => !matches(pair));
+    this.#changed();
+  }
+
+  /** @param {string} name */
+  get(name) {
+    need(arguments.length, 'name');
+    return this.#pairs.find(this.#matcher(name))?.[1] ?? null;
+  }
+
+  /** @param {string} name */
+  getAll(name) {
+    need(arguments.length, 'name');
+    return this.#pairs.filter(this.#matcher(name)).map((pair) => pair[1]);
+  }
+
+  /** @type {(name: string, value?: string) => boolean} */
+  has(name, value = undefined) {
+    need(arguments.length, 'name');
+    return this.#pairs.some(this.#matcher(name, value));
+  }
+
+  /** @type {(name: string, value: string) => void} */
+  set(name, value) {
+    need(arguments.length, 'name', 'value');
+    const matches = this.#matcher(name);
+    const first = this.#pairs.find(matches);
+    if (first === undefined) return this.append(name, value);
+    first[1] = toText(value);
+    this.#pairs = this.#pairs.filter((pair) => pair === first || !matches(pair));
+    return this.#changed();
+  }
+
+  sort() {
+    this.#pairs.sort(([a], [b]) => +(a > b) - +(a < b));
+    this.#changed();
+  }
+
+  /** @returns {Generator<Pair>} */
+  *entries() {
+    for (let i = 0; i < this.#pairs.length; i++) yield [...this.#pairs[i]];
+  }
+  *keys() {
+    for (const [name] of this.entries()) yield name;
+  }
+  *values() {
+    for (const [, value] of this.entries()) yield value;
+  }
+
+  /** @type {(callback: Function, receiver?: unknown) => void} */
+  forEach(callback, receiver = undefined) {
+    require('../internal/validate').checkFunction(callback, 'callback');
+    for (const [name, value] of this.entries()) callback.call(receiver, value, name, this);
+  }
+
+  toString() {
+    return this.#serialize();
+  }
+
+  /** @type {(depth: number, options: { breakLength: number }, inspect: Function) => string} */
+  [INSPECT](depth, options, inspect) {
+    if (depth < 0) return '[Object]';
+    const lines = this.#pairs.map(
+      ([name, value]) => `${inspect(name, options)} => ${inspect(value, options)}`,
+    );
+    const { name } = this.constructor;
+    if (lines.join(', ').length > options.breakLength)
+      return `${name} {\n  ${lines.join(',\n  ')} }`;
+    return lines.length > 0 ? `${name} { ${lines.join(', ')} }` : `${name} {}`;
+  }
+}
+webInterface(URLSearchParams);
+Object.defineProperty(URLSearchParams.prototype, Symbol.iterator, {
+  value: URLSearchParams.prototype.entries,
+  writable: true,
+  configurable: true,
+});
+
+module.exports = { URLSearchParams, linkParams };
