@@ -1,4 +1,4 @@
-cmake_minimum_required(VERSION 3.22)
+cmake_minimum_required(VERSION 3.24)
 project(gyre VERSION 0.1.0 DESCRIPTION "The Node.js event loop, written anew for Linux" LANGUAGES C)
 
 option(GYRE_RUNTIME "Build the gyre command and its JavaScript runtime" ${PROJECT_IS_TOP_LEVEL})
@@ -17,6 +17,8 @@ endif()
 
 include(cmake/Compiler.cmake)
 add_subdirectory(src)
+add_library(gyre_loop ALIAS gyre_static)
+add_subdirectory(preload)
 
 if(GYRE_RUNTIME AND EXISTS ${PROJECT_SOURCE_DIR}/cli/CMakeLists.txt)
   include(cmake/Engine.cmake)
@@ -34,8 +36,7 @@ if(EXISTS "${GYRE_ORACLE_PREFIX}/lib/libuv.so")
   set_target_properties(libuv PROPERTIES
     IMPORTED_LOCATION ${PROJECT_BINARY_DIR}/libuv/lib/libuv.so.1
     INTERFACE_INCLUDE_DIRECTORIES ${PROJECT_BINARY_DIR}/libuv/include)
-  add_library(gyre_loop INTERFACE)
-  target_link_libraries(gyre_loop INTERFACE libuv)
+
   add_subdirectory(test)
   add_subdirectory(bench)
 endif()

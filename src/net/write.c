@@ -52,28 +52,33 @@ static void finish_write(uv_stream_t *stream, uv_write_t *req, int status) {
   gy_list_append(&stream->finished_writes, &req->link);
 }
 
-// Returns whether the request has finished, well or badly.
-static bool advance_write(uv_stream_t *stream, uv_write_t *req) {
+// Returns the request's status, or UV_EAGAIN if it has more to write.
+static int advance_write(uv_stream_t *stream, uv_write_t *req) {
   ssize_t result = transmit(stream, req->unsent, req->unsent_count, req->send_handle);
   if (result == UV_EAGAIN)
-    return false;
+    return result;
   if (result >= 0) {
     req->send_handle = NULL; // it went with the first byte
     stream->write_queue_size -= result;
     gy_bufs_advance(&req->unsent, &req->unsent_count, result);
     if (req->unsent_count > 0)
-      return false;
+      return UV_EAGAIN;
   }
   finish_write(stream, req, MIN(result, 0));
-  return true;
+  gy_watcher_defer(stream->loop, &stream->io_watcher);
+  return req->status;
 }
 
 static void write_unsent(uv_stream_t *stream) {
   bool blocks = stream->flags & GY_STREAM_BLOCKING_WRITES;
   for (int writes = 0; !gy_list_is_empty(&stream->unsent_writes); writes++) {
     uv_write_t *req = GY_OWNER(stream->unsent_writes.next, uv_write_t, link);
-    if ((blocks || writes < WRITES_PER_EVENT) && advance_write(stream, req))
+    int status = blocks || writes < WRITES_PER_EVENT ? advance_write(stream, req) : UV_EAGAIN;
+    if (status == 0)
       continue;
+    // After a failure the rest wait, so that its callback can close the stream first.
+    if (status != UV_EAGAIN)
+      break;
     if (!blocks) {
       gy_watcher_start(stream->loop, &stream->io_watcher, GY_WRITABLE);
       return;
@@ -110,8 +115,7 @@ static void end_shutdown(uv_stream_t *stream, int status) {
 void gy_stream_write(uv_stream_t *stream) {
   write_unsent(stream);
   call_back_writes(stream);
-  if (stream->shutting_down == NULL || !gy_list_is_empty(&stream->unsent_writes) ||
-      !gy_list_is_empty(&stream->finished_writes))
+  if (stream->shutting_down == NULL || !gy_list_is_empty(&stream->unsent_writes))
     return;
   int fd = stream->io_watcher.fd;
   end_shutdown(stream, fd < 0 ? UV_ECANCELED : gy_result(shutdown(fd, SHUT_WR)));
@@ -156,14 +160,15 @@ int uv_write2(uv_write_t *req, uv_stream_t *handle, const uv_buf_t bufs[], unsig
   req->send_handle = send_handle;
   gy_request_begin(handle->loop, req, UV_WRITE);
 
-  bool must_queue = handle->connecting != NULL || !gy_list_is_empty(&handle->unsent_writes);
+  bool must_queue = handle->write_queue_size > 0;
   handle->write_queue_size += gy_bufs_length(bufs, nbufs);
   gy_list_append(&handle->unsent_writes, &req->link);
-  if (must_queue)
+  if (handle->connecting != NULL)
     return 0;
-  write_unsent(handle);
-  if (gy_list_is_empty(&handle->unsent_writes))
-    gy_watcher_defer(handle->loop, &handle->io_watcher);
+  if (must_queue)
+    gy_watcher_start(handle->loop, &handle->io_watcher, GY_WRITABLE);
+  else
+    write_unsent(handle);
   return 0;
 }
 

@@ -13,7 +13,7 @@
 #include <unistd.h>
 
 enum {
-  TIME_LIMIT_MS = 60000,
+  TIME_LIMIT_MS = 30000,
   EXIT_SKIPPED = 77
 };
 
