@@ -4,11 +4,23 @@
 
 #include <quickjs.h>
 #include <stdbool.h>
+#include <stdint.h>
+
+typedef enum {
+  RT_QUEUE_BINDING, /* called by a handle or a request */
+  RT_QUEUE_MAIN,
+  RT_QUEUE_TICK,
+  RT_QUEUE_MICROTASK,
+  RT_QUEUE_TIMER,
+  RT_QUEUE_IMMEDIATE,
+} rt_queue;
 
 /* A function, and the async context in which it was handed over. All zeros means unset. */
 typedef struct {
   JSValue function;
   JSValue async_context;
+  rt_queue queue; /* these two are for the observer in core/task.h */
+  uint32_t origin;
 } rt_callback;
 
 /* Replaces the callback and captures the current async context. Throws unless it is a function. */

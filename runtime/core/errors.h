@@ -24,4 +24,8 @@ JSValue rt_error(JSContext *ctx, rt_error_type type, const char *code, const cha
 JSValue rt_throw(JSContext *ctx, rt_error_type type, const char *code, const char *format, ...)
     __attribute__((format(printf, 4, 5)));
 
+/* Throws Node's ERR_INVALID_ARG_TYPE, with its full message. This runs JavaScript. */
+JSValue rt_throw_argument_type(JSContext *ctx, const char *name, const char *expected,
+                               JSValueConst value);
+
 #endif

@@ -23,7 +23,10 @@
 uv_loop_t *rt_loop(void);
 
 /* The main realm, in which all built-in code runs. */
-JSContext *rt_context(void);
+static inline JSContext *rt_context(void) {
+  extern JSContext *rt_main_realm;
+  return rt_main_realm;
+}
 
 /* The monotonic clock behind every time that JavaScript can read. */
 uint64_t rt_now_ns(void);
@@ -32,7 +35,14 @@ uint64_t rt_now_ns(void);
  * extension: "runtime/lib/buffer/index", "runtime/bind/fs". */
 JSValue rt_require(JSContext *ctx, const char *id);
 
-/* Stores `value`, which it takes, in a static variable that is released when the runtime ends. */
+/* Calls one of its exports. */
+JSValue rt_invoke(JSContext *ctx, const char *id, const char *name, int argc, JSValueConst *argv);
+
+/* The JavaScript stack, in the form that gaps/stack-trace/frames.h reads. Release it with
+ * JS_FreeCString. */
+const char *rt_backtrace(JSContext *ctx);
+
+/* Stores `value`, which it takes, in a static variable, and releases what was there. */
 void rt_keep(JSValue *slot, JSValue value);
 
 /* Like JS_NewAtom, for a static variable: the runtime owns the result. */

@@ -13,6 +13,10 @@ JSValue rt_string_from_latin1(JSContext *ctx, const void *data, size_t length);
 /* `data` holds `count` code units in host order, and need not be aligned. */
 JSValue rt_string_from_utf16(JSContext *ctx, const void *data, size_t count);
 
+/* A new string whose `count` units are uninitialised: fill all of them. `units` points to a
+ * pointer, which is set on success: to uint16_t if `wide`, otherwise to uint8_t. */
+JSValue rt_string_new(JSContext *ctx, size_t count, bool wide, void *units);
+
 /* A string's bytes in some encoding; not NUL-terminated. They cost no copy when the engine already
  * stores the string that way, and stay valid, on any thread, until rt_text_free. */
 typedef struct {

@@ -30,6 +30,12 @@ int rt_array_length(JSContext *ctx, JSValueConst array, uint32_t *length);
 int rt_set(JSContext *ctx, JSValueConst object, const char *name, JSValue value);
 int rt_set_index(JSContext *ctx, JSValueConst array, uint32_t index, JSValue value);
 
+/* A data property's value, read without running JavaScript: anything else gives undefined. */
+JSValue rt_peek(JSContext *ctx, JSValueConst object, const char *name);
+
+/* Symbol.for(key), as an atom that the caller frees. */
+JSAtom rt_registered_symbol(JSContext *ctx, const char *key);
+
 /* Ends such a chain: returns `value`, or frees it and returns JS_EXCEPTION if `failed`. */
 JSValue rt_unless_failed(JSContext *ctx, JSValue value, bool failed);
 

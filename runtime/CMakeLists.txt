@@ -1,0 +1,31 @@
+# The JavaScript runtime, as a static library whose entry point is core/main.h.
+include(gaps/Hooks.cmake)
+include(embed/Bytecode.cmake)
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS core/*.c gaps/*.c bind/*.c)
+add_library(gyre_runtime STATIC ${sources} ${hooked_engine} ${builtin_table})
+target_include_directories(gyre_runtime PUBLIC .)
+target_link_libraries(gyre_runtime PUBLIC gyre_loop quickjs PRIVATE gyre_warnings)
+target_link_options(gyre_runtime INTERFACE LINKER:--wrap=lre_exec,--gc-sections)
+set_source_files_properties(core/main.c PROPERTIES
+  COMPILE_DEFINITIONS GYRE_VERSION="${PROJECT_VERSION}")
+
+# Only the generated table calls a binding's entry point, so no header declares it.
+file(GLOB_RECURSE binding_sources bind/*.c)
+set_source_files_properties(${binding_sources} PROPERTIES COMPILE_OPTIONS -Wno-missing-prototypes)
+
+# A sanitizer must see every allocation.
+if(NOT GYRE_SANITIZE)
+  find_library(MIMALLOC_LIBRARY mimalloc)
+  if(MIMALLOC_LIBRARY)
+    set_source_files_properties(core/heap.c PROPERTIES COMPILE_DEFINITIONS RT_MIMALLOC)
+    # After libc, so that it serves the engine alone and does not replace malloc.
+    target_link_libraries(gyre_runtime PRIVATE c ${MIMALLOC_LIBRARY})
+  endif()
+endif()
+
+# A binding that needs a library adds it to gyre_runtime in its own build.cmake.
+file(GLOB fragments CONFIGURE_DEPENDS bind/*/build.cmake)
+foreach(fragment ${fragments})
+  include(${fragment})
+endforeach()

@@ -1,0 +1,75 @@
+// This process. A number returned as `Status` is 0 or a negative libuv error.
+
+type Status = number;
+
+export function commandLine(): string[];
+export function execPath(): string;
+export function versions(): { gyre: string; uv: string };
+export const arch: string;
+
+/** A live view of the environment. */
+export const env: Record<string, string | undefined>;
+
+export function pid(): number;
+export function ppid(): number;
+export function cwd(): string;
+export function chdir(path: string): Status;
+/** Sets the mask, if given one, and returns what it was. */
+export function umask(mask?: number): number;
+/** Sets the title, if given one, and returns it. */
+export function title(text?: string): string;
+export function kill(pid: number, signal: number): Status;
+export function exit(code: number): never;
+export function abort(): never;
+/** Returns only if it fails. */
+export function execve(file: string, args: string[], environment: string[]): Status;
+
+export function nextTick<Args extends unknown[]>(
+  callback: (...args: Args) => void,
+  ...args: Args
+): void;
+export function runMicrotasks(): void;
+
+/** Blocks until all of it is written. */
+export function writeAll(fd: number, data: string | ArrayBufferView): Status;
+export function isTerminal(fd: number): boolean;
+
+/** The monotonic clock in nanoseconds, and milliseconds on it since the start. */
+export function nowNs(): bigint;
+export function uptimeMs(): number;
+/** When the process started, by the calendar. */
+export function startTimeMs(): number;
+
+/** The fields of getrusage(2) in order, with times in microseconds. */
+export function usage(ofThread: boolean): number[];
+export function memory(): {
+  rss: number;
+  heapUsed: number;
+  heapLimit: number;
+  available: number;
+  constrained: number;
+};
+export function setHeapLimit(bytes: number): void;
+export function collectGarbage(): void;
+export function activeResources(): string[];
+export function loopMetrics(): {
+  idleMs: number;
+  startMs: number;
+  loopCount: number;
+  events: number;
+  eventsWaiting: number;
+};
+
+export function getuid(): number;
+export function geteuid(): number;
+export function getgid(): number;
+export function getegid(): number;
+export function getgroups(): number[];
+export function setuid(id: number): Status;
+export function seteuid(id: number): Status;
+export function setgid(id: number): Status;
+export function setegid(id: number): Status;
+export function setgroups(ids: Uint32Array): Status;
+export function initgroups(user: number, group: number): Status;
+export function userId(name: string): number | undefined;
+export function groupId(name: string): number | undefined;

@@ -1,0 +1,101 @@
+/* process.env: an object whose properties are the environment's variables. */
+#include <stdlib.h>
+#include <time.h>
+#include <unistd.h>
+
+#include "bind/process/parts.h"
+
+static bool is_symbol(JSContext *ctx, JSAtom name) {
+  JSValue key = JS_AtomToValue(ctx, name);
+  bool result = JS_IsSymbol(key);
+  JS_FreeValue(ctx, key);
+  return result;
+}
+
+static int get_variable(JSContext *ctx, JSPropertyDescriptor *property, JSValueConst object,
+                        JSAtom name) {
+  if (is_symbol(ctx, name))
+    return false;
+  const char *key = JS_AtomToCString(ctx, name);
+  if (key == NULL)
+    return -1;
+  const char *value = getenv(key);
+  JS_FreeCString(ctx, key);
+  if (value == NULL || property == NULL)
+    return value != NULL;
+  *property = (JSPropertyDescriptor){JS_PROP_C_W_E, rt_string_from_cstring(ctx, value),
+                                     JS_UNDEFINED, JS_UNDEFINED};
+  return JS_IsException(property->value) ? -1 : true;
+}
+
+static int list_variables(JSContext *ctx, JSPropertyEnum **names, uint32_t *count,
+                          JSValueConst object) {
+  size_t total = 0;
+  while (environ != NULL && environ[total] != NULL)
+    total++;
+  *names = js_mallocz(ctx, (total + 1) * sizeof **names);
+  if (*names == NULL)
+    return -1;
+  *count = 0;
+  for (size_t i = 0; i < total; i++) {
+    const char *equals = strchr(environ[i], '=');
+    if (equals == NULL || equals == environ[i])
+      continue;
+    (*names)[(*count)++].atom = JS_NewAtomLen(ctx, environ[i], equals - environ[i]);
+  }
+  return 0;
+}
+
+/* A NULL `value` removes it. */
+static int change_variable(JSContext *ctx, JSAtom name, const char *value) {
+  const char *key = JS_AtomToCString(ctx, name);
+  if (key == NULL)
+    return -1;
+  if (value == NULL) {
+    unsetenv(key);
+  } else {
+    setenv(key, value, true);
+  }
+  if (strcmp(key, "TZ") == 0)
+    tzset();
+  JS_FreeCString(ctx, key);
+  return true;
+}
+
+static int delete_variable(JSContext *ctx, JSValueConst object, JSAtom name) {
+  return is_symbol(ctx, name) ? true : change_variable(ctx, name, NULL);
+}
+
+static int define_variable(JSContext *ctx, JSValueConst object, JSAtom name, JSValueConst value,
+                           JSValueConst getter, JSValueConst setter, int flags) {
+  if (is_symbol(ctx, name)) {
+    JS_ThrowTypeError(ctx, "Cannot convert a Symbol value to a string");
+    return -1;
+  }
+  if (!(flags & JS_PROP_HAS_VALUE)) {
+    rt_throw(ctx, RT_TYPE_ERROR, "ERR_INVALID_OBJECT_DEFINE_PROPERTY",
+             "'process.env' accepts only a data descriptor");
+    return -1;
+  }
+  const char *text = JS_ToCString(ctx, value);
+  int result = text == NULL ? -1 : change_variable(ctx, name, text);
+  JS_FreeCString(ctx, text);
+  return result;
+}
+
+int rt_export_environment(JSContext *ctx, JSValueConst exports) {
+  static JSClassExoticMethods methods = {
+      .get_own_property = get_variable,
+      .get_own_property_names = list_variables,
+      .delete_property = delete_variable,
+      .define_own_property = define_variable,
+  };
+  static JSClassID id;
+  JSClassDef definition = {.class_name = "Object", .exotic = &methods};
+  if (JS_NewClass(JS_GetRuntime(ctx), JS_NewClassID(&id), &definition) < 0)
+    return -1;
+  JSValue plain = JS_NewObject(ctx);
+  JS_SetClassProto(ctx, id, JS_GetPrototype(ctx, plain));
+  JS_FreeValue(ctx, plain);
+  return rt_set(ctx, exports, "env", JS_NewObjectClass(ctx, (int)id));
+}

@@ -1,0 +1,11 @@
+/* Each adds its share of the binding's exports. */
+#ifndef RT_BIND_PROCESS_PARTS_H
+#define RT_BIND_PROCESS_PARTS_H
+
+#include "core/runtime.h"
+
+int rt_export_environment(JSContext *ctx, JSValueConst exports);
+int rt_export_credentials(JSContext *ctx, JSValueConst exports);
+int rt_export_usage(JSContext *ctx, JSValueConst exports);
+
+#endif

@@ -1,0 +1,135 @@
+/* The Timeout class, and the functions that make and clear its instances. */
+#include "bind/timers/queue.h"
+#include "core/main.h"
+
+static rt_class timeout_class;
+
+static int read_delay(JSContext *ctx, JSValueConst value, double *delay_ms) {
+  *delay_ms = 1;
+  if (JS_IsUndefined(value))
+    return 0;
+  double given;
+  if (JS_ToFloat64(ctx, &given, value) < 0)
+    return -1;
+  if (given >= 1 && given <= INT32_MAX) {
+    *delay_ms = given;
+  } else if (!(given >= 0 && given < 1)) {
+    JSValue number = JS_NewFloat64(ctx, given);
+    JSValue result = rt_invoke(ctx, "runtime/lib/timers/warn", "warnOfDelay", 1, &number);
+    if (JS_IsException(result))
+      return -1;
+    JS_FreeValue(ctx, result);
+  }
+  return 0;
+}
+
+JSValue rt_clear_timer(JSContext *ctx, JSValueConst self, int argc, JSValueConst *argv) {
+  timer *target = JS_IsNumber(argv[0]) || JS_IsString(argv[0])
+                      ? timer_by_number(argv[0])
+                      : rt_try_unwrap(argv[0], &timeout_class);
+  if (target != NULL)
+    timer_cancel(target);
+  return JS_UNDEFINED;
+}
+
+static JSValue dispose(JSContext *ctx, JSValueConst self, int argc, JSValueConst *argv) {
+  return rt_clear_timer(ctx, JS_UNDEFINED, 1, &self);
+}
+
+static JSValue to_number(JSContext *ctx, JSValueConst self, int argc, JSValueConst *argv) {
+  timer *target = rt_unwrap(ctx, self, &timeout_class);
+  return target == NULL ? JS_EXCEPTION : JS_NewUint32(ctx, timer_number(target));
+}
+
+JSValue rt_set_timer(JSContext *ctx, JSValueConst self, int argc, JSValueConst *argv, int repeats) {
+  static bool has_symbol_methods;
+  double delay_ms;
+  if (read_delay(ctx, argv[1], &delay_ms) < 0)
+    return JS_EXCEPTION;
+  timer *made = scheduled_new(ctx, &timeout_class, RT_QUEUE_TIMER, argv[0], argc - 2, argv + 2);
+  if (made == NULL)
+    return JS_EXCEPTION;
+  if (!has_symbol_methods) {
+    has_symbol_methods = true;
+    scheduled_add_symbol_method(ctx, &timeout_class, "dispose", dispose);
+    scheduled_add_symbol_method(ctx, &timeout_class, "toPrimitive", to_number);
+    /* Making the loop takes time that should not count towards the delay. */
+    rt_loop();
+  }
+  made->delay_ms = delay_ms;
+  made->repeats = repeats;
+  made->call.finished = true;
+  timer_start(made, rt_now_ns());
+  return scheduled_object(&made->call);
+}
+
+typedef enum {
+  UNREF,
+  REF,
+  REFRESH,
+  CLOSE
+} action;
+
+static JSValue act(JSContext *ctx, JSValueConst self, int argc, JSValueConst *argv, int what) {
+  timer *target = rt_unwrap(ctx, self, &timeout_class);
+  if (target == NULL)
+    return JS_EXCEPTION;
+  if (what == CLOSE) {
+    timer_cancel(target);
+  } else if (what != REFRESH) {
+    timer_set_held(target, what == REF);
+  } else if (rt_callback_is_set(&target->call.callback)) {
+    timer_start(target, rt_now_ns());
+  }
+  return JS_DupValue(ctx, self);
+}
+
+static JSValue has_ref(JSContext *ctx, JSValueConst self, int argc, JSValueConst *argv) {
+  timer *target = rt_unwrap(ctx, self, &timeout_class);
+  return target == NULL ? JS_EXCEPTION : JS_NewBool(ctx, target->call.held);
+}
+
+/* Node's undocumented fields, which packages read. */
+typedef enum {
+  DELAY,
+  START,
+  CALLBACK,
+  REPEAT,
+  DESTROYED
+} field;
+
+static JSValue get_field(JSContext *ctx, JSValueConst self, int which) {
+  timer *target = rt_try_unwrap(self, &timeout_class);
+  if (target == NULL)
+    return JS_UNDEFINED;
+  bool cleared = !rt_callback_is_set(&target->call.callback);
+  switch (which) {
+  case DELAY: return JS_NewFloat64(ctx, cleared ? -1 : target->delay_ms);
+  case START: return JS_NewInt64(ctx, (int64_t)(target->start_ns - rt_start.time_ns) / 1000000);
+  case CALLBACK: return cleared ? JS_NULL : JS_DupValue(ctx, target->call.callback.function);
+  case REPEAT: return target->repeats ? JS_NewFloat64(ctx, target->delay_ms) : JS_NULL;
+  default: return JS_NewBool(ctx, target->call.finished);
+  }
+}
+
+static const JSCFunctionListEntry methods[] = {
+    JS_CFUNC_MAGIC_DEF("refresh", 0, act, REFRESH),
+    JS_CFUNC_MAGIC_DEF("unref", 0, act, UNREF),
+    JS_CFUNC_MAGIC_DEF("ref", 0, act, REF),
+    JS_CFUNC_DEF("hasRef", 0, has_ref),
+    JS_CFUNC_MAGIC_DEF("close", 0, act, CLOSE),
+    JS_CGETSET_MAGIC_DEF("_idleTimeout", get_field, NULL, DELAY),
+    JS_CGETSET_MAGIC_DEF("_idleStart", get_field, NULL, START),
+    JS_CGETSET_MAGIC_DEF("_onTimeout", get_field, NULL, CALLBACK),
+    JS_CGETSET_MAGIC_DEF("_repeat", get_field, NULL, REPEAT),
+    JS_CGETSET_MAGIC_DEF("_destroyed", get_field, NULL, DESTROYED),
+};
+
+static rt_class timeout_class = {
+    .name = "Timeout",
+    .size = sizeof(timer),
+    .methods = methods,
+    .method_count = RT_COUNT(methods),
+    .mark = scheduled_mark,
+    .finalize = scheduled_finalize,
+};

@@ -1,0 +1,155 @@
+/* The nextTick and microtask queues, and the checkpoint that drains them. */
+#include <assert.h>
+
+#include "core/heap.h"
+#include "core/runtime.h"
+#include "core/task.h"
+#include "core/uncaught.h"
+#include "gaps/gaps.h"
+
+enum {
+  MAX_ARGUMENTS = 5, /* the most that any of the engine's jobs has */
+  FIRST_CAPACITY = 32,
+  LARGEST_IDLE_CAPACITY = 4096,
+};
+
+typedef struct {
+  rt_callback callback;
+  JSJobFunc *job; /* if set, it runs in place of the callback's function */
+  JSContext *realm;
+  int argc;
+  JSValue argv[MAX_ARGUMENTS];
+} task;
+
+/* A ring whose capacity is a power of two. */
+typedef struct {
+  task *slots;
+  size_t capacity;
+  size_t first;
+  size_t count;
+} task_queue;
+
+static task_queue ticks, microtasks;
+
+static void grow(task_queue *queue) {
+  size_t capacity = queue->capacity == 0 ? FIRST_CAPACITY : 2 * queue->capacity;
+  queue->slots = rt_must_realloc(queue->slots, capacity * sizeof(task));
+  memcpy(queue->slots + queue->capacity, queue->slots, queue->first * sizeof(task));
+  queue->capacity = capacity;
+}
+
+static void shrink_if_large(task_queue *queue) {
+  if (queue->capacity <= LARGEST_IDLE_CAPACITY)
+    return;
+  js_free(rt_context(), queue->slots);
+  *queue = (task_queue){0};
+}
+
+static void push(task_queue *queue, const rt_callback *callback, JSContext *realm, JSJobFunc *job,
+                 int argc, JSValueConst *argv) {
+  assert(argc <= MAX_ARGUMENTS);
+  if (queue->count == queue->capacity)
+    grow(queue);
+  task *slot = &queue->slots[(queue->first + queue->count++) & (queue->capacity - 1)];
+  slot->callback = *callback;
+  slot->job = job;
+  slot->realm = job == NULL ? realm : JS_DupContext(realm);
+  slot->argc = argc;
+  for (int i = 0; i < argc; i++)
+    slot->argv[i] = JS_DupValue(realm, argv[i]);
+}
+
+/* Returns false if it threw. */
+static bool run_first(task_queue *queue) {
+  /* A copy, since the ring may move while the task runs. */
+  task next = queue->slots[queue->first];
+  queue->first = (queue->first + 1) & (queue->capacity - 1);
+  queue->count--;
+  JSContext *ctx = rt_context();
+  JSValue result = next.job == NULL
+                       ? rt_run(&next.callback, JS_UNDEFINED, next.argc, next.argv)
+                       : rt_run_job(&next.callback, next.realm, next.job, next.argc, next.argv);
+  JS_FreeValue(ctx, result);
+  JS_FreeValue(ctx, next.callback.function);
+  JS_FreeValue(ctx, next.callback.async_context);
+  for (int i = 0; i < next.argc; i++)
+    JS_FreeValue(ctx, next.argv[i]);
+  if (next.job != NULL)
+    JS_FreeContext(next.realm);
+  if (JS_IsException(result))
+    rt_report_uncaught();
+  return !JS_IsException(result);
+}
+
+void rt_run_microtasks(void) {
+  while (microtasks.count > 0)
+    run_first(&microtasks);
+  shrink_if_large(&microtasks);
+}
+
+bool rt_checkpoint(void) {
+  do {
+    while (ticks.count > 0) {
+      if (!run_first(&ticks))
+        return false;
+    }
+    shrink_if_large(&ticks);
+    rt_run_microtasks();
+  } while (ticks.count > 0 || rt_report_rejections());
+  return true;
+}
+
+/* For a tick with more arguments than a task holds: `argv` has its function and an array. */
+static JSValue call_with_array(JSContext *ctx, int argc, JSValueConst *argv) {
+  JSAtom apply = JS_NewAtom(ctx, "apply");
+  JSValue result = JS_Invoke(ctx, argv[0], apply, 2, (JSValue[]){JS_UNDEFINED, argv[1]});
+  JS_FreeAtom(ctx, apply);
+  return result;
+}
+
+int rt_queue_tick(JSContext *ctx, int argc, JSValueConst *argv) {
+  rt_callback callback = {0};
+  if (argc - 1 <= MAX_ARGUMENTS) {
+    rt_schedule(ctx, &callback, RT_QUEUE_TICK, argv[0]);
+    push(&ticks, &callback, ctx, NULL, argc - 1, argv + 1);
+    return 0;
+  }
+  JSValue array = JS_NewArray(ctx);
+  int status = 0;
+  for (int i = 1; i < argc && status == 0; i++) {
+    status = rt_set_index(ctx, array, i - 1, JS_DupValue(ctx, argv[i]));
+  }
+  if (status == 0) {
+    rt_schedule(ctx, &callback, RT_QUEUE_TICK, argv[0]);
+    push(&ticks, &callback, ctx, call_with_array, 2, (JSValue[]){argv[0], array});
+  }
+  JS_FreeValue(ctx, array);
+  return status;
+}
+
+int rt_queue_microtask(JSContext *ctx, JSValueConst function) {
+  rt_callback callback = {0};
+  rt_schedule(ctx, &callback, RT_QUEUE_MICROTASK, function);
+  push(&microtasks, &callback, ctx, NULL, 0, NULL);
+  return 0;
+}
+
+static JSValue import_dynamically(JSContext *ctx, int argc, JSValueConst *argv) {
+  return rt_invoke(ctx, "runtime/lib/module/esm", "importDynamically", argc, argv);
+}
+
+/* Replaces the engine's own. Two of its jobs have five arguments: a promise's reaction (resolve,
+ * reject, handler, whether rejected, value) and import() (resolve, reject, referrer, specifier,
+ * attributes), which our loader takes over. */
+int JS_EnqueueJob(JSContext *ctx, JSJobFunc *job_func, int argc, JSValueConst *argv) {
+  bool is_reaction = argc == MAX_ARGUMENTS && JS_IsBool(argv[3]);
+  bool is_import = argc == MAX_ARGUMENTS && !is_reaction;
+  rt_callback callback = {0};
+  rt_schedule(ctx, &callback, RT_QUEUE_MICROTASK, is_reaction ? argv[2] : JS_UNDEFINED);
+  if (is_reaction) {
+    JS_FreeValue(ctx, callback.async_context);
+    callback.async_context = rt_reaction_context(ctx, argv);
+  }
+  push(&microtasks, &callback, ctx, is_import ? import_dynamically : job_func, argc, argv);
+  return 0;
+}

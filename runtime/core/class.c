@@ -1,0 +1,111 @@
+#include <assert.h>
+
+#include "core/runtime.h"
+
+enum {
+  MAX_CLASS_ID = 255
+};
+
+static rt_class *classes[MAX_CLASS_ID + 1];
+static JSValue constructors[MAX_CLASS_ID + 1];
+
+static void finalize(JSRuntime *engine, JSValue object) {
+  JSClassID id;
+  void *self = JS_GetAnyOpaque(object, &id);
+  if (self == NULL)
+    return;
+  for (const rt_class *type = classes[id]; type != NULL; type = type->parent) {
+    if (type->finalize != NULL)
+      type->finalize(engine, self);
+  }
+  js_free_rt(engine, self);
+}
+
+static void mark_fields(JSRuntime *engine, JSValueConst object, JS_MarkFunc *mark) {
+  JSClassID id;
+  void *self = JS_GetAnyOpaque(object, &id);
+  if (self == NULL)
+    return;
+  for (const rt_class *type = classes[id]; type != NULL; type = type->parent) {
+    if (type->mark != NULL)
+      type->mark(engine, self, mark);
+  }
+}
+
+static JSValue refuse(JSContext *ctx, JSValueConst target, int argc, JSValueConst *argv) {
+  return rt_throw(ctx, RT_TYPE_ERROR, "ERR_ILLEGAL_CONSTRUCTOR", "Illegal constructor");
+}
+
+static int register_class(JSContext *ctx, rt_class *type) {
+  if (type->id != JS_INVALID_CLASS_ID)
+    return 0;
+  if (type->parent != NULL && register_class(ctx, type->parent) < 0)
+    return -1;
+  JSClassID id = JS_NewClassID(&type->id);
+  assert(id <= MAX_CLASS_ID);
+  JSClassDef definition = {.class_name = type->name, .finalizer = finalize, .gc_mark = mark_fields};
+  if (JS_NewClass(JS_GetRuntime(ctx), id, &definition) < 0)
+    return -1;
+  classes[id] = type;
+
+  JSValue prototype = JS_NewObject(ctx);
+  JSCFunction *construct = type->construct != NULL ? type->construct : refuse;
+  constructors[id] =
+      JS_NewCFunction2(ctx, construct, type->name, type->construct_length, JS_CFUNC_constructor, 0);
+  JS_SetClassProto(ctx, id, prototype);
+  JS_SetConstructor(ctx, constructors[id], prototype);
+  if (type->parent != NULL) {
+    JSValue inherited = JS_GetClassProto(ctx, type->parent->id);
+    JS_SetPrototype(ctx, prototype, inherited);
+    JS_SetPrototype(ctx, constructors[id], constructors[type->parent->id]);
+    JS_FreeValue(ctx, inherited);
+  }
+  return JS_SetPropertyFunctionList(ctx, prototype, type->methods, type->method_count);
+}
+
+int rt_class_export(JSContext *ctx, JSValueConst exports, rt_class *type) {
+  if (register_class(ctx, type) < 0)
+    return -1;
+  return rt_set(ctx, exports, type->name, JS_DupValue(ctx, constructors[type->id]));
+}
+
+JSValue rt_object_new(JSContext *ctx, rt_class *type, JSValueConst new_target, void *self) {
+  if (register_class(ctx, type) < 0)
+    return JS_EXCEPTION;
+  JSValue object;
+  if (JS_IsUndefined(new_target)) {
+    object = JS_NewObjectClass(ctx, (int)type->id);
+  } else {
+    JSValue prototype = JS_GetPropertyStr(ctx, new_target, "prototype");
+    if (JS_IsException(prototype))
+      return prototype;
+    object = JS_NewObjectProtoClass(ctx, prototype, type->id);
+    JS_FreeValue(ctx, prototype);
+  }
+  if (JS_IsException(object))
+    return object;
+  void *structure = js_mallocz(ctx, type->size);
+  JS_SetOpaque(object, structure);
+  memcpy(self, &structure, sizeof structure);
+  return rt_unless_failed(ctx, object, structure == NULL);
+}
+
+void *rt_try_unwrap(JSValueConst value, const rt_class *type) {
+  JSClassID id;
+  void *self = JS_GetAnyOpaque(value, &id);
+  if (id > MAX_CLASS_ID)
+    return NULL;
+  for (const rt_class *actual = classes[id]; actual != NULL; actual = actual->parent) {
+    if (actual == type)
+      return self;
+  }
+  return NULL;
+}
+
+void *rt_unwrap(JSContext *ctx, JSValueConst value, const rt_class *type) {
+  void *self = rt_try_unwrap(value, type);
+  if (self == NULL) {
+    rt_throw(ctx, RT_TYPE_ERROR, "ERR_INVALID_THIS", "Value must be of type %s", type->name);
+  }
+  return self;
+}

@@ -1,0 +1,16 @@
+/* The engine's memory. */
+#ifndef RT_CORE_HEAP_H
+#define RT_CORE_HEAP_H
+
+#include <quickjs.h>
+
+JSRuntime *rt_new_engine(void);
+
+size_t rt_heap_used(void);
+size_t rt_heap_limit(void);
+void rt_set_heap_limit(size_t bytes);
+
+/* js_realloc for the runtime's own bookkeeping: running out ends the process. */
+void *rt_must_realloc(void *memory, size_t size);
+
+#endif

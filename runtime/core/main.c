@@ -1,0 +1,141 @@
+#include "core/main.h"
+
+#include <fcntl.h>
+#include <poll.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "bind/timers/timers.h"
+#include "core/builtins.h"
+#include "core/heap.h"
+#include "core/runtime.h"
+#include "core/task.h"
+#include "core/uncaught.h"
+#include "gaps/gaps.h"
+
+rt_start_facts rt_start;
+JSContext *rt_main_realm;
+
+static uv_loop_t loop;
+static bool has_loop;
+static rt_exit_hook *exit_hooks;
+
+/* Made on first use: many scripts end without ever needing one. */
+uv_loop_t *rt_loop(void) {
+  if (!has_loop) {
+    int status = uv_loop_init(&loop);
+    if (status < 0) {
+      fprintf(stderr, "gyre: cannot start the event loop: %s\n", uv_strerror(status));
+      rt_exit(EXIT_FAILURE);
+    }
+    uv_loop_configure(&loop, UV_METRICS_IDLE_TIME);
+    has_loop = true;
+  }
+  return &loop;
+}
+
+uint64_t rt_now_ns(void) {
+  return uv_hrtime();
+}
+
+void rt_keep(JSValue *slot, JSValue value) {
+  JSValue previous = *slot;
+  *slot = value;
+  JS_FreeValue(rt_context(), previous);
+}
+
+JSAtom rt_atom(JSContext *ctx, const char *name) {
+  return JS_NewAtom(ctx, name);
+}
+
+void rt_at_exit(rt_exit_hook *hook) {
+  hook->next = exit_hooks;
+  exit_hooks = hook;
+}
+
+void rt_exit(int code) {
+  while (exit_hooks != NULL) {
+    rt_exit_hook *hook = exit_hooks;
+    exit_hooks = hook->next;
+    hook->run();
+  }
+  exit(code);
+}
+
+JSContext *rt_new_realm(JSRuntime *engine) {
+  JSContext *ctx = JS_NewContext(engine);
+  if (ctx == NULL)
+    return NULL;
+  JSValue global = JS_GetGlobalObject(ctx);
+  bool failed = rt_add_stack_traces(ctx, global) < 0 || rt_add_regexp_statics(ctx, global) < 0 ||
+                rt_add_missing_builtins(ctx, global) < 0 || rt_guard_pins(ctx) < 0;
+  JS_FreeValue(ctx, global);
+  if (!failed)
+    return ctx;
+  JS_FreeContext(ctx);
+  return NULL;
+}
+
+/* Otherwise the next file opened would stand in for a closed standard stream. */
+static void fill_standard_descriptors(void) {
+  struct pollfd standard[] = {{.fd = 0}, {.fd = 1}, {.fd = 2}};
+  poll(standard, RT_COUNT(standard), 0);
+  for (int fd = 0; fd < RT_COUNT(standard); fd++) {
+    if ((standard[fd].revents & POLLNVAL) && open("/dev/null", O_RDWR) != fd)
+      exit(EXIT_FAILURE);
+  }
+}
+
+static bool start_engine(void) {
+  JSRuntime *engine = rt_new_engine();
+  rt_deepen_stack(engine);
+  rt_track_rejections(engine);
+  JS_SetCanBlock(engine, true);
+  JSContext *ctx = rt_main_realm = rt_new_realm(engine);
+  if (ctx == NULL)
+    return false;
+  JSValue global = JS_GetGlobalObject(ctx);
+  return rt_set(ctx, global, "global", global) == 0 && rt_add_timer_globals(ctx, global) == 0 &&
+         rt_define_lazy_globals(ctx, global) == 0;
+}
+
+/* Calls a function of the runtime's own as the main script is called. */
+static void run_step(const char *id, const char *name) {
+  JSContext *ctx = rt_context();
+  JSValue exports = rt_require(ctx, id);
+  if (JS_IsException(exports))
+    rt_report_uncaught();
+  rt_callback step = {.function = JS_GetPropertyStr(ctx, exports, name), .queue = RT_QUEUE_MAIN};
+  JS_FreeValue(ctx, exports);
+  if (!rt_enter_borrowing(&step, JS_UNDEFINED, 0, NULL))
+    rt_settle();
+  rt_callback_clear(&step);
+}
+
+/* Without a `process` object there are no listeners and no exit code. */
+static void tell_process(const char *step) {
+  if (rt_builtin_is_loaded("runtime/lib/process/index"))
+    run_step("runtime/lib/process/exit", step);
+}
+
+int rt_main(int argc, char **argv) {
+  rt_start = (rt_start_facts){argc, uv_setup_args(argc, argv), rt_now_ns(), 0, GYRE_VERSION};
+  fill_standard_descriptors();
+  signal(SIGPIPE, SIG_IGN);
+  signal(SIGXFSZ, SIG_IGN);
+  if (!start_engine()) {
+    fputs("gyre: cannot start the JavaScript engine\n", stderr);
+    return EXIT_FAILURE;
+  }
+
+  run_step("runtime/lib/main/index", "main");
+  rt_start.loop_ns = rt_now_ns();
+  do {
+    if (has_loop)
+      uv_run(&loop, UV_RUN_DEFAULT);
+    tell_process("onLoopEmpty");
+  } while (has_loop && uv_loop_alive(&loop));
+  tell_process("onNaturalEnd");
+  rt_exit(EXIT_SUCCESS);
+}

@@ -1,0 +1,26 @@
+/* The runtime's entry point. */
+#ifndef RT_CORE_MAIN_H
+#define RT_CORE_MAIN_H
+
+#include <quickjs.h>
+
+/* Does what `node` would with these arguments, then ends the process through rt_exit. */
+int rt_main(int argc, char **argv);
+
+/* Runs the exit hooks, then exit(). The engine is left as it is: the kernel frees it faster. */
+_Noreturn void rt_exit(int code);
+
+/* A realm with the language's own globals, the engine's gaps closed. */
+JSContext *rt_new_realm(JSRuntime *engine);
+
+typedef struct {
+  int argc;
+  char **argv;
+  uint64_t time_ns; /* by rt_now_ns */
+  uint64_t loop_ns; /* when the main script had returned; 0 until then */
+  const char *version;
+} rt_start_facts;
+
+extern rt_start_facts rt_start;
+
+#endif

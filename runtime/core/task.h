@@ -1,0 +1,63 @@
+/* Where everything that JavaScript leaves for later is handed over, and where it is run. */
+#ifndef RT_CORE_TASK_H
+#define RT_CORE_TASK_H
+
+#include <quickjs.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "core/callback.h"
+
+/* Watches the queues, for tools. None of its functions may run JavaScript or throw. */
+typedef struct {
+  /* A function was handed over, by whatever is on the stack (see rt_backtrace). The result comes
+   * back as `origin`. `function` is undefined for the engine's own jobs, and has no name for an
+   * `await`. A promise's reaction counts as handed over when it joins the microtask queue. */
+  uint32_t (*scheduled)(JSContext *ctx, rt_queue queue, JSValueConst function);
+  /* Around each call; these nest when C code calls back beneath JavaScript. */
+  void (*enter)(JSContext *ctx, rt_queue queue, JSValueConst function, uint32_t origin);
+  void (*leave)(JSContext *ctx);
+} rt_observer;
+
+/* NULL unless a tool sets it, which it does before rt_main. */
+extern const rt_observer *rt_current_observer;
+
+/* What AsyncLocalStorage has stored for the running code. Anything but an object means nothing. */
+extern JSValue rt_async_context;
+
+/* Must be called before the context first becomes an object. */
+int rt_label_reactions(JSContext *ctx);
+
+/* Fills an unset callback, capturing the async context. */
+void rt_schedule(JSContext *ctx, rt_callback *callback, rt_queue queue, JSValueConst function);
+
+/* Calls it in its context. Unlike rt_call, this borrows `argv`. */
+JSValue rt_run(const rt_callback *callback, JSValueConst receiver, int argc, JSValueConst *argv);
+
+/* The same for one of the engine's jobs, which is called in place of the callback's function. */
+JSValue rt_run_job(const rt_callback *callback, JSContext *ctx, JSJobFunc *job, int argc,
+                   JSValueConst *argv);
+
+/* The first of `argv` is the function. */
+int rt_queue_tick(JSContext *ctx, int argc, JSValueConst *argv);
+int rt_queue_microtask(JSContext *ctx, JSValueConst function);
+
+/* All ticks, then all microtasks, until both are empty; then unhandled rejections. Returns false if
+ * a tick threw, which leaves the rest for the next checkpoint. */
+bool rt_checkpoint(void);
+
+/* Drains that one queue. */
+void rt_run_microtasks(void);
+
+/* rt_enter for a timer or an immediate: borrows `argv`, and returns false if it left work queued
+ * because something threw. */
+bool rt_enter_borrowing(const rt_callback *callback, JSValueConst receiver, int argc,
+                        JSValueConst *argv);
+
+/* Ends a scope around such calls: runs the checkpoint if they `returned`, and answers likewise. */
+bool rt_scope_end(bool returned);
+
+/* A checkpoint that is not stopped by throwing ticks. */
+void rt_settle(void);
+
+#endif

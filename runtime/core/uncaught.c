@@ -1,0 +1,132 @@
+#include "core/uncaught.h"
+
+#include <stdio.h>
+
+#include "core/heap.h"
+#include "core/main.h"
+#include "core/runtime.h"
+#include "core/task.h"
+#include "gaps/layout.h"
+
+#define FAULTS "runtime/lib/process/faults"
+
+enum {
+  EXIT_HANDLER_FAILED = 7
+};
+
+typedef struct {
+  JSValue promise;
+  JSValue async_context;
+  bool handled_late; /* otherwise it was rejected with no handler */
+} rejection;
+
+static rejection *rejections;
+static size_t rejection_count, rejection_capacity;
+static bool has_reported;
+static JSValue throwing_context;
+
+void rt_note_throwing_context(JSValue context) {
+  rt_keep(&throwing_context, context);
+}
+
+/* For when the JavaScript that reports errors has itself failed. */
+static void print_plainly(JSContext *ctx, JSValueConst error) {
+  JSValue stack = rt_peek(ctx, error, "stack");
+  const char *text = JS_ToCString(ctx, JS_IsString(stack) ? stack : error);
+  fprintf(stderr, "%s\n", text != NULL ? text : "Uncaught exception");
+  JS_FreeCString(ctx, text);
+  JS_FreeValue(ctx, stack);
+}
+
+/* TAKES `context`. */
+static bool call_faults(const char *name, JSValue context, JSValueConst argument) {
+  JSContext *ctx = rt_context();
+  JSValue outer = rt_async_context;
+  rt_async_context = context;
+  JSValue result = rt_invoke(ctx, FAULTS, name, 1, &argument);
+  rt_keep(&rt_async_context, outer);
+  JS_FreeValue(ctx, result);
+  return !JS_IsException(result);
+}
+
+void rt_report_uncaught(void) {
+  JSContext *ctx = rt_context();
+  JSValue error = JS_GetException(ctx);
+  JSValue context = throwing_context;
+  throwing_context = JS_UNDEFINED;
+  bool reported = call_faults("onUncaught", context, error);
+  if (!reported) {
+    JSValue second = JS_GetException(ctx);
+    print_plainly(ctx, error);
+    print_plainly(ctx, second);
+    rt_keep(&throwing_context, second);
+    rt_exit(EXIT_HANDLER_FAILED);
+  }
+  JS_FreeValue(ctx, error);
+}
+
+static void release(JSContext *ctx, rejection *entry) {
+  JS_FreeValue(ctx, entry->promise);
+  JS_FreeValue(ctx, entry->async_context);
+}
+
+static void track(JSContext *ctx, JSValueConst promise, JSValueConst reason, JS_BOOL is_handled,
+                  void *opaque) {
+  if (is_handled) {
+    /* The usual case is a handler straight after the rejection. Others are seen when reporting. */
+    if (rejection_count > 0 &&
+        JS_VALUE_GET_PTR(rejections[rejection_count - 1].promise) == JS_VALUE_GET_PTR(promise)) {
+      release(ctx, &rejections[--rejection_count]);
+      return;
+    }
+    if (!has_reported)
+      return;
+  }
+  if (rejection_count == rejection_capacity) {
+    rejection_capacity = 2 * rejection_capacity + 8;
+    rejections = rt_must_realloc(rejections, rejection_capacity * sizeof *rejections);
+  }
+  rejections[rejection_count++] =
+      (rejection){JS_DupValue(ctx, promise), JS_DupValue(ctx, rt_async_context), is_handled};
+}
+
+void rt_track_rejections(JSRuntime *engine) {
+  JS_SetHostPromiseRejectionTracker(engine, track, NULL);
+}
+
+static bool report(JSContext *ctx, const rejection *entry) {
+  const engine_promise *state = engine_opaque(entry->promise);
+  if (!entry->handled_late && state->is_handled)
+    return false;
+  has_reported = true;
+  const char *name = entry->handled_late ? "onRejectionHandled" : "onUnhandledRejection";
+  if (!call_faults(name, JS_DupValue(ctx, entry->async_context), entry->promise)) {
+    rt_report_uncaught();
+  }
+  return true;
+}
+
+bool rt_report_rejections(void) {
+  if (rejection_count == 0)
+    return false;
+  JSContext *ctx = rt_context();
+  rejection *batch = rejections;
+  size_t count = rejection_count;
+  rejections = NULL;
+  rejection_count = rejection_capacity = 0;
+  bool ran = false;
+  for (size_t i = 0; i < count; i++) {
+    ran |= report(ctx, &batch[i]);
+    release(ctx, &batch[i]);
+  }
+  js_free(ctx, batch);
+  return ran;
+}
+
+void rt_forget_rejections(JSValueConst reason) {
+  for (size_t i = 0; i < rejection_count; i++) {
+    engine_promise *state = engine_opaque(rejections[i].promise);
+    if (JS_SameValue(rt_context(), state->result, reason))
+      state->is_handled = true;
+  }
+}

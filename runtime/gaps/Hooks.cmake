@@ -1,0 +1,27 @@
+# Sets `hooked_engine` to a copy of the engine's main object in which a few public functions are
+# weak, so that the engine itself calls our definitions. Each original stays callable as engine_NAME.
+set(hooked_functions JS_EnqueueJob JS_NewObjectProtoClass JS_DefinePropertyValue)
+set(hooked_engine ${CMAKE_CURRENT_BINARY_DIR}/engine.o)
+get_target_property(archive quickjs IMPORTED_LOCATION)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${archive})
+
+if(${archive} IS_NEWER_THAN ${hooked_engine}
+   OR ${CMAKE_CURRENT_LIST_FILE} IS_NEWER_THAN ${hooked_engine})
+  set(original ${CMAKE_CURRENT_BINARY_DIR}/quickjs.o)
+  execute_process(COMMAND ${CMAKE_AR} p ${archive} quickjs.o OUTPUT_FILE ${original}
+                  COMMAND_ERROR_IS_FATAL ANY)
+  execute_process(COMMAND ${CMAKE_OBJDUMP} --syms --reloc ${original}
+                  COMMAND grep -E "JS_(Enqueue|NewObject|DefineProperty)"
+                  OUTPUT_VARIABLE listing COMMAND_ERROR_IS_FATAL ANY)
+  set(edits)
+  foreach(name ${hooked_functions})
+    if(NOT listing MATCHES " R_[A-Z0-9_]+ +${name}[-+\n]"
+       OR NOT listing MATCHES "([0-9a-f]+) g +F ([^\t]+)\t[0-9a-f]+ ${name}\n")
+      message(FATAL_ERROR "Cannot hook ${name}: build QuickJS with gcc -fPIC and without LTO")
+    endif()
+    list(APPEND edits --weaken-symbol=${name}
+         --add-symbol=engine_${name}=${CMAKE_MATCH_2}:0x${CMAKE_MATCH_1},function,global)
+  endforeach()
+  execute_process(COMMAND ${CMAKE_OBJCOPY} ${edits} ${original} ${hooked_engine}
+                  COMMAND_ERROR_IS_FATAL ANY)
+endif()

@@ -1,0 +1,22 @@
+/* What closes the gaps between QuickJS and V8. Each folder here mends one of them. */
+#ifndef RT_GAPS_GAPS_H
+#define RT_GAPS_GAPS_H
+
+#include <quickjs.h>
+
+/* Ends a script's name, and is followed by "LINE,COLUMN": offsets that stack traces add to its
+ * lines, and to the columns of its first line. */
+#define RT_OFFSET_MARK '\x1f'
+
+/* Each is called once for every realm. */
+int rt_add_stack_traces(JSContext *ctx, JSValueConst global);
+int rt_add_regexp_statics(JSContext *ctx, JSValueConst global);
+int rt_add_missing_builtins(JSContext *ctx, JSValueConst global);
+
+/* Lets the main thread recurse about as deeply as Node does. */
+void rt_deepen_stack(JSRuntime *engine);
+
+/* The async context in which the reaction behind one of the engine's jobs was registered. */
+JSValue rt_reaction_context(JSContext *ctx, JSValueConst *job_argv);
+
+#endif

@@ -1,0 +1,69 @@
+#include "gaps/layout.h"
+
+static JSValue evaluate(JSContext *ctx, const char *source, int flags) {
+  return JS_Eval(ctx, source, strlen(source), "layout", flags);
+}
+
+static bool has_class(JSContext *ctx, const char *source, JSClassID id) {
+  JSValue value = evaluate(ctx, source, 0);
+  bool matches = JS_GetClassID(value) == id;
+  JS_FreeValue(ctx, value);
+  return matches;
+}
+
+static bool classes_match(JSContext *ctx) {
+  return has_class(ctx, "new Error()", ENGINE_CLASS_ERROR) &&
+         has_class(ctx, "parseInt", ENGINE_CLASS_C_FUNCTION) &&
+         has_class(ctx, "Proxy.revocable({}, {}).revoke", ENGINE_CLASS_C_FUNCTION_DATA) &&
+         has_class(ctx, "new ArrayBuffer(1)", ENGINE_CLASS_ARRAY_BUFFER) &&
+         has_class(ctx, "new DataView(new ArrayBuffer(1))", ENGINE_CLASS_DATA_VIEW) &&
+         has_class(ctx, "new Proxy({}, {})", ENGINE_CLASS_PROXY) &&
+         has_class(ctx, "Promise.withResolvers().resolve", ENGINE_CLASS_PROMISE_RESOLVE) &&
+         has_class(ctx, "(async function* () {})", ENGINE_CLASS_AWAIT_REJECT + 2);
+}
+
+static bool string_matches(JSContext *ctx) {
+  JSValue value = JS_NewString(ctx, "abc");
+  const engine_string *string = JS_VALUE_GET_PTR(value);
+  bool matches = string->length == 3 && !string->wide && memcmp(string->units, "abc", 4) == 0;
+  JS_FreeValue(ctx, value);
+  return matches;
+}
+
+static bool view_matches(JSContext *ctx) {
+  JSValue value = evaluate(ctx, "new DataView(new ArrayBuffer(9), 2, 3)", 0);
+  const engine_view *view = engine_opaque(value);
+  bool matches = view->offset == 2 && view->length == 3;
+  if (matches) {
+    const engine_array_buffer *buffer = engine_opaque(JS_MKPTR(JS_TAG_OBJECT, view->buffer_object));
+    matches = buffer->length == 9 && buffer->max_length == -1;
+  }
+  JS_FreeValue(ctx, value);
+  return matches;
+}
+
+static bool promise_matches(JSContext *ctx) {
+  JSValue value = evaluate(ctx, "Promise.resolve(7)", 0);
+  const engine_promise *promise = engine_opaque(value);
+  bool matches = !promise->is_handled && JS_VALUE_GET_INT(promise->result) == 7;
+  JS_FreeValue(ctx, value);
+  return matches;
+}
+
+static bool module_matches(JSContext *ctx) {
+  JSValue value = evaluate(ctx, "import { a, b } from 'layout'; await 0",
+                           JS_EVAL_TYPE_MODULE | JS_EVAL_FLAG_COMPILE_ONLY);
+  if (JS_IsException(value))
+    return false;
+  const engine_module *module = JS_VALUE_GET_PTR(value);
+  bool matches = module->request_count == 1 && module->import_count == 2 &&
+                 module->has_top_level_await && module->resolved &&
+                 module->status == ENGINE_MODULE_UNLINKED && module->requests->module == module;
+  JS_FreeValue(ctx, value);
+  return matches;
+}
+
+bool engine_layout_matches(JSContext *ctx) {
+  return classes_match(ctx) && string_matches(ctx) && view_matches(ctx) && promise_matches(ctx) &&
+         module_matches(ctx);
+}

@@ -1,0 +1,122 @@
+/* What we know of QuickJS's private structures, as of commit f113949. Each is declared only as far
+ * as we use it. The build refuses an engine for which engine_layout_matches is false. */
+#ifndef RT_GAPS_LAYOUT_H
+#define RT_GAPS_LAYOUT_H
+
+#include <quickjs.h>
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+/* Results of JS_GetClassID. */
+enum {
+  ENGINE_CLASS_ERROR = 3,
+  ENGINE_CLASS_C_FUNCTION = 12,
+  ENGINE_CLASS_C_FUNCTION_DATA = 15,
+  ENGINE_CLASS_ARRAY_BUFFER = 19,
+  ENGINE_CLASS_SHARED_ARRAY_BUFFER = 20,
+  ENGINE_CLASS_FIRST_VIEW = 21,
+  ENGINE_CLASS_DATA_VIEW = 33,
+  ENGINE_CLASS_PROXY = 50,
+  ENGINE_CLASS_PROMISE = 51,
+  ENGINE_CLASS_PROMISE_RESOLVE = 52,
+  ENGINE_CLASS_AWAIT_RESOLVE = 55,
+  ENGINE_CLASS_AWAIT_REJECT = 56,
+};
+
+enum {
+  ENGINE_STRING_MAX = (1 << 30) - 1
+};
+
+typedef struct {
+  int ref_count;
+  uint32_t length : 31;
+  uint32_t wide : 1;
+  uint32_t atom_fields[2]; /* zero in a new string */
+  uint8_t units[];         /* NUL-terminated unless wide */
+} engine_string;
+
+/* The opaque of an ArrayBuffer or a SharedArrayBuffer. */
+typedef struct {
+  int length;
+  int max_length;
+  uint8_t detached;
+  uint8_t shared;
+  uint8_t *data;
+} engine_array_buffer;
+
+/* The opaque of a typed array or a DataView. */
+typedef struct {
+  void *links[3];
+  void *buffer_object;
+  uint32_t offset;
+  uint32_t length;
+  int tracks_length; /* it grows and shrinks with a resizable buffer */
+} engine_view;
+
+/* The opaque of a Promise. */
+typedef struct {
+  int state;
+  void *reactions[4];
+  int is_handled;
+  JSValue result;
+} engine_promise;
+
+/* The opaque of a Proxy. */
+typedef struct {
+  JSValue target;
+  JSValue handler;
+  uint8_t is_function;
+  uint8_t is_revoked;
+} engine_proxy;
+
+typedef struct {
+  JSAtom specifier;
+  struct engine_module *module;
+  JSValue attributes;
+} engine_module_request;
+
+typedef struct {
+  int variable;
+  int is_namespace;
+  JSAtom name;
+  int request;
+} engine_module_import;
+
+typedef enum {
+  ENGINE_MODULE_UNLINKED,
+  ENGINE_MODULE_LINKING,
+  ENGINE_MODULE_LINKED,
+  ENGINE_MODULE_EVALUATING,
+  ENGINE_MODULE_AWAITING,
+  ENGINE_MODULE_EVALUATED,
+} engine_module_status;
+
+/* A JSModuleDef. */
+typedef struct engine_module {
+  void *header[3];
+  JSAtom name;
+  void *links[2];
+  engine_module_request *requests;
+  int request_count, request_capacity;
+  void *exports[2];
+  void *star_exports[2];
+  engine_module_import *imports;
+  int import_count, import_capacity;
+  JSValue namespace_object;
+  JSValue function;
+  void *init;
+  uint8_t has_top_level_await;
+  uint8_t resolved;
+  uint8_t function_created;
+  uint8_t status;
+} engine_module;
+
+static inline void *engine_opaque(JSValueConst object) {
+  JSClassID id;
+  return JS_GetAnyOpaque(object, &id);
+}
+
+bool engine_layout_matches(JSContext *ctx);
+
+#endif

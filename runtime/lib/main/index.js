@@ -1,0 +1,40 @@
+'use strict';
+
+// The first JavaScript to run. What a plain `gyre FILE` does not need is in other files.
+
+const { commandLine, cwd, env } = require('../../bind/process');
+const settings = require('./settings');
+
+/** @param {string} script */
+function runFile(script) {
+  const { resolvePath } = require('../module/paths');
+  settings.scriptArgv[0] =
+    script[0] === '/' ? resolvePath('/', script) : resolvePath(cwd(), script);
+  prepare();
+  afterImports(() => require('../module/commonjs').runMain(settings.scriptArgv[0]));
+}
+
+function prepare() {
+  if (env.NODE_CHANNEL_FD) require('../child_process/child-setup').setUp();
+  if (settings.options.has('--require')) require('./preload').requireAll();
+}
+
+/** @param {() => void} run */
+function afterImports(run) {
+  if (settings.options.has('--import')) require('./preload').importAll(run);
+  else run();
+}
+
+function main() {
+  const args = commandLine().slice(1);
+  const hasOptions = args[0]?.[0] === '-' || env.NODE_OPTIONS;
+  settings.scriptArgv = hasOptions ? require('./options').applyOptions(args) : args;
+  const { options, scriptArgv } = settings;
+  const script = scriptArgv[0] === '-' ? undefined : scriptArgv[0];
+  if (options.has('--check')) return require('./inline').checkSyntax(script);
+  if (script !== undefined && !options.has('--eval')) return runFile(script);
+  prepare();
+  return afterImports(require('./inline').runWithoutFile);
+}
+
+module.exports = { main };

@@ -1,0 +1,24 @@
+'use strict';
+
+// --require and --import.
+
+const { cwd } = require('../../bind/process');
+const Module = require('../module/commonjs');
+const { options } = require('./settings');
+
+function requireAll() {
+  const parent = Module.forFile(`${cwd()}/[preload]`);
+  for (const request of options.get('--require') ?? []) parent.require(request);
+}
+
+/** @param {() => void} next */
+function importAll(next) {
+  const { importModule, runAsEntry } = require('../module/esm');
+  const referrer = `${cwd()}/[preload]`;
+  runAsEntry(referrer, async () => {
+    for (const specifier of options.get('--import') ?? []) await importModule(specifier, referrer);
+    process.nextTick(next);
+  });
+}
+
+module.exports = { importAll, requireAll };

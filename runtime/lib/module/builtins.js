@@ -1,0 +1,50 @@
+'use strict';
+
+// Node's public modules. Each is the file or folder of the same name in runtime/lib.
+
+const { hasBuiltin } = require('../../bind/loader');
+
+const BUILTIN_NAMES = `_http_agent _http_client _http_common _http_incoming _http_outgoing
+_http_server assert assert/strict async_hooks buffer child_process cluster console constants crypto
+dgram diagnostics_channel dns dns/promises domain events fs fs/promises http http2 https inspector
+inspector/promises module net os path path/posix path/win32 perf_hooks process punycode querystring
+readline readline/promises repl stream stream/consumers stream/promises stream/web string_decoder
+sys timers timers/promises tls trace_events tty url util util/types v8 vm wasi worker_threads zlib
+node:sea node:sqlite node:test node:test/reporters`.split(/\s/);
+
+const names = new Set(BUILTIN_NAMES);
+
+/** @type {Map<string, unknown>} */
+const loaded = new Map();
+
+/** @param {unknown} request */
+function isBuiltin(request) {
+  if (typeof request !== 'string') return false;
+  return names.has(request) || (request.startsWith('node:') && names.has(request.slice(5)));
+}
+
+/** @param {string} name */
+function loadByName(name) {
+  if (name === 'process') return require('../process').process;
+  if (name === 'console') return require('../console').console;
+  if (name === 'sys') return require('../util');
+  const id = [`runtime/lib/${name}/index`, `runtime/lib/${name}`].find(hasBuiltin);
+  return id ? require(id) : require('../unsupported/modules').standIn(name);
+}
+
+/**
+ * @param {string} request
+ * @returns {Record<string, unknown>}
+ */
+function loadBuiltin(request) {
+  if (!loaded.has(request)) {
+    if (!isBuiltin(request)) {
+      const message = `No such built-in module: ${request}`;
+      throw require('../internal/errors').nodeError(Error, 'ERR_UNKNOWN_BUILTIN_MODULE', message);
+    }
+    loaded.set(request, loadByName(request.replace(/^node:/, '')));
+  }
+  return /** @type {Record<string, unknown>} */ (loaded.get(request));
+}
+
+module.exports = { BUILTIN_NAMES, isBuiltin, loadBuiltin };

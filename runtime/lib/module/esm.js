@@ -1,0 +1,145 @@
+'use strict';
+
+// Evaluates ES modules: as the entry point, for import() and for require().
+
+const { forgetRejections, outcomeOf } = require('../../bind/loader');
+const { cwd } = require('../../bind/process');
+const { queueMicrotask } = require('../../bind/timers');
+const settings = require('../main/settings');
+const Module = require('./commonjs');
+const { entryFor, explainLinkError, loadGraph, sourceEntry } = require('./graph');
+const { resolvePath, toFileUrl } = require('./paths');
+
+/** @typedef {import('./graph').Entry} Entry */
+
+/**
+ * @param {string} code
+ * @param {string} message
+ */
+const fault = (code, message) => require('../internal/errors').nodeError(Error, code, message);
+
+/**
+ * @param {Entry} entry
+ * @param {Set<Entry>} graph
+ */
+function evaluate(entry, graph) {
+  // The engine would abort.
+  for (const { module, url } of graph) {
+    if (module.status !== 'evaluating') continue;
+    const message = `Cannot require() ES Module ${entry.url} in a cycle: ${url} is still loading`;
+    throw fault('ERR_REQUIRE_CYCLE_MODULE', message);
+  }
+  try {
+    return entry.module.evaluate();
+  } catch (error) {
+    throw explainLinkError(error, graph);
+  }
+}
+
+/** @param {Entry} entry */
+async function run(entry) {
+  try {
+    await evaluate(entry, loadGraph(entry));
+  } catch (error) {
+    forgetRejections(error);
+    throw error;
+  }
+}
+
+/**
+ * @param {string} specifier
+ * @param {unknown} referrer The name of a script or module.
+ * @param {Record<string, string>} [attributes]
+ */
+async function importModule(specifier, referrer, attributes) {
+  const [name] = String(referrer).split('\x1f');
+  const url = /^(?:file|data):/.test(name)
+    ? name
+    : toFileUrl(resolvePath(name[0] === '/' ? '/' : cwd(), name));
+  const entry = entryFor({ specifier, attributes }, url);
+  await run(entry);
+  return entry.module.namespace();
+}
+
+/**
+ * Called as a microtask for each import().
+ * @param {(namespace: unknown) => void} resolve
+ * @param {(error: unknown) => void} reject
+ * @param {unknown} referrer
+ * @param {string} specifier
+ * @param {Record<string, string>} [attributes]
+ */
+function importDynamically(resolve, reject, referrer, specifier, attributes) {
+  importModule(specifier, referrer, attributes).then(resolve, reject);
+}
+
+/**
+ * Starts it in a microtask, as Node does. If it fails, or never ends, so does the process.
+ * @param {string} name
+ * @param {() => Promise<void>} start
+ */
+function runAsEntry(name, start) {
+  queueMicrotask(async () => {
+    const finished = start();
+    settings.awaitingEntry = name;
+    // Only the process object hears of the loop's end.
+    queueMicrotask(() => outcomeOf(finished) ?? require('../process'));
+    try {
+      await finished;
+    } catch (error) {
+      require('../process/faults').onUncaught(error, 'unhandledRejection');
+    } finally {
+      settings.awaitingEntry = undefined;
+    }
+  });
+}
+
+/**
+ * @param {string} source
+ * @param {string} file
+ */
+function runSourceAsEntry(source, file) {
+  const url = toFileUrl(file);
+  settings.sources.set(url, source);
+  const entry = sourceEntry(url, () => source);
+  entry.module.meta.main = true;
+  runAsEntry(url, () => run(entry));
+}
+
+/** @param {Entry} entry */
+function requireNamespace(entry) {
+  const graph = loadGraph(entry);
+  for (const { module, url } of graph) {
+    if (!module.hasTopLevelAwait) continue;
+    const message = `require() cannot load ${entry.url}, since ${url} has a top-level await; use import()`;
+    throw fault('ERR_REQUIRE_ASYNC_MODULE', message);
+  }
+  const outcome = outcomeOf(evaluate(entry, graph));
+  if (outcome?.failed) {
+    forgetRejections(outcome.value);
+    throw outcome.value;
+  }
+  const namespace = entry.module.namespace();
+  if ('module.exports' in namespace) return namespace['module.exports'];
+  if (!('default' in namespace) || '__esModule' in namespace) return namespace;
+  return require('./facades').markedAsEsModule(entry.module);
+}
+
+/**
+ * Takes over from the CommonJS loader, which has found that a file is an ES module.
+ * @param {Module} module
+ * @param {string} file
+ * @param {string} source
+ */
+function loadForRequire(module, file, source) {
+  if (module === Module.mainModule) {
+    Module.mainModule = undefined;
+    delete Module._cache[file];
+    runSourceAsEntry(source, file);
+  } else {
+    const entry = sourceEntry(toFileUrl(file), () => source);
+    module.exports = entry.required ??= requireNamespace(entry);
+  }
+}
+
+module.exports = { importDynamically, importModule, loadForRequire, runAsEntry, runSourceAsEntry };

@@ -1,0 +1,207 @@
+'use strict';
+
+// Compiles ES modules and joins them to their imports.
+
+const { EsModule, readText } = require('../../bind/loader');
+const Module = require('./commonjs');
+const { compileCommonJs, compileScript, couldBeModule } = require('./compile');
+const { formatOf } = require('./packages');
+const { dirname, fromFileUrl } = require('./paths');
+const { resolveImport } = require('./resolve');
+
+const facades = () => require('./facades');
+
+/** @typedef {import('../../bind/loader').ModuleRequest} ModuleRequest */
+/**
+ * @typedef {object} Entry
+ * @property {string} url
+ * @property {EsModule} module
+ * @property {Entry[]} [dependencies] Set once all of them have been found.
+ * @property {boolean} [isCommonJs]
+ * @property {unknown} [required] What `require` gives for it.
+ */
+
+/** @type {Map<string, Entry>} */
+const entries = new Map();
+
+/** @type {Map<string, string>} */
+const formats = new Map();
+
+/**
+ * @param {string} code
+ * @param {string} message
+ * @param {ErrorConstructor} [Type]
+ */
+function fault(code, message, Type = TypeError) {
+  return require('../internal/errors').nodeError(Type, code, message);
+}
+
+/**
+ * @param {string} key
+ * @param {() => Entry} make
+ */
+function remember(key, make) {
+  let entry = entries.get(key);
+  if (!entry) entries.set(key, (entry = make()));
+  return entry;
+}
+
+/**
+ * @param {string} url
+ * @param {() => string} read
+ */
+function sourceEntry(url, read) {
+  return remember(url, () => {
+    const module = compileScript(read(), (source) => new EsModule(source, url));
+    const filename = url.startsWith('file:') ? fromFileUrl(url) : undefined;
+    Object.assign(module.meta, filename && { dirname: dirname(filename), filename }, {
+      main: false,
+      resolve: (/** @type {unknown} */ specifier) => resolveImport(`${specifier}`, url, false),
+      url,
+    });
+    return { url, module };
+  });
+}
+
+/** @param {string} file */
+function detectFormat(file) {
+  const extension = /\.[^./]*$/.exec(file)?.[0] ?? '.js';
+  if (extension === '.json') return 'json';
+  if (!/^\.[cm]?js$/.test(extension)) {
+    throw fault('ERR_UNKNOWN_FILE_EXTENSION', `Unknown file extension "${extension}" for ${file}`);
+  }
+  const declared = formatOf(file);
+  if (declared) return declared;
+  const source = readText(file);
+  try {
+    compileCommonJs(source, file);
+  } catch (error) {
+    if (couldBeModule(source, error)) return 'module';
+  }
+  return 'commonjs';
+}
+
+/**
+ * @param {string} url
+ * @param {boolean} isJson
+ * @param {Record<string, string>} [attributes]
+ */
+function checkAttributes(url, isJson, attributes = {}) {
+  const { type } = attributes;
+  const odd = Object.keys(attributes).find((key) => key !== 'type' || type !== 'json');
+  if (odd) {
+    const message = `Import attribute "${odd}" with value "${attributes[odd]}" is not supported`;
+    throw fault('ERR_IMPORT_ATTRIBUTE_UNSUPPORTED', message);
+  }
+  if (isJson && !type) {
+    const message = `Module "${url}" needs an import attribute of "type: json"`;
+    throw fault('ERR_IMPORT_ATTRIBUTE_MISSING', message);
+  }
+  if (type && !isJson) {
+    throw fault('ERR_IMPORT_ATTRIBUTE_TYPE_INCOMPATIBLE', `Module "${url}" is not of type "json"`);
+  }
+}
+
+/**
+ * @param {string} url
+ * @param {ModuleRequest} request
+ */
+function fileEntry(url, { attributes, names }) {
+  const file = fromFileUrl(url);
+  const format = formats.get(file) ?? detectFormat(file);
+  formats.set(file, format);
+  checkAttributes(url, format === 'json', attributes);
+  if (format === 'module') return sourceEntry(url, () => readText(file));
+  if (format === 'json') {
+    return remember(url, () => ({ url, module: facades().valueFacade(() => Module._load(file)) }));
+  }
+  const withNames = !names || names.some((name) => name !== 'default');
+  return remember(`${withNames} ${url}`, () => {
+    return { url, module: facades().commonJsFacade(file, withNames), isCommonJs: true };
+  });
+}
+
+/**
+ * @param {string} url
+ * @param {ModuleRequest} request
+ */
+function dataEntry(url, { attributes }) {
+  const [, type = '', base64, body = ''] = /^data:([^;,]*)[^,]*?(;base64)?,([^]*)$/.exec(url) ?? [];
+  const isJson = type === 'application/json';
+  if (!isJson && !/^(?:text|application)\/javascript$/.test(type)) {
+    throw fault(
+      'ERR_UNKNOWN_MODULE_FORMAT',
+      `Unknown module format: ${type} for URL ${url}`,
+      RangeError,
+    );
+  }
+  checkAttributes(url, isJson, attributes);
+  const text = require('../querystring').unescape(body);
+  const read = () => (base64 ? Buffer.from(text, 'base64').toString() : text);
+  if (!isJson) return sourceEntry(url, read);
+  return remember(url, () => ({ url, module: facades().valueFacade(() => JSON.parse(read())) }));
+}
+
+/**
+ * @param {ModuleRequest} request
+ * @param {string} referrer A URL.
+ * @returns {Entry}
+ */
+function entryFor(request, referrer) {
+  const url = resolveImport(request.specifier, referrer);
+  if (url.startsWith('file:')) return fileEntry(url, request);
+  if (url.startsWith('data:')) return dataEntry(url, request);
+  if (url.startsWith('node:')) {
+    checkAttributes(url, false, request.attributes);
+    return { url, module: facades().builtinFacade(url, request.names) };
+  }
+  const message = `Only file:, data: and node: URLs can be imported. Received '${url}'`;
+  throw fault('ERR_UNSUPPORTED_ESM_URL_SCHEME', message, Error);
+}
+
+/**
+ * Loads all that `root` leads to.
+ * @param {Entry} root
+ * @returns {Set<Entry>} Those reached, up to and including the first that has already run.
+ */
+function loadGraph(root) {
+  const reached = new Set([root]);
+  for (const entry of reached) {
+    const { module, url } = entry;
+    if (module.status === 'evaluated') continue;
+    if (!entry.dependencies) {
+      const dependencies = module.requests().map((request) => entryFor(request, url));
+      module.link(dependencies.map((dependency) => dependency.module));
+      entry.dependencies = dependencies;
+    }
+    for (const dependency of entry.dependencies) reached.add(dependency);
+  }
+  return reached;
+}
+
+/**
+ * The engine's error for a missing export names neither the importer nor a facade's source.
+ * @param {Error} error
+ * @param {Set<Entry>} graph
+ */
+function explainLinkError(error, graph) {
+  const name = /^Could not find export '(.*)' in module/.exec(error?.message)?.[1];
+  for (const { module, url, dependencies } of name ? graph : []) {
+    for (const [index, { specifier, names }] of module.requests().entries()) {
+      const target = dependencies?.[index];
+      if (!target || !name || !names?.includes(name)) continue;
+      const label = String(target.module.meta.url ?? 'node:facade').slice(0, 48);
+      if (!error.message.includes(label)) continue;
+      const message = target.isCommonJs
+        ? `Named export '${name}' not found. The requested module '${specifier}' is a CommonJS ` +
+          'module; import its default export, which is module.exports'
+        : `The requested module '${specifier}' does not provide an export named '${name}'`;
+      return Object.assign(new SyntaxError(message), {
+        stack: `SyntaxError: ${message}\n    at ${url}`,
+      });
+    }
+  }
+  return error;
+}
+
+module.exports = { entryFor, explainLinkError, loadGraph, sourceEntry };

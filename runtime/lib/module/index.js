@@ -1,0 +1,77 @@
+'use strict';
+
+// node:module is the CommonJS class, with the members that loading does not itself need.
+
+const { invalidArgValue, unsupported } = require('../internal/errors');
+const { BUILTIN_NAMES, isBuiltin } = require('./builtins');
+const Module = require('./commonjs');
+const { packageOf } = require('./packages');
+const { fromFileUrl, toFileUrl } = require('./paths');
+
+/**
+ * @param {string | URL} place
+ * @param {string} name
+ */
+function toPath(place, name) {
+  const text = typeof place === 'string' ? place : place?.href;
+  if (text?.startsWith('file:')) return fromFileUrl(text);
+  if (text?.[0] === '/') return text;
+  const reason = 'must be a file URL object, file URL string, or absolute path string';
+  throw invalidArgValue(name, place, reason);
+}
+
+/** @param {string | URL} filename */
+function createRequire(filename) {
+  const path = toPath(filename, 'filename');
+  return Module.makeRequire(Module.forFile(path.endsWith('/') ? `${path}noop.js` : path));
+}
+
+/**
+ * @param {string | URL} specifier
+ * @param {string | URL} [base]
+ */
+function findPackageJSON(specifier, base) {
+  const referrer = base === undefined ? 'file:///' : toFileUrl(toPath(base, 'base'));
+  const url = require('./resolve').resolveImport(`${specifier}`, referrer, false);
+  return packageOf(fromFileUrl(url))?.file;
+}
+
+/** @param {string} name */
+const refusing = (name) => () => {
+  throw unsupported(`module.${name}()`);
+};
+
+const compileCacheStatus = { FAILED: 0, ENABLED: 1, ALREADY_ENABLED: 2, DISABLED: 3 };
+
+// Loaders copy these with Object.keys, and Node's are enumerable.
+for (const name of [
+  '_load',
+  '_resolveFilename',
+  '_resolveLookupPaths',
+  '_findPath',
+  '_nodeModulePaths',
+  '_initPaths',
+  'runMain',
+]) {
+  Object.defineProperty(Module, name, { enumerable: true });
+}
+
+module.exports = Object.assign(Module, {
+  Module,
+  builtinModules: Object.freeze([...BUILTIN_NAMES]),
+  constants: { compileCacheStatus },
+  createRequire,
+  findPackageJSON,
+  isBuiltin,
+  wrap: (/** @type {string} */ source) => Module.wrapper[0] + source + Module.wrapper[1],
+  syncBuiltinESMExports: () => require('./facades').refreshBuiltins(),
+  // There is no compile cache and no source map support, and these are Node's ways to say so.
+  enableCompileCache: () => ({ status: compileCacheStatus.DISABLED }),
+  flushCompileCache() {},
+  getCompileCacheDir() {},
+  findSourceMap() {},
+  getSourceMapsSupport: () => ({ enabled: false, nodeModules: false, generatedCode: false }),
+  register: refusing('register'),
+  registerHooks: refusing('registerHooks'),
+  stripTypeScriptTypes: refusing('stripTypeScriptTypes'),
+});

@@ -1,0 +1,83 @@
+'use strict';
+
+// Reads package.json files.
+
+const { kindOf, readText } = require('../../bind/loader');
+const { dirname } = require('./paths');
+
+/**
+ * @typedef {object} Package
+ * @property {string} folder
+ * @property {string} file
+ * @property {string} [name]
+ * @property {string} [main]
+ * @property {'module' | 'commonjs'} [type]
+ * @property {unknown} exports
+ * @property {unknown} imports
+ */
+
+/** @type {Map<string, Package | undefined>} */
+const packages = new Map();
+
+/** @param {string} file */
+function parse(file) {
+  const text = readText(file);
+  let reason = 'it does not hold an object';
+  try {
+    const data = JSON.parse(text);
+    if (typeof data === 'object' && data !== null && !Array.isArray(data)) return data;
+  } catch (error) {
+    reason = text.includes('\0') ? 'it is not UTF-8 text' : error.message;
+  }
+  const message = `Invalid package config ${file}: ${reason}`;
+  throw require('../internal/errors').nodeError(Error, 'ERR_INVALID_PACKAGE_CONFIG', message);
+}
+
+/**
+ * @param {string} folder
+ * @returns {Package | undefined}
+ */
+function packageAt(folder) {
+  if (packages.has(folder)) return packages.get(folder);
+  const file = `${folder === '/' ? '' : folder}/package.json`;
+  let found;
+  if (kindOf(file) === 'file') {
+    const { name, main, type, exports, imports } = parse(file);
+    found = {
+      folder,
+      file,
+      name: typeof name === 'string' ? name : undefined,
+      main: typeof main === 'string' ? main : undefined,
+      type: type === 'module' || type === 'commonjs' ? type : undefined,
+      exports: exports ?? undefined,
+      imports,
+    };
+  }
+  packages.set(folder, found);
+  return found;
+}
+
+/**
+ * The package that a file belongs to.
+ * @param {string} file
+ */
+function packageOf(file) {
+  for (let folder = dirname(file); !folder.endsWith('/node_modules'); folder = dirname(folder)) {
+    const found = packageAt(folder);
+    if (found || folder === '/') return found;
+  }
+  return undefined;
+}
+
+/**
+ * @param {string} file
+ * @returns {'module' | 'commonjs' | undefined} Undefined if only its syntax can tell.
+ */
+function formatOf(file) {
+  if (file.endsWith('.mjs')) return 'module';
+  if (file.endsWith('.cjs')) return 'commonjs';
+  const hasExtension = file.lastIndexOf('.') > file.lastIndexOf('/');
+  return file.endsWith('.js') || !hasExtension ? packageOf(file)?.type : undefined;
+}
+
+module.exports = { formatOf, packageAt, packageOf };

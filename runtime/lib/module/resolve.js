@@ -1,0 +1,106 @@
+'use strict';
+
+// Finds the URL that `import` means.
+
+const { kindOf } = require('../../bind/loader');
+const { packageAt, packageOf } = require('./packages');
+const {
+  dirname,
+  fromFileUrl,
+  isRelative,
+  moduleFolders,
+  resolvePath,
+  toFileUrl,
+} = require('./paths');
+const { canonical, entryOf, splitRequest } = require('./search');
+
+const maps = () => require('./package-maps');
+const isBuiltin = (/** @type {string} */ name) => require('./builtins').isBuiltin(name);
+
+/**
+ * @param {string} code
+ * @param {string} message
+ * @param {ErrorConstructor} [Type]
+ */
+function fault(code, message, Type = Error) {
+  return require('../internal/errors').nodeError(Type, code, message);
+}
+
+/**
+ * @param {string} specifier
+ * @param {string} importer
+ * @returns {string} A path or a node: URL.
+ */
+function resolvePackage(specifier, importer) {
+  if (isBuiltin(specifier)) return `node:${specifier}`;
+  const [name, subpath] = splitRequest(specifier);
+  if (/^(?:\.|@[^/]*$|$)|[%\\]/.test(name)) {
+    const message = `Invalid module "${specifier}" is not a valid package name imported from ${importer}`;
+    throw fault('ERR_INVALID_MODULE_SPECIFIER', message, TypeError);
+  }
+  const own = packageOf(importer);
+  const folder =
+    own?.name === name && own.exports !== undefined
+      ? own.folder
+      : moduleFolders(dirname(importer))
+          .map((place) => `${place}/${name}`)
+          .find((place) => kindOf(place) === 'directory');
+  if (folder) {
+    const owner = packageAt(folder);
+    if (owner?.exports !== undefined)
+      return maps().resolveExport(owner, subpath, 'import', importer);
+    if (subpath !== '.') return resolvePath(folder, decodeURIComponent(subpath));
+    const entry = entryOf(folder, ['.js', '.json', '.node']);
+    if (entry) return entry;
+  }
+  throw fault('ERR_MODULE_NOT_FOUND', `Cannot find package '${name}' imported from ${importer}`);
+}
+
+/**
+ * @param {string} specifier Without a query or fragment.
+ * @param {string} importer
+ */
+function locate(specifier, importer) {
+  if (/%2f|%5c/i.test(specifier)) {
+    const message = `Invalid module "${specifier}" must not include encoded "/" or "\\" characters`;
+    throw fault('ERR_INVALID_MODULE_SPECIFIER', message, TypeError);
+  }
+  if (specifier.startsWith('file:')) return resolvePath('/', fromFileUrl(specifier));
+  if (specifier[0] === '/' || isRelative(specifier)) {
+    const path = resolvePath(dirname(importer), decodeURIComponent(specifier));
+    return specifier.endsWith('/') && path !== '/' ? `${path}/` : path;
+  }
+  if (specifier[0] !== '#') return resolvePackage(specifier, importer);
+  const target = maps().resolvePrivate(specifier, 'import', importer);
+  return target[0] === '/' ? target : resolvePackage(target, importer);
+}
+
+/**
+ * @param {string} specifier
+ * @param {string} referrer A URL.
+ * @param {boolean} [mustExist]
+ */
+function resolveImport(specifier, referrer, mustExist = true) {
+  if (/^(?!file:)[a-z][a-z\d+.-]*:/i.test(specifier)) return specifier;
+  if (!referrer.startsWith('file:') && !specifier.startsWith('file:') && !isBuiltin(specifier)) {
+    const message = `Failed to resolve module specifier "${specifier}" from "${referrer}"`;
+    throw fault('ERR_UNSUPPORTED_RESOLVE_REQUEST', message, TypeError);
+  }
+  const importer = referrer.startsWith('file:') ? fromFileUrl(referrer) : '/';
+  const [, bare, suffix] = /^(#?[^?#]*)([^]*)$/.exec(specifier) ?? [];
+  const path = locate(bare, importer);
+  if (path[0] !== '/') return path;
+  const kind = kindOf(path);
+  if (kind === 'file') return toFileUrl(canonical(path)) + suffix;
+  const url = toFileUrl(path) + suffix;
+  if (!mustExist) return url;
+  const error = kind
+    ? fault(
+        'ERR_UNSUPPORTED_DIR_IMPORT',
+        `Directory import '${path}' is not supported resolving ES modules imported from ${importer}`,
+      )
+    : fault('ERR_MODULE_NOT_FOUND', `Cannot find module '${path}' imported from ${importer}`);
+  throw Object.assign(error, { url });
+}
+
+module.exports = { resolveImport };

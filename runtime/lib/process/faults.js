@@ -1,0 +1,119 @@
+'use strict';
+
+// What becomes of exceptions and rejections that the program did not handle.
+
+const { outcomeOf } = require('../../bind/loader');
+const binding = require('../../bind/process');
+const { setImmediate } = require('../../bind/timers');
+const { options } = require('../main/settings');
+const { process } = require('.');
+
+const errors = () => require('../internal/errors');
+const report = () => require('./report');
+
+const EXIT_UNCAUGHT = 1;
+const EXIT_HANDLER_FAILED = 7;
+
+/** @type {((error: unknown) => void) | null} */
+let capture = null;
+
+/** @type {WeakSet<Promise<unknown>>} */
+const reported = new WeakSet();
+
+/** @type {(event: string, ...args: unknown[]) => boolean} */
+const emit = (event, ...args) => process.emit(event, ...args);
+
+/**
+ * @param {unknown} error
+ * @param {string} origin
+ */
+function offerToListeners(error, origin) {
+  try {
+    emit('uncaughtExceptionMonitor', error, origin);
+    if (!capture) return emit('uncaughtException', error, origin);
+    capture(error);
+    return true;
+  } catch (second) {
+    report().printFatal(second);
+    return binding.exit(EXIT_HANDLER_FAILED);
+  }
+}
+
+/**
+ * Returns only if a listener handled it.
+ * @param {unknown} error
+ * @param {string} [origin]
+ */
+function onUncaught(error, origin = 'uncaughtException') {
+  if (offerToListeners(error, origin)) {
+    // The throw skipped a checkpoint; this makes sure of another.
+    setImmediate(() => {});
+    return;
+  }
+  if (!process._exiting) {
+    process._exiting = true;
+    process.exitCode = EXIT_UNCAUGHT;
+    try {
+      process.emit('exit', EXIT_UNCAUGHT);
+    } catch {
+      // The first error is the one to report.
+    }
+  }
+  report().printFatal(error);
+  binding.exit(Number(process.exitCode ?? EXIT_UNCAUGHT));
+}
+
+/** @param {unknown} reason */
+function asError(reason) {
+  if (typeof reason === 'object' && reason !== null && Object.hasOwn(reason, 'stack'))
+    return reason;
+  const shown = typeof reason === 'string' ? reason : report().describe(reason);
+  const message = `A promise was rejected with the reason "${shown}", and nothing handled it.`;
+  const error = errors().nodeError(Error, 'ERR_UNHANDLED_REJECTION', message);
+  return Object.assign(error, { name: 'UnhandledPromiseRejection' });
+}
+
+/** @param {Promise<unknown>} promise */
+function onUnhandledRejection(promise) {
+  const reason = outcomeOf(promise)?.value;
+  const mode = options.get('--unhandled-rejections')?.at(-1) ?? 'throw';
+  reported.add(promise);
+  if (mode === 'strict') onUncaught(asError(reason), 'unhandledRejection');
+  const heard = emit('unhandledRejection', reason, promise);
+  if (mode === 'none' || (heard && mode !== 'warn')) return;
+  if (mode === 'throw') {
+    onUncaught(asError(reason), 'unhandledRejection');
+    return;
+  }
+  process.emitWarning(report().describe(reason), 'UnhandledPromiseRejectionWarning');
+  if (mode === 'warn-with-error-code') process.exitCode = EXIT_UNCAUGHT;
+}
+
+/** @param {Promise<unknown>} promise */
+function onRejectionHandled(promise) {
+  if (!reported.delete(promise) || emit('rejectionHandled', promise)) return;
+  process.emitWarning(
+    'Promise rejection was handled asynchronously',
+    'PromiseRejectionHandledWarning',
+  );
+}
+
+/** @param {((error: unknown) => void) | null} callback */
+function setUncaughtExceptionCaptureCallback(callback) {
+  if (callback !== null && typeof callback !== 'function') {
+    throw errors().invalidArgType('fn', ['Function', 'null'], callback);
+  }
+  if (callback && capture) {
+    const message = 'A callback for capturing uncaught exceptions is already set';
+    throw errors().nodeError(Error, 'ERR_UNCAUGHT_EXCEPTION_CAPTURE_ALREADY_SET', message);
+  }
+  capture = callback;
+}
+
+module.exports = {
+  hasUncaughtExceptionCaptureCallback: () => capture !== null,
+  onRejectionHandled,
+  onUncaught,
+  onUnhandledRejection,
+  setUncaughtExceptionCaptureCallback,
+};

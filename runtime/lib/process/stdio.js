@@ -1,0 +1,71 @@
+'use strict';
+
+// process.stdin, stdout and stderr. Output is always written before `write` returns, so none is
+// lost when the process exits.
+
+const { isTerminal, writeAll } = require('../../bind/process');
+const { streams } = require('../main/settings');
+const { process } = require('.');
+
+/** @param {number} fd */
+function blockingWriter(fd) {
+  const { Writable } = require('../stream/writable');
+  return new Writable({
+    decodeStrings: false,
+    write(
+      /** @type {string | Buffer} */ chunk,
+      /** @type {BufferEncoding} */ encoding,
+      /** @type {(error?: Error) => void} */ done,
+    ) {
+      const needsEncoding = typeof chunk === 'string' && encoding !== 'utf8';
+      const status = writeAll(fd, needsEncoding ? Buffer.from(chunk, encoding) : chunk);
+      done(status < 0 ? require('../internal/errors').systemError(status, 'write') : undefined);
+    },
+  });
+}
+
+/**
+ * A standard stream outlives `end()` and errors: the descriptor is not ours to close.
+ * @this {NodeJS.WriteStream & { _undestroy(): void }}
+ * @param {Error | null} error
+ * @param {(error: Error | null) => void} done
+ */
+function survive(error, done) {
+  done(error);
+  this._undestroy();
+}
+
+/** @param {'stdout' | 'stderr'} name */
+function openOutput(name) {
+  const fd = name === 'stdout' ? 1 : 2;
+  /** @type {NodeJS.WriteStream & { _refreshSize?(): void }} */
+  const stream = Object(
+    isTerminal(fd) ? new (require('../tty').WriteStream)(fd) : blockingWriter(fd),
+  );
+  Object.assign(stream, { fd, _isStdio: true, _destroy: survive, destroySoon: stream.destroy });
+  if (stream.isTTY) process.on('SIGWINCH', () => stream._refreshSize?.());
+  return (streams[name] = stream);
+}
+
+/** @returns {object} */
+function inputStream() {
+  const kind = require('../../bind/stream').descriptorKind(0);
+  if (kind === 'tty') return new (require('../tty').ReadStream)(0);
+  if (kind === 'file') return require('../fs').createReadStream('', { fd: 0, autoClose: false });
+  if (kind === 'pipe' || kind === 'tcp') {
+    const { Socket } = require('../net/socket');
+    return new Socket({ fd: 0, readable: true, writable: false, manualStart: true });
+  }
+  return require('../stream').Readable.from([], { objectMode: false });
+}
+
+function openInput() {
+  /** @type {NodeJS.ReadStream & { _handle?: import('../../bind/stream').StreamHandle }} */
+  const stdin = Object(inputStream());
+  // Paused input must not keep the process alive, nor take bytes meant for the next reader.
+  stdin.on('pause', () => process.nextTick(() => stdin.isPaused() && stdin._handle?.readStop()));
+  stdin.on('resume', () => stdin.readableEnded || (stdin._handle && stdin._read(0)));
+  return Object.assign(stdin, { fd: 0 });
+}
+
+module.exports = { openInput, openOutput };
