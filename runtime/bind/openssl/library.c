@@ -1,0 +1,69 @@
+#include "bind/openssl/library.h"
+
+#include <ctype.h>
+#include <dlfcn.h>
+#include <openssl/err.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "core/runtime.h"
+
+#define ERROR_FUNCTIONS(X)                                                                         \
+  X(ERR_get_error)                                                                                 \
+  X(ERR_clear_error) X(ERR_error_string_n) X(ERR_lib_error_string) X(ERR_reason_error_string)
+
+static struct { ERROR_FUNCTIONS(RT_OPENSSL_POINTER) } lib;
+
+static int resolve(void *library, const char *names, char *table) {
+  for (; *names != '\0'; names += strlen(names) + 1, table += sizeof(void *)) {
+    void *function = dlsym(library, names);
+    if (function == NULL)
+      return -1;
+    memcpy(table, &function, sizeof function);
+  }
+  return 0;
+}
+
+int rt_openssl_load(JSContext *ctx, const char *library, const char *names, void *table) {
+  void *loaded = dlopen(library, RTLD_LAZY | RTLD_LOCAL);
+  if (loaded != NULL && resolve(loaded, ERROR_FUNCTIONS(RT_OPENSSL_NAME), (char *)&lib) == 0 &&
+      resolve(loaded, names, table) == 0) {
+    return 0;
+  }
+  rt_throw(ctx, RT_ERROR, "ERR_NO_CRYPTO", "OpenSSL 3 is needed, and could not be loaded: %s",
+           dlerror());
+  return -1;
+}
+
+static const char *code_prefix(unsigned long error) {
+  switch (ERR_GET_LIB(error)) {
+  case ERR_LIB_SSL: return "SSL";
+  case ERR_LIB_PEM: return "OSSL_PEM";
+  case ERR_LIB_X509: return "OSSL_X509";
+  case ERR_LIB_EVP: return "OSSL_EVP";
+  case ERR_LIB_RSA: return "OSSL_RSA";
+  case ERR_LIB_EC: return "OSSL_EC";
+  case ERR_LIB_ASN1: return "OSSL_ASN1";
+  default: return "OSSL";
+  }
+}
+
+JSValue rt_openssl_throw(JSContext *ctx, const char *fallback) {
+  unsigned long error = lib.ERR_get_error();
+  lib.ERR_clear_error();
+  const char *reason = lib.ERR_reason_error_string(error);
+  const char *library = lib.ERR_lib_error_string(error);
+  if (error == 0 || reason == NULL || library == NULL)
+    return rt_throw(ctx, RT_ERROR, NULL, "%s", fallback);
+  char message[256];
+  char code[128];
+  lib.ERR_error_string_n(error, message, sizeof message);
+  snprintf(code, sizeof code, "ERR_%s_%s", code_prefix(error), reason);
+  for (char *c = code; *c != '\0'; c++)
+    *c = (char)(*c == ' ' ? '_' : toupper(*c));
+  JSValue thrown = rt_error(ctx, RT_ERROR, NULL, "%s", message);
+  bool failed = rt_set(ctx, thrown, "library", JS_NewString(ctx, library)) ||
+                rt_set(ctx, thrown, "reason", JS_NewString(ctx, reason)) ||
+                rt_set(ctx, thrown, "code", JS_NewString(ctx, code));
+  return failed ? rt_unless_failed(ctx, thrown, true) : JS_Throw(ctx, thrown);
+}
