@@ -15,7 +15,7 @@ function runFile(script) {
 }
 
 function prepare() {
-  if (env.NODE_CHANNEL_FD) require('../child_process/child-setup').setUp();
+  if (env.NODE_CHANNEL_FD) require('../child_process/forked').connectToParent();
   if (settings.options.has('--require')) require('./preload').requireAll();
 }
 

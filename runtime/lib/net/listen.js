@@ -31,7 +31,8 @@ function placeOf(options, portOmitted) {
   }
   if (path && isSocketPath(path)) {
     if (path[0] === '\0' && (readableAll || writableAll)) {
-      const reason = 'can not set readableAll or writableAll to true when path is abstract unix socket';
+      const reason =
+        'can not set readableAll or writableAll to true when path is abstract unix socket';
       throw errors().invalidArgValue('options', options, reason);
     }
     return { path, readableAll, writableAll };
@@ -73,15 +74,22 @@ function open(server, place, exclusive) {
     return;
   }
   const opening = server._opening;
-  settings.cluster.borrowListener(server, place, (lent) => {
-    if (server._opening !== opening) {
-      if (typeof lent !== 'number') lent.close();
-    } else if (typeof lent === 'number') {
-      server.emit('error', errors().addressError(lent, 'bind', place.path ?? place.address, place.port));
-    } else {
-      finish(server, lent, place);
-    }
-  });
+  settings.cluster.borrowHandle(
+    server,
+    place,
+    (/** @type {import('./server').Listener | number} */ lent) => {
+      if (server._opening !== opening) {
+        if (typeof lent !== 'number') lent.close();
+      } else if (typeof lent === 'number') {
+        server.emit(
+          'error',
+          errors().addressError(lent, 'bind', place.path ?? place.address, place.port),
+        );
+      } else {
+        finish(server, lent, place);
+      }
+    },
+  );
 }
 
 /**

@@ -1,0 +1,134 @@
+/* The HTTP binding's exports, and the rules for the text of a head. */
+#include "bind/http/private.h"
+
+enum {
+  KEPT_TEXT_BYTES = 1024,
+  ASCII_END = 0x80,
+  DELETE = 0x7f,
+  LATIN1_END = 0x100
+};
+
+void http_text_append(JSContext *ctx, http_text *text, const char *data, size_t length) {
+  if (length == 0 || text->failed)
+    return;
+  if (length > text->capacity - text->length) {
+    size_t capacity = 2 * (text->length + length) + 128;
+    char *grown = js_realloc(ctx, text->data, capacity);
+    text->failed = grown == NULL;
+    if (grown == NULL)
+      return;
+    text->data = grown;
+    text->capacity = capacity;
+  }
+  memcpy(text->data + text->length, data, length);
+  text->length += length;
+}
+
+void http_text_clear(JSContext *ctx, http_text *text) {
+  text->length = 0;
+  text->failed = false;
+  if (text->capacity <= KEPT_TEXT_BYTES)
+    return;
+  js_free(ctx, text->data);
+  *text = (http_text){0};
+}
+
+static bool is_token_unit(unsigned unit) {
+  if ((unit | ' ') - 'a' < 26 || unit - '0' < 10 || unit == '-')
+    return true;
+  return unit > ' ' && unit < DELETE && strchr("!#$%&'*+.^_`|~", (int)unit) != NULL;
+}
+
+static bool is_value_unit(unsigned unit) {
+  return unit >= ' ' ? unit != DELETE && unit < LATIN1_END : unit == '\t';
+}
+
+static bool is_ascii_unit(unsigned unit) {
+  return unit < ASCII_END;
+}
+
+static inline bool consists_of(JSContext *ctx, JSValueConst text, bool (*allows)(unsigned),
+                               size_t least) {
+  rt_code_units units;
+  if (!JS_IsString(text))
+    return false;
+  JSValue owner = rt_to_code_units(ctx, text, &units);
+  if (JS_IsException(owner)) {
+    JS_FreeValue(ctx, JS_GetException(ctx));
+    return false;
+  }
+  const uint8_t *narrow = units.data;
+  const uint16_t *wide = units.data;
+  size_t i = 0;
+  while (i < units.count && allows(units.wide ? wide[i] : narrow[i]))
+    i++;
+  JS_FreeValue(ctx, owner);
+  return i == units.count && i >= least;
+}
+
+bool http_is_token(JSContext *ctx, JSValueConst text) {
+  return consists_of(ctx, text, is_token_unit, 1);
+}
+
+bool http_is_field_value(JSContext *ctx, JSValueConst text) {
+  return consists_of(ctx, text, is_value_unit, 0);
+}
+
+JSAtom http_lower_atom(JSContext *ctx, const char *name, size_t length) {
+  char small[64];
+  char *lower = length < sizeof small ? small : js_malloc(ctx, length + 1);
+  if (lower == NULL)
+    return JS_ATOM_NULL;
+  for (size_t i = 0; i < length; i++) {
+    lower[i] = (char)(name[i] >= 'A' && name[i] <= 'Z' ? name[i] | ' ' : name[i]);
+  }
+  lower[length] = '\0';
+  JSAtom atom = JS_NewAtomLen(ctx, lower, length);
+  if (lower != small)
+    js_free(ctx, lower);
+  return atom;
+}
+
+static JSValue is_token(JSContext *ctx, JSValueConst self, int argc, JSValueConst *argv) {
+  return JS_NewBool(ctx, http_is_token(ctx, argv[0]));
+}
+
+static JSValue is_field_value(JSContext *ctx, JSValueConst self, int argc, JSValueConst *argv) {
+  return JS_NewBool(ctx, http_is_field_value(ctx, argv[0]));
+}
+
+static JSValue utf8_length(JSContext *ctx, JSValueConst self, int argc, JSValueConst *argv) {
+  rt_text text;
+  if (rt_to_utf8(ctx, argv[0], &text) < 0)
+    return JS_EXCEPTION;
+  JSValue length = JS_NewInt64(ctx, (int64_t)text.length);
+  rt_text_free(ctx, &text);
+  return length;
+}
+
+static JSValue as_latin1(JSContext *ctx, JSValueConst self, int argc, JSValueConst *argv) {
+  if (consists_of(ctx, argv[0], is_ascii_unit, 0))
+    return JS_DupValue(ctx, argv[0]);
+  rt_text text;
+  if (rt_to_latin1(ctx, argv[0], &text) < 0)
+    return JS_EXCEPTION;
+  JSValue buffer = rt_buffer_copy(ctx, text.data, text.length);
+  rt_text_free(ctx, &text);
+  return buffer;
+}
+
+static const JSCFunctionListEntry functions[] = {
+    JS_CFUNC_DEF("isToken", 1, is_token),
+    JS_CFUNC_DEF("isFieldValue", 1, is_field_value),
+    JS_CFUNC_DEF("utf8Length", 1, utf8_length),
+    JS_CFUNC_DEF("asLatin1", 1, as_latin1),
+    JS_CFUNC_DEF("mergeFields", 2, http_merge_fields),
+};
+
+int rt_bind_http(JSContext *ctx, JSValue exports) {
+  if (rt_class_export(ctx, exports, &http_fields_class) < 0 ||
+      http_export_parser(ctx, exports) < 0 || http_export_head(ctx, exports) < 0) {
+    return -1;
+  }
+  return RT_EXPORT(ctx, exports, functions);
+}

@@ -1,0 +1,228 @@
+'use strict';
+
+// One end of the IPC pipe between a parent and a child. The wire format is Node's, so either end may
+// be Node. A message that carries a handle is acknowledged, and later messages wait for that.
+
+const { invalidArgType, missingArgs, nodeError, systemError } = require('../internal/errors');
+const validate = require('../internal/validate');
+const { createFraming } = require('./framing');
+
+/** @typedef {import('../../bind/stream').StreamHandle} Pipe */
+/** @typedef {(error: Error | null) => void} Sent */
+/** @typedef {{ message: unknown, ticket?: import('./passengers').Ticket, sent?: Sent }} Parcel */
+/**
+ * @typedef {object} Messenger What a channel adds to a ChildProcess, or to `process`.
+ * @property {boolean} connected
+ * @property {{ ref(): void, unref(): void, readonly fd: number } | null} channel
+ * @property {(message: unknown, ...rest: unknown[]) => boolean} send
+ * @property {() => void} disconnect
+ */
+
+/** `send` asks the program to slow down once this much is queued. */
+const QUEUE_MARK_BYTES = 128 * 1024;
+
+class Channel {
+  /** @type {Parcel | null} Sent with a handle that has not been acknowledged. */ inFlight = null;
+  /** @type {Parcel[]} */ outbox = [];
+  /** @type {Sent[]} For writes that wait in the pipe's queue. */ unflushed = [];
+  /** @type {unknown[][]} Messages that came before any listener. */ unheard = [];
+  closed = false;
+
+  /**
+   * @param {import('node:events').EventEmitter} target
+   * @param {Pipe} pipe
+   * @param {string | undefined} serialization
+   * @param {() => void} [onClosed]
+   */
+  constructor(target, pipe, serialization, onClosed) {
+    this.pipe = pipe;
+    this.framing = createFraming(serialization);
+    this.onClosed = onClosed;
+    /** @type {Messenger} */
+    const messenger = {
+      connected: true,
+      channel: {
+        ref: () => pipe.ref(),
+        unref: () => pipe.unref(),
+        get fd() {
+          return pipe.fd;
+        },
+      },
+      send: (message, ...rest) => this.send(message, rest),
+      disconnect: () => this.disconnect(),
+    };
+    this.target = Object.assign(target, messenger);
+    target.on('newListener', (name) => {
+      if (name === 'message' && this.unheard.length > 0) process.nextTick(() => this.replay());
+    });
+    pipe.onread = (chunk) => this.read(/** @type {Buffer} */ (chunk));
+    pipe.onreadend = () => this.close();
+    pipe.onflush = (status) => this.flushed(status);
+    if (pipe.readStart() < 0) process.nextTick(() => this.close());
+  }
+
+  /** @param {Buffer} chunk */
+  read(chunk) {
+    try {
+      this.framing.decode(chunk, (message) => this.receive(message));
+    } catch (cause) {
+      const error = nodeError(
+        Error,
+        'ERR_IPC_MALFORMED_MESSAGE',
+        `Malformed IPC message: ${cause.message}`,
+      );
+      this.close();
+      process.nextTick(() => this.target.emit('error', Object.assign(error, { cause })));
+    }
+  }
+
+  /** @param {unknown} message */
+  receive(message) {
+    const { cmd, msg, ...label } = /** @type {{ cmd?: unknown, msg?: unknown, type: string }} */ (
+      isInternal(message) ? message : {}
+    );
+    if (cmd === 'NODE_HANDLE_ACK' || cmd === 'NODE_HANDLE_NACK') {
+      this.acknowledged();
+    } else if (cmd === 'NODE_HANDLE') {
+      const handle = this.pipe.takeHandle();
+      this.write({
+        message: { cmd: handle ? 'NODE_HANDLE_ACK' : 'NODE_HANDLE_NACK' },
+        sent: () => {},
+      });
+      if (handle)
+        require('./passengers').disembark(label, handle, (passenger) =>
+          this.announce(msg, passenger),
+        );
+    } else {
+      this.announce(message);
+    }
+  }
+
+  /**
+   * @param {unknown} message
+   * @param {object} [passenger]
+   */
+  announce(message, passenger) {
+    process.nextTick(() => {
+      if (isInternal(message)) this.target.emit('internalMessage', message, passenger);
+      else if (this.unheard.length > 0 || !this.target.emit('message', message, passenger)) {
+        this.unheard.push([message, passenger]);
+      }
+    });
+  }
+
+  replay() {
+    if (this.target.listenerCount('message') === 0) return;
+    for (const args of this.unheard.splice(0)) this.target.emit('message', ...args);
+  }
+
+  /**
+   * @param {unknown} message
+   * @param {unknown[]} rest A handle, options and a callback, each of them optional.
+   */
+  send(message, rest) {
+    const sent = /** @type {Sent | undefined} */ (rest.find((arg) => typeof arg === 'function'));
+    const [passenger, options = {}] = sent ? rest.slice(0, rest.indexOf(sent)) : rest;
+    validate.checkObject(options, 'options');
+    if (!this.target.connected) {
+      this.fail(sent, nodeError(Error, 'ERR_IPC_CHANNEL_CLOSED', 'Channel closed'));
+      return false;
+    }
+    if (message === undefined) throw missingArgs('message');
+    if (!['string', 'object', 'number', 'boolean'].includes(typeof message)) {
+      throw invalidArgType('message', ['string', 'object', 'number', 'boolean'], message);
+    }
+    const keepOpen = Boolean(Reflect.get(options, 'keepOpen'));
+    const ticket = passenger ? require('./passengers').ticketFor(passenger, keepOpen) : undefined;
+    if (this.inFlight) return this.outbox.push({ message, ticket, sent }) === 1;
+    return this.write({ message, ticket, sent }) && this.pipe.writeQueueSize < QUEUE_MARK_BYTES;
+  }
+
+  /** @param {Parcel} parcel */
+  write(parcel) {
+    const { message, ticket, sent } = parcel;
+    const handle = ticket?.board();
+    const status = handle
+      ? this.pipe.writeWithHandle(
+          this.framing.encode({ cmd: 'NODE_HANDLE', ...ticket?.label, msg: message }),
+          handle,
+        )
+      : this.pipe.write(this.framing.encode(message));
+    if (status < 0) {
+      ticket?.arrived?.();
+      this.fail(sent, systemError(status, 'write'));
+      return false;
+    }
+    if (handle) this.inFlight = parcel;
+    if (sent && status === 0) process.nextTick(sent, null);
+    else if (sent) this.unflushed.push(sent);
+    return true;
+  }
+
+  /**
+   * @param {Sent | undefined} sent
+   * @param {Error} error
+   */
+  fail(sent, error) {
+    process.nextTick(() => (sent ? sent(error) : this.target.emit('error', error)));
+  }
+
+  /** @param {number} status */
+  flushed(status) {
+    for (const sent of this.unflushed.splice(0))
+      sent(status < 0 ? systemError(status, 'write') : null);
+    this.closeIfDone();
+  }
+
+  acknowledged() {
+    this.inFlight?.ticket?.arrived?.();
+    this.inFlight = null;
+    let count = 0;
+    while (count < this.outbox.length && !this.inFlight) this.write(this.outbox[count++]);
+    this.outbox.splice(0, count);
+    this.closeIfDone();
+  }
+
+  disconnect() {
+    if (!this.target.connected) {
+      this.target.emit(
+        'error',
+        nodeError(Error, 'ERR_IPC_DISCONNECTED', 'IPC channel is already disconnected'),
+      );
+      return;
+    }
+    this.target.connected = false;
+    process.nextTick(() => this.closeIfDone());
+  }
+
+  /** Whatever was sent before `disconnect()` still goes. */
+  closeIfDone() {
+    if (!this.target.connected && !this.inFlight && this.pipe.writeQueueSize === 0) this.close();
+  }
+
+  close() {
+    if (this.closed) return;
+    this.closed = true;
+    this.target.connected = false;
+    this.target.channel = null;
+    this.pipe.close();
+    this.inFlight?.ticket?.arrived?.();
+    this.inFlight = null;
+    for (const { ticket, sent } of this.outbox.splice(0)) {
+      ticket?.arrived?.();
+      if (sent) this.fail(sent, nodeError(Error, 'ERR_IPC_CHANNEL_CLOSED', 'Channel closed'));
+    }
+    process.nextTick(() => {
+      this.target.emit('disconnect');
+      this.onClosed?.();
+    });
+  }
+}
+
+/** @param {unknown} message */
+function isInternal(message) {
+  const command = typeof message === 'object' && message && Reflect.get(message, 'cmd');
+  return typeof command === 'string' && /^NODE_./.test(command);
+}
+
+module.exports = { Channel };

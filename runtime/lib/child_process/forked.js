@@ -1,0 +1,51 @@
+'use strict';
+
+// The child's side of `fork()`.
+
+const { StreamHandle } = require('../../bind/stream');
+const { Channel } = require('./channel');
+
+const HOLDING_EVENTS = ['message', 'disconnect'];
+
+/**
+ * The channel keeps the process alive only while it is listened to, or on the program's say.
+ * @param {StreamHandle} pipe
+ */
+function holdWhileHeard(pipe) {
+  let automatic = true;
+  pipe.unref();
+  Object.assign(/** @type {object} */ (process.channel), {
+    ref: () => ((automatic = false), pipe.ref()),
+    unref: () => ((automatic = false), pipe.unref()),
+  });
+  /** @type {import('node:events').EventEmitter} */ (process)
+    .on('newListener', (name) => {
+      if (automatic && HOLDING_EVENTS.includes(name)) pipe.ref();
+    })
+    .on('removeListener', () => {
+      if (automatic && HOLDING_EVENTS.every((name) => process.listenerCount(name) === 0))
+        pipe.unref();
+    });
+}
+
+/** Runs before the main script of a process whose environment names a channel. */
+function connectToParent() {
+  const {
+    NODE_CHANNEL_FD: fd,
+    NODE_CHANNEL_SERIALIZATION_MODE: serialization,
+    NODE_UNIQUE_ID: id,
+  } = process.env;
+  delete process.env.NODE_CHANNEL_FD;
+  delete process.env.NODE_CHANNEL_SERIALIZATION_MODE;
+  const pipe = new StreamHandle('ipc');
+  const status = pipe.open(Number(fd));
+  if (status < 0)
+    throw require('../internal/errors').systemError(status, 'open', 'NODE_CHANNEL_FD');
+  new Channel(process, pipe, serialization);
+  holdWhileHeard(pipe);
+  if (id === undefined) return;
+  require('../cluster');
+  delete process.env.NODE_UNIQUE_ID;
+}
+
+module.exports = { connectToParent };

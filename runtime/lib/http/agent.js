@@ -1,0 +1,350 @@
+'use strict';
+
+// A pool of connections. Packages subclass it and read its tables, so those are as Node has them.
+
+const asyncContext = require('../../bind/async_context');
+const EventEmitter = require('../events');
+const { callableClass } = require('../internal/define');
+const validate = require('../internal/validate');
+const net = require('../net');
+
+/** @typedef {import('./request').Request} Request */
+/** @typedef {import('./outgoing').Socket} Socket */
+/** @typedef {import('node:https').RequestOptions & { _agentKey?: string, encoding?: null }} Options */
+/** @typedef {(error: Error | null, socket?: Socket) => void} Created */
+/** @typedef {Agent} AgentShape */
+
+/** @type {import('node:http').AgentOptions} */
+const GLOBAL_AGENT_OPTIONS = { keepAlive: true, scheduling: 'lifo', timeout: 5000 };
+
+/** @type {WeakMap<Request, { options: Options, context: unknown }>} For those in a queue. */
+const queued = new WeakMap();
+
+class Agent extends EventEmitter {
+  /** @type {import('node:https').AgentOptions & { path?: null }} */ options = {};
+  /** @type {Record<string, Request[]>} */ requests = {};
+  /** @type {Record<string, Socket[]>} */ sockets = {};
+  /** @type {Record<string, Socket[]>} */ freeSockets = {};
+  defaultPort = 80;
+  protocol = 'http:';
+  keepAlive = false;
+  keepAliveMsecs = 0;
+  agentKeepAliveTimeoutBuffer = 0;
+  maxSockets = 0;
+  maxFreeSockets = 0;
+  maxTotalSockets = 0;
+  totalSocketCount = 0;
+  scheduling = 'lifo';
+  static defaultMaxSockets = Infinity;
+
+  /**
+   * @param {unknown[]} args
+   * @returns {unknown}
+   */
+  createConnection(...args) {
+    return net.createConnection(...args);
+  }
+
+  /** @param {Options} options */
+  getName({ host, port, localAddress, family, socketPath } = {}) {
+    const name = `${host || 'localhost'}:${port || ''}:${localAddress || ''}`;
+    return (
+      name +
+      (family === 4 || family === 6 ? `:${family}` : '') +
+      (socketPath ? `:${socketPath}` : '')
+    );
+  }
+
+  /**
+   * @param {Request} request
+   * @param {Options | string} given
+   * @param {number} [port]
+   * @param {string} [localAddress]
+   */
+  addRequest(request, given, port, localAddress) {
+    const place = typeof given === 'string' ? { host: given, port, localAddress } : given;
+    const options = connectionOptions(this, request, place);
+    const name = this.getName(options);
+    const socket = takeFree(this, name);
+    if (socket) {
+      this.reuseSocket(socket, request);
+      (this.sockets[name] ??= []).push(socket);
+      lend(this, request, socket);
+    } else if (hasRoom(this, name)) {
+      this.sockets[name] ??= [];
+      this.createSocket(request, options, (error, created) => {
+        if (created && !error) lend(this, request, created);
+        else request.onSocket(undefined, error);
+      });
+    } else {
+      queued.set(request, { options, context: asyncContext.get() });
+      (this.requests[name] ??= []).push(request);
+      // Idle connections to other hosts must not keep this one waiting.
+      if (countOf(this, name) < this.maxSockets) Object.values(this.freeSockets)[0]?.[0].destroy();
+    }
+  }
+
+  /**
+   * @param {Request} request
+   * @param {Options} given
+   * @param {Created} done
+   */
+  createSocket(request, given, done) {
+    const options = connectionOptions(this, request, given);
+    const name = (options._agentKey = this.getName(options));
+    const timeout = request.timeout || this.options.timeout;
+    Object.assign(options, { encoding: null }, timeout && { timeout });
+    if (this.keepAlive) {
+      Object.assign(options, { keepAlive: true, keepAliveInitialDelay: this.keepAliveMsecs });
+    }
+    let answered = false;
+    /** @type {Created} */
+    const created = (error, socket) => {
+      if (answered) return;
+      answered = true;
+      if (socket && !error) enrol(this, socket, name, options);
+      done(error, socket);
+    };
+    const socket = /** @type {Socket | undefined} */ (this.createConnection(options, created));
+    if (socket) created(null, socket);
+  }
+
+  /**
+   * @param {Socket} socket
+   * @param {Options} options
+   */
+  removeSocket(socket, options) {
+    const name = this.getName(options);
+    remove(this.sockets, name, socket);
+    if (!socket.writable) remove(this.freeSockets, name, socket);
+    const next = [name, ...Object.keys(this.requests)].find(
+      (key) => this.requests[key] && hasRoom(this, key),
+    );
+    if (next !== undefined) connectForQueue(this, next);
+  }
+
+  /** @param {Socket} socket */
+  keepSocketAlive(socket) {
+    socket.setKeepAlive(true, this.keepAliveMsecs);
+    socket.unref();
+    let timeout = this.options.timeout || 0;
+    const response = /** @type {Request | undefined} */ (socket._httpMessage)?.res;
+    const hint = /^timeout=(\d+)/.exec(`${response?.headers['keep-alive']}`);
+    if (hint) {
+      // Leave before the server does, so that no request is sent into a closing connection.
+      const safeMs = Number(hint[1]) * 1000 - this.agentKeepAliveTimeoutBuffer;
+      if (safeMs <= 0) return false;
+      timeout = Math.min(timeout, safeMs);
+    }
+    if (socket.timeout !== timeout) socket.setTimeout(timeout);
+    return true;
+  }
+
+  /**
+   * @param {Socket} socket
+   * @param {Request} request
+   */
+  reuseSocket(socket, request) {
+    socket.off('error', discardIdle).off('data', discardIdle);
+    request.reusedSocket = true;
+    socket.ref();
+  }
+
+  destroy() {
+    for (const table of [this.freeSockets, this.sockets]) {
+      for (const socket of Object.values(table).flat()) socket.destroy();
+    }
+  }
+}
+
+/**
+ * @template T
+ * @param {Record<string, T[]>} table
+ * @param {string} name
+ * @param {T} item
+ */
+function remove(table, name, item) {
+  const index = table[name]?.indexOf(item) ?? -1;
+  if (index >= 0) table[name].splice(index, 1);
+  if (table[name]?.length === 0) delete table[name];
+}
+
+/** @type {(agent: Agent, name: string) => number} */
+const countOf = (agent, name) =>
+  (agent.sockets[name]?.length ?? 0) + (agent.freeSockets[name]?.length ?? 0);
+
+/** @type {(agent: Agent, name: string) => boolean} */
+const hasRoom = (agent, name) =>
+  countOf(agent, name) < agent.maxSockets && agent.totalSocketCount < agent.maxTotalSockets;
+
+/**
+ * @param {Agent} agent
+ * @param {Request} request
+ * @param {Options} given
+ */
+function connectionOptions(agent, request, given) {
+  const options = /** @type {Options} */ ({ ...given, ...agent.options });
+  if (options.socketPath) options.path = options.socketPath;
+  if (options.servername || options.servername === '') return options;
+  const header = request.getHeader('host');
+  if (header) validate.checkString(header, 'options.headers.host');
+  const host = header ? `${header}`.replace(/^\[(.*)\].*$|:.*$/, '$1') : options.host;
+  options.servername = host && !net.isIP(host) ? host : '';
+  return options;
+}
+
+/**
+ * @param {Agent} agent
+ * @param {string} name
+ */
+function takeFree(agent, name) {
+  for (let free; (free = agent.freeSockets[name]);) {
+    const socket = free[agent.scheduling === 'fifo' ? 0 : free.length - 1];
+    remove(agent.freeSockets, name, socket);
+    if (socket?.writable) return socket;
+  }
+  return undefined;
+}
+
+/**
+ * @param {Agent} agent
+ * @param {Request} request
+ * @param {Socket} socket
+ */
+function lend(agent, request, socket) {
+  request.onSocket(socket);
+  const { timeout } = request;
+  if (timeout !== undefined && timeout !== (agent.options.timeout || 0)) socket.setTimeout(timeout);
+}
+
+/**
+ * Runs in the async context of the request, not that of whichever one made way for it.
+ * @param {Request} request
+ * @param {(options: Options) => void} action
+ */
+function onBehalfOf(request, action) {
+  const outer = asyncContext.get();
+  const { options, context } = queued.get(request) ?? { options: {}, context: outer };
+  asyncContext.set(context);
+  try {
+    action(options);
+  } finally {
+    asyncContext.set(outer);
+  }
+}
+
+/**
+ * @param {Agent} agent
+ * @param {string} name
+ */
+function connectForQueue(agent, name) {
+  const [request] = agent.requests[name];
+  remove(agent.requests, name, request);
+  onBehalfOf(request, (options) => {
+    agent.createSocket(request, options, (error, socket) => {
+      if (socket && !error) return lend(agent, request, socket);
+      request.onSocket(undefined, error);
+      process.nextTick(retryQueue, agent, name);
+    });
+  });
+}
+
+/** @type {typeof connectForQueue} */
+function retryQueue(agent, name) {
+  if (agent.requests[name] && hasRoom(agent, name)) connectForQueue(agent, name);
+}
+
+/**
+ * @param {Agent} agent
+ * @param {Socket} socket
+ * @param {string} name
+ * @param {Options} options
+ */
+function enrol(agent, socket, name, options) {
+  const onFree = () => agent.emit('free', socket, options);
+  const onTimeout = () => agent.freeSockets[name]?.includes(socket) && socket.destroy();
+  const leave = () => {
+    socket
+      .off('free', onFree)
+      .off('timeout', onTimeout)
+      .off('close', leave)
+      .off('agentRemove', leave);
+    agent.totalSocketCount--;
+    agent.removeSocket(socket, options);
+  };
+  (agent.sockets[name] ??= []).push(socket);
+  agent.totalSocketCount++;
+  socket.on('free', onFree).on('timeout', onTimeout).on('close', leave).on('agentRemove', leave);
+}
+
+/**
+ * Bytes that no request asked for would be taken for the answer to the next.
+ * @this {Socket}
+ */
+function discardIdle() {
+  this.destroy().emit('agentRemove');
+}
+
+/**
+ * @this {Agent}
+ * @param {Socket} socket
+ * @param {Options} options
+ */
+function takeBack(socket, options) {
+  const name = this.getName(options);
+  const next = this.requests[name]?.[0];
+  if (next && socket.writable) {
+    remove(this.requests, name, next);
+    onBehalfOf(next, () => lend(this, next, socket));
+    return;
+  }
+  const wanted =
+    socket.writable &&
+    this.keepAlive &&
+    socket._httpMessage?.shouldKeepAlive &&
+    (this.freeSockets[name]?.length ?? 0) < this.maxFreeSockets &&
+    countOf(this, name) <= this.maxSockets &&
+    (this.totalSocketCount < this.maxTotalSockets || Object.keys(this.requests).length === 0);
+  if (!wanted || !this.keepSocketAlive(socket)) {
+    socket.destroy();
+    return;
+  }
+  socket._httpMessage = null;
+  (this.freeSockets[name] ??= []).push(socket);
+  this.removeSocket(socket, options);
+  socket.on('error', discardIdle).on('data', discardIdle);
+}
+
+/**
+ * @this {Agent}
+ * @param {import('node:http').AgentOptions} [given]
+ */
+function setUpAgent(given) {
+  Reflect.apply(EventEmitter, this, []);
+  const options = Object.assign(Object.create(null), given);
+  options.noDelay ??= true;
+  // To a socket, `path` would mean a Unix socket.
+  options.path = null;
+  const { maxTotalSockets = Infinity, agentKeepAliveTimeoutBuffer: bufferMs } = options;
+  validate.checkNumber(maxTotalSockets, 'maxTotalSockets', 1);
+  validate.checkOneOf(options.scheduling || 'lifo', 'scheduling', ['fifo', 'lifo']);
+  this.options = options;
+  this.defaultPort = options.defaultPort || 80;
+  this.protocol = options.protocol || 'http:';
+  this.requests = Object.create(null);
+  this.sockets = Object.create(null);
+  this.freeSockets = Object.create(null);
+  this.keepAliveMsecs = options.keepAliveMsecs || 1000;
+  this.keepAlive = options.keepAlive || false;
+  this.maxSockets = options.maxSockets || Exported.defaultMaxSockets;
+  this.maxFreeSockets = options.maxFreeSockets || 256;
+  this.scheduling = options.scheduling || 'lifo';
+  this.maxTotalSockets = maxTotalSockets;
+  this.totalSocketCount = 0;
+  this.agentKeepAliveTimeoutBuffer = Number.isFinite(bufferMs) && bufferMs >= 0 ? bufferMs : 1000;
+  this.on('free', takeBack);
+}
+
+const Exported = callableClass(Agent, setUpAgent);
+
+module.exports = { Agent: Exported, GLOBAL_AGENT_OPTIONS };

@@ -1,0 +1,380 @@
+'use strict';
+
+// One connection to a server: requests come in from the parser, and responses go out in order.
+
+const binding = require('../../bind/http');
+const { StreamHandle } = require('../../bind/stream');
+const { systemError } = require('../internal/errors');
+const { Socket } = require('../net/socket');
+const timers = require('../timers');
+const { completeMessage, resumeSocket, retireUnread, setVersion } = require('./incoming');
+const output = require('./output');
+const { connectionReset, createParser } = require('./rules');
+const { STATUS_CODES } = require('./status');
+
+/** @typedef {import('./incoming').Incoming} Incoming */
+/** @typedef {import('./response').Response} Response */
+/** @typedef {import('./server').HttpServer} Server */
+/**
+ * @typedef {import('./outgoing').Socket & import('./incoming').Socket & {
+ *   _handle?: object | null, _idle?: object | null, server?: object, parser?: object | null,
+ * }} ServedSocket
+ */
+
+const { BODY_FOLLOWS, BODY_IS_UPGRADE, HEAD_HAS_EXPECT, HEAD_HAS_HOST, HEAD_KEEP_ALIVE } = binding;
+const { HEAD_UPGRADE, HEAD_VERSION_SHIFT, asLatin1 } = binding;
+const { JOINED_CHARACTERS, finish } = output;
+
+/** Reading stops while this many pipelined requests wait for an earlier response. */
+const MAX_WAITING_RESPONSES = 128;
+const USUAL_HEAD = (11 << HEAD_VERSION_SHIFT) | HEAD_KEEP_ALIVE | HEAD_HAS_HOST;
+const plainWrite = Socket.prototype.write;
+
+/** @type {Record<string, number | undefined>} */
+const STATUS_OF_FAULT = {
+  HPE_HEADER_OVERFLOW: 431,
+  HPE_CHUNK_EXTENSIONS_OVERFLOW: 413,
+  ERR_HTTP_REQUEST_TIMEOUT: 408,
+};
+
+class Connection {
+  /** @type {Incoming | null} The request being parsed. */ request = null;
+  /** @type {Response | null} The response that has the socket. */ response = null;
+  /** @type {Response[]} Those that follow it. */ waiting = [];
+  /** @type {StreamHandle | null} Set while the parser reads straight from it. */ handle = null;
+  /** @type {Buffer | null} Input put by until the responses have caught up. */ held = null;
+  /** @type {NodeJS.Timeout | null} */ idleTimer = null;
+  /** The socket's own timeout is counting the keep-alive time. */
+  timeoutBorrowed = false;
+  failed = false;
+  requestCount = 0;
+
+  /**
+   * @param {Server} server
+   * @param {ServedSocket} socket
+   */
+  constructor(server, socket) {
+    this.server = server;
+    this.socket = socket;
+    this.parser = createParser(this, true, server);
+    /** @type {Record<string, (argument: never) => void>} Removed on an upgrade. */
+    this.listeners = {
+      data: (/** @type {Buffer} */ chunk) => this.parser.execute(chunk),
+      end: () => this.inputEnded(),
+      close: () => this.closed(),
+      error: (/** @type {Error} */ error) => this.onError(error),
+      drain: () => output.drained(this.response),
+      timeout: () => this.timedOut(),
+      // Whoever else listens for the bytes has to get them.
+      newListener: (name) => (name === 'data' || name === 'readable') && this.stopConsuming(),
+    };
+    socket.server = server;
+    socket.parser = this.parser;
+    socket._httpMessage = null;
+    if (server.timeout) socket.setTimeout?.(server.timeout);
+    for (const name in this.listeners)
+      socket.on(name, /** @type {() => void} */ (this.listeners[name]));
+    const handle = socket._handle;
+    if (
+      handle instanceof StreamHandle &&
+      socket.readableLength === 0 &&
+      socket.listenerCount('data') === 1
+    ) {
+      this.parser.consume((this.handle = handle));
+    }
+    server._links.add(this);
+  }
+
+  stopConsuming() {
+    this.parser.consume();
+    this.handle = null;
+  }
+
+  /**
+   * @param {number} flags
+   * @param {string} method
+   * @param {string} url
+   * @param {string} fields
+   */
+  onHead(flags, method, url, fields) {
+    const { server, socket } = this;
+    const request = (this.request = new server._Request(socket));
+    request.method = method;
+    request.url = url;
+    request._packedHeaders = fields;
+    if (this.timeoutBorrowed) this.returnTimeout();
+    if (flags !== USUAL_HEAD || server._hasRareOptions || server.maxRequestsPerSocket) {
+      return this.receiveUnusual(request, flags);
+    }
+    server.emit('request', request, this.respondTo(request));
+    return BODY_FOLLOWS;
+  }
+
+  /** @param {Incoming} request */
+  respondTo(request) {
+    const { server, socket } = this;
+    const response = new server._Response(request, server._responseOptions);
+    response._link = this;
+    response._keepAliveTimeout = server.keepAliveTimeout;
+    if (this.response === null) {
+      this.response = socket._httpMessage = response;
+      response.socket = socket;
+    } else {
+      this.waiting.push(response);
+    }
+    return response;
+  }
+
+  /**
+   * @param {Incoming} request
+   * @param {number} flags
+   */
+  receiveUnusual(request, flags) {
+    const { server } = this;
+    setVersion(request, flags);
+    if (server.joinDuplicateHeaders) request.joinDuplicateHeaders = true;
+    if (flags & HEAD_UPGRADE) {
+      request.upgrade =
+        request.method === 'CONNECT' || Boolean(server.shouldUpgradeCallback(request));
+      if (request.upgrade) return BODY_IS_UPGRADE;
+    }
+    const response = this.respondTo(request);
+    response.shouldKeepAlive = (flags & HEAD_KEEP_ALIVE) !== 0;
+    response._uniqueHeaders = server._uniqueHeaders;
+    if (request.httpVersion !== '1.1') {
+      server.emit('request', request, response);
+    } else if (!(flags & HEAD_HAS_HOST) && server.requireHostHeader) {
+      response.writeHead(400, ['Connection', 'close']).end();
+    } else if (this.isOverQuota(response)) {
+      server.emit('dropRequest', request, this.socket);
+      response.writeHead(503).end();
+    } else if (flags & HEAD_HAS_EXPECT) {
+      this.meetExpectation(request, response);
+    } else {
+      server.emit('request', request, response);
+    }
+    return BODY_FOLLOWS;
+  }
+
+  /** @param {Response} response */
+  isOverQuota(response) {
+    const quota = this.server.maxRequestsPerSocket;
+    if (!(quota > 0)) return false;
+    response._maxRequestsPerSocket = quota;
+    response.maxRequestsOnConnectionReached = ++this.requestCount >= quota;
+    return this.requestCount > quota;
+  }
+
+  /**
+   * @param {Incoming} request
+   * @param {Response} response
+   */
+  meetExpectation(request, response) {
+    const { server } = this;
+    if (!/\b100-continue\b/i.test(`${request.headers.expect}`)) {
+      if (!server.emit('checkExpectation', request, response)) response.writeHead(417).end();
+      return;
+    }
+    response._expect_continue = true;
+    if (server.emit('checkContinue', request, response)) return;
+    response.writeContinue();
+    server.emit('request', request, response);
+  }
+
+  /** @param {Buffer} chunk */
+  onBody(chunk) {
+    const request = /** @type {Incoming} */ (this.request);
+    if (!request._dumped && !request.push(chunk)) this.socket.pause();
+  }
+
+  /** @param {string | undefined} trailers */
+  onComplete(trailers) {
+    const request = /** @type {Incoming} */ (this.request);
+    completeMessage(request, trailers);
+    if (request.upgrade) return true;
+    this.request = null;
+    if (this.waiting.length > 0 && this.isBehind()) return true;
+    if (request._hasState) resumeSocket(this.socket);
+    return false;
+  }
+
+  /** Whether the client has asked for more than it has read. */
+  isBehind() {
+    const { socket, waiting } = this;
+    if (waiting.length === 0) return false;
+    if (waiting.length >= MAX_WAITING_RESPONSES || socket.writableNeedDrain) return true;
+    let bytes = 0;
+    for (let i = 0; i < waiting.length; i++) bytes += waiting[i].outputSize;
+    return bytes >= socket.writableHighWaterMark;
+  }
+
+  /** @param {Buffer} rest */
+  onStop(rest) {
+    const { server, socket, request } = this;
+    if (!request) {
+      this.held = rest;
+      socket._paused = true;
+      socket.pause();
+      return;
+    }
+    this.release();
+    for (const name in this.listeners)
+      socket.off(name, /** @type {() => void} */ (this.listeners[name]));
+    Reflect.set(socket, 'readableFlowing', null);
+    const event = request.method === 'CONNECT' ? 'connect' : 'upgrade';
+    if (!server.emit(event, request, socket, rest)) socket.destroy();
+  }
+
+  /** @param {Buffer} held */
+  catchUp(held) {
+    this.held = null;
+    this.socket._paused = false;
+    this.socket.resume();
+    this.parser.execute(held);
+  }
+
+  /**
+   * Writes a response in one go, past the socket's stream, if nothing could tell the difference.
+   * @param {import('./outgoing').Outgoing} response
+   * @param {import('./output').Chunk} body
+   * @param {import('./output').Encoding} encoding
+   */
+  sendWhole(response, body, encoding) {
+    const { handle, socket } = this;
+    if (handle === null || response !== this.response || socket._handle !== handle) return false;
+    if (response._headerSent || response.chunkedEncoding || response.strictContentLength)
+      return false;
+    const side = socket._writableState;
+    if (side.writing || side.corked !== 0 || side.ending || socket.write !== plainWrite)
+      return false;
+    if (!response._hasBody || (encoding && encoding !== 'utf8')) return false;
+
+    const head = /** @type {string} */ (response._header);
+    let status;
+    if (typeof body !== 'string') status = handle.writev([asLatin1(head), body]);
+    else if (body.length > JOINED_CHARACTERS) status = handle.writev([head, body]);
+    else status = handle.write(body === '' ? asLatin1(head) : head + body);
+    response._headerSent = true;
+    if (status === 0) process.nextTick(finish, response);
+    else this.awaitWrite(response, status);
+    return true;
+  }
+
+  /**
+   * @param {import('./outgoing').Outgoing} response
+   * @param {number} status
+   */
+  awaitWrite(response, status) {
+    if (status < 0) this.socket.destroy(systemError(status, 'write'));
+    else this.socket.write('', (error) => error || finish(response));
+  }
+
+  responseSent() {
+    const { response, socket } = this;
+    if (response === null) return;
+    const request = /** @type {Incoming} */ (response.req);
+    if (!request._consuming && (request._hasState || !request.complete)) request._dump();
+    this.response = socket._httpMessage = response.socket = null;
+    process.nextTick(closeExchange, response);
+    if (response._last) {
+      if (typeof socket.destroySoon === 'function') socket.destroySoon();
+      else socket.end();
+    } else if (this.waiting.length > 0) {
+      (this.response = /** @type {Response} */ (this.waiting.shift())).assignSocket(socket);
+      if (this.held !== null && !this.isBehind()) this.catchUp(this.held);
+    } else if (this.idleTimer === null || socket._idle) {
+      this.awaitNextRequest();
+    }
+  }
+
+  get idleLimitMs() {
+    const { keepAliveTimeout, keepAliveTimeoutBuffer } = this.server;
+    return keepAliveTimeout > 0 ? keepAliveTimeout + keepAliveTimeoutBuffer : 0;
+  }
+
+  /** A busy connection keeps one timer, which asks the handle how long it has been quiet. */
+  awaitNextRequest(delayMs = this.idleLimitMs) {
+    if (delayMs === 0) return;
+    if (this.handle !== null && !this.socket._idle) {
+      this.idleTimer = timers.setTimeout(() => this.checkIdle(), delayMs).unref();
+    } else if (typeof this.socket.setTimeout === 'function') {
+      this.timeoutBorrowed = true;
+      this.socket.setTimeout(this.idleLimitMs);
+    }
+  }
+
+  checkIdle() {
+    this.idleTimer = null;
+    if (this.response !== null || this.timeoutBorrowed || this.idleLimitMs === 0) return;
+    const remainingMs = this.idleLimitMs - (this.handle?.idleMs() ?? 0);
+    if (remainingMs < 1) this.socket.emit('timeout');
+    else this.awaitNextRequest(Math.ceil(remainingMs));
+  }
+
+  returnTimeout() {
+    this.timeoutBorrowed = false;
+    this.socket.setTimeout(this.server.timeout || 0);
+  }
+
+  get isIdle() {
+    return !this.parser.inMessage && (this.response === null || this.response._flushed);
+  }
+
+  timedOut() {
+    const { socket } = this;
+    const heard = [this.request, this.response, this.server].map((to) =>
+      to?.emit('timeout', socket),
+    );
+    if (!heard.includes(true)) socket.destroy();
+  }
+
+  /** @param {Error & { code?: string }} error */
+  onError(error) {
+    const { socket } = this;
+    if (this.failed) return;
+    this.failed = true;
+    if (this.server.emit('clientError', error, socket)) return;
+    if (socket.writable && !this.response?._headerSent) {
+      const status = STATUS_OF_FAULT[`${error.code}`] ?? 400;
+      socket.write(`HTTP/1.1 ${status} ${STATUS_CODES[status]}\r\nConnection: close\r\n\r\n`);
+    }
+    socket.destroy(error);
+  }
+
+  inputEnded() {
+    this.parser.finish();
+    const last = this.waiting.at(-1) ?? this.response;
+    if (last && this.server.httpAllowHalfOpen) last._last = true;
+    else if (!this.socket.destroyed) this.socket.end();
+  }
+
+  release() {
+    this.parser.close();
+    this.handle = this.held = this.socket.parser = null;
+    this.server._links.delete(this);
+    if (this.idleTimer !== null) timers.clearTimeout(this.idleTimer);
+    if (this.timeoutBorrowed) this.returnTimeout();
+  }
+
+  closed() {
+    this.release();
+    if (this.response === null && this.waiting.length === 0) return;
+    const unanswered = [this.response ?? [], this.waiting.splice(0)].flat();
+    this.response = null;
+    for (const { req } of unanswered) {
+      req?.destroy(connectionReset('aborted'));
+      req?._aborter?.abort();
+    }
+    unanswered.forEach(output.close);
+  }
+}
+
+/** @param {Response} response */
+function closeExchange(response) {
+  const request = /** @type {Incoming} */ (response.req);
+  if (!request._hasState) retireUnread(request);
+  else if (!request._consuming) request._dump();
+  output.close(response);
+}
+
+module.exports = { Connection };

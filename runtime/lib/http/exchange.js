@@ -1,0 +1,246 @@
+'use strict';
+
+// A client's request while it has a socket: reads the response, then gives the socket up.
+
+const binding = require('../../bind/http');
+const { IncomingMessage, completeMessage, resumeSocket, setVersion } = require('./incoming');
+const output = require('./output');
+const { connectionReset, createParser } = require('./rules');
+
+/** @typedef {import('./request').Request} Request */
+/** @typedef {import('./incoming').Incoming} Incoming */
+/** @typedef {import('./outgoing').Socket} Socket */
+
+class Exchange {
+  /** @type {Incoming | null} The message being parsed, which may be an interim one. */
+  message = null;
+  /** The request has had its 'error'. */
+  failed = false;
+  timedOut = false;
+  released = false;
+
+  /**
+   * @param {Request} request
+   * @param {Socket} socket
+   */
+  constructor(request, socket) {
+    this.request = request;
+    this.socket = socket;
+    this.parser = createParser(this, false, request);
+    /** @type {Record<string, (argument: never) => void>} */
+    this.listeners = {
+      error: (/** @type {Error} */ error) => this.onError(error),
+      data: (/** @type {Buffer} */ chunk) => this.receive(chunk),
+      end: () => this.inputEnded(),
+      close: () => this.closed(),
+      drain: () => output.drained(request),
+      timeout: () => this.idled(),
+    };
+    for (const name in this.listeners)
+      socket.on(name, /** @type {() => void} */ (this.listeners[name]));
+    socket._httpMessage = request;
+    request.socket = socket;
+    request.emit('socket', socket);
+    output.flush(request);
+    if (socket.closed) process.nextTick(() => this.closed());
+  }
+
+  /** @param {Buffer} chunk */
+  receive(chunk) {
+    if (this.request.res?.complete) this.socket.destroy();
+    else this.parser.execute(chunk);
+  }
+
+  /**
+   * @param {number} flags
+   * @param {number} status
+   * @param {string} reason
+   * @param {string} fields
+   */
+  onHead(flags, status, reason, fields) {
+    const { request } = this;
+    const message = (this.message = new IncomingMessage(this.socket));
+    setVersion(message, flags);
+    message.statusCode = status;
+    message.statusMessage = reason;
+    message._packedHeaders = fields;
+    message.joinDuplicateHeaders = request.joinDuplicateHeaders === true;
+    message.upgrade = (flags & binding.HEAD_UPGRADE) !== 0 || request.method === 'CONNECT';
+    if (message.upgrade) {
+      request.res = message;
+      return binding.BODY_IS_UPGRADE;
+    }
+    if (status < 200 && status !== 101) {
+      this.inform(message);
+      return binding.BODY_ABSENT;
+    }
+    const bodiless = request.method === 'HEAD' || status === 204 || status === 304;
+    if (!(flags & binding.HEAD_KEEP_ALIVE) && !(bodiless && staysOpen(message))) {
+      request.shouldKeepAlive = false;
+    }
+    request.res = Object.assign(message, { req: request });
+    message.on('end', () => this.responseEnded());
+    if (request.aborted || !request.emit('response', message)) message._dump();
+    return bodiless ? binding.BODY_ABSENT : binding.BODY_FOLLOWS;
+  }
+
+  /** @param {Incoming} message */
+  inform(message) {
+    const { statusCode, statusMessage, httpVersion, httpVersionMajor, httpVersionMinor } = message;
+    if (statusCode === 100) this.request.emit('continue');
+    this.request.emit('information', {
+      statusCode,
+      statusMessage,
+      httpVersion,
+      httpVersionMajor,
+      httpVersionMinor,
+      headers: message.headers,
+      rawHeaders: Reflect.get(message, 'rawHeaders'),
+    });
+  }
+
+  /** @param {Buffer} chunk */
+  onBody(chunk) {
+    const message = /** @type {Incoming} */ (this.message);
+    if (!message._dumped && !message.push(chunk)) this.socket.pause();
+  }
+
+  /** @param {string | undefined} trailers */
+  onComplete(trailers) {
+    const message = /** @type {Incoming} */ (this.message);
+    completeMessage(message, trailers);
+    if (!message.upgrade) resumeSocket(this.socket);
+    return message === this.request.res;
+  }
+
+  /** @param {Buffer} rest */
+  onStop(rest) {
+    const { request, socket, message } = this;
+    if (!message?.upgrade) {
+      // A server that says more than was asked cannot be trusted with another request.
+      if (rest.some((byte) => byte !== 13 && byte !== 10)) request.shouldKeepAlive = false;
+      return;
+    }
+    const event = request.method === 'CONNECT' ? 'connect' : 'upgrade';
+    if (request.listenerCount(event) === 0) {
+      socket.destroy();
+      return;
+    }
+    this.release();
+    request.upgradeOrConnect = true;
+    socket.emit('agentRemove');
+    socket._httpMessage = null;
+    Reflect.set(socket, 'readableFlowing', null);
+    request.emit(event, message, socket, rest);
+    output.close(request);
+  }
+
+  responseEnded() {
+    const { request, socket } = this;
+    if (!request.shouldKeepAlive) {
+      if (!socket.writable) return;
+      if (typeof socket.destroySoon === 'function') socket.destroySoon();
+      else socket.end();
+    } else if (request._flushed) {
+      this.handBack();
+    } else {
+      request.once('finish', () => this.handBack());
+    }
+  }
+
+  handBack() {
+    const { request, socket } = this;
+    if (this.released || socket.destroyed) return;
+    if (request._watchesTimeout || request.timeout !== undefined) socket.setTimeout?.(0);
+    request.destroyed = this.released = true;
+    if (request.res) request.res.socket = null;
+    process.nextTick(() => {
+      output.close(request);
+      this.release();
+      socket.emit('free');
+    });
+  }
+
+  release() {
+    this.released = true;
+    this.parser.close();
+    for (const name in this.listeners)
+      this.socket.off(name, /** @type {() => void} */ (this.listeners[name]));
+  }
+
+  idled() {
+    const { request } = this;
+    const wanted =
+      request._watchesTimeout || request.timeout !== undefined || request.agent?.options?.timeout;
+    if (wanted && !this.timedOut) {
+      this.timedOut = true;
+      request.emit('timeout');
+    }
+    request.res?.emit('timeout');
+  }
+
+  /** @param {Error} error */
+  onError(error) {
+    if (this.failed || this.released) return;
+    this.failed = true;
+    this.parser.close();
+    this.socket.destroy();
+    this.request.emit('error', error);
+  }
+
+  /** The end of input completes some bodies; any other message that it cuts is a hang-up. */
+  finishParsing() {
+    const { failed } = this;
+    if (!this.request.res) return;
+    this.failed = true;
+    this.parser.finish();
+    this.failed = failed;
+  }
+
+  inputEnded() {
+    if (!this.request.res) this.onError(connectionReset('socket hang up'));
+    this.finishParsing();
+    this.socket.destroy();
+  }
+
+  closed() {
+    const { request } = this;
+    const response = request.res;
+    if (this.released) return;
+    request.destroyed = true;
+    if (!response) this.onError(connectionReset('socket hang up'));
+    else if (!response.complete) response.destroy(connectionReset('aborted'));
+    this.released = true;
+    this.parser.close();
+    output.close(request);
+  }
+}
+
+/**
+ * The parser takes a reply without a length to end with its connection, not knowing it is bodiless.
+ * @param {Incoming} message
+ */
+function staysOpen(message) {
+  const connection = `${message.headers.connection}`;
+  return message.httpVersionMinor > 0
+    ? !/\bclose\b/i.test(connection)
+    : /\bkeep-alive\b/i.test(connection);
+}
+
+/**
+ * Concludes a request that was destroyed, or failed, before it could use a socket.
+ * @param {Request} request
+ * @param {Socket | undefined} socket
+ * @param {Error | null | undefined} error
+ */
+function failWithoutSocket(request, socket, error) {
+  request.destroyed = true;
+  if (socket && !error && request.agent && !socket.destroyed) socket.emit('free');
+  else socket?.destroy();
+  const reason =
+    error ?? request._errored ?? (request.aborted ? null : connectionReset('socket hang up'));
+  if (reason) request.emit('error', reason);
+  output.close(request);
+}
+
+module.exports = { Exchange, failWithoutSocket };

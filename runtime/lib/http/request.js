@@ -1,0 +1,266 @@
+'use strict';
+
+// A client's request: its options, its head, and getting it a socket.
+
+const { callableClass } = require('../internal/define');
+const { invalidArgType, nodeError } = require('../internal/errors');
+const validate = require('../internal/validate');
+const { Exchange, failWithoutSocket } = require('./exchange');
+const { OutgoingMessage, setUpOutgoing } = require('./outgoing');
+const output = require('./output');
+const rules = require('./rules');
+
+/** @typedef {ClientRequest} Request */
+/** @typedef {import('./agent').AgentShape} Agent */
+/** @typedef {import('./outgoing').Socket} Socket */
+/** @typedef {import('node:http').ClientRequestArgs} Options */
+/** @typedef {[input?: unknown, options?: unknown, callback?: unknown]} Arguments */
+
+const USUALLY_BODILESS = new Set(['GET', 'HEAD', 'DELETE', 'OPTIONS', 'TRACE', 'CONNECT']);
+
+class ClientRequest extends OutgoingMessage {
+  /** @type {Agent | undefined} */ agent;
+  /** @type {import('./incoming').Incoming | null} */ res = null;
+  /** @type {Exchange | null} */ _exchange = null;
+  /** @type {number | undefined} */ timeout;
+  /** @type {number | null} */ maxHeadersCount = null;
+  /** @type {boolean | undefined} */ joinDuplicateHeaders;
+  /** @type {string | undefined} */ socketPath;
+  method = 'GET';
+  host = '';
+  protocol = '';
+  aborted = false;
+  reusedSocket = false;
+  upgradeOrConnect = false;
+  _path = '/';
+  _watchesTimeout = false;
+
+  get path() {
+    return this._path;
+  }
+
+  set path(path) {
+    if (/[^\u0021-\u00ff]/.test(path)) {
+      const message = 'Request path contains unescaped characters';
+      throw nodeError(TypeError, 'ERR_UNESCAPED_CHARACTERS', message);
+    }
+    this._path = path;
+  }
+
+  _implicitHeader() {
+    if (this._header) throw rules.headersSent('render');
+    fixHead(this, null);
+  }
+
+  abort() {
+    if (!this.aborted) process.nextTick(() => this.emit('abort'));
+    this.aborted = true;
+    this.destroy();
+  }
+
+  /** @param {Error} [error] */
+  destroy(error) {
+    if (this.destroyed) return this;
+    this.destroyed = true;
+    this._errored = error ?? null;
+    this.res?._dump();
+    this.socket?.destroy(error);
+    return this;
+  }
+
+  /**
+   * @param {Socket | undefined} socket
+   * @param {Error | null} [error]
+   */
+  onSocket(socket, error) {
+    // Until the tick, nothing else listens to the socket.
+    const keepError = (/** @type {Error} */ early) => (error ??= early);
+    socket?.on('error', keepError);
+    process.nextTick(() => {
+      if (socket && !error && !this.destroyed) this._exchange = new Exchange(this, socket);
+      else failWithoutSocket(this, socket, error);
+      if (!error) socket?.off('error', keepError);
+    });
+  }
+
+  /**
+   * @param {number} msecs
+   * @param {() => void} [callback]
+   */
+  setTimeout(msecs, callback) {
+    if (this.res?.readableEnded) return this;
+    validate.checkNumber(msecs, 'msecs', 0);
+    this._watchesTimeout = true;
+    if (callback) this.once('timeout', callback);
+    whenConnected(this, (socket) => socket.setTimeout(msecs));
+    return this;
+  }
+
+  /** @param {() => void} [callback] */
+  clearTimeout(callback) {
+    this.setTimeout(0, callback);
+  }
+
+  /** @param {boolean} [enable] */
+  setNoDelay(enable) {
+    whenConnected(this, (socket) => socket.setNoDelay(enable));
+  }
+
+  /**
+   * @param {boolean} [enable]
+   * @param {number} [initialDelayMs]
+   */
+  setSocketKeepAlive(enable, initialDelayMs) {
+    whenConnected(this, (socket) => socket.setKeepAlive(enable, initialDelayMs));
+  }
+}
+
+/**
+ * @param {ClientRequest} request
+ * @param {(socket: Socket) => void} action
+ */
+function whenConnected(request, action) {
+  /** @param {Socket} socket */
+  const onSocket = (socket) =>
+    socket.connecting ? socket.once('connect', () => action(socket)) : action(socket);
+  if (request.socket) onSocket(request.socket);
+  else request.once('socket', onSocket);
+}
+
+/**
+ * @param {ClientRequest} request
+ * @param {object | null} headers
+ */
+function fixHead(request, headers) {
+  request._storeHeader(`${request.method} ${request.path} HTTP/1.1\r\n`, headers);
+}
+
+/**
+ * Reads `(url, options?, callback?)` or `(options, callback?)`.
+ * @param {Arguments} args
+ * @returns {[Options, (() => void) | undefined]}
+ */
+function parseArguments(args) {
+  const callback = /** @type {(() => void) | undefined} */ (
+    args.find((arg) => typeof arg === 'function')
+  );
+  const [first, second] = args.filter((arg) => typeof arg !== 'function');
+  const url = /** @type {URL & Options} */ (typeof first === 'string' ? new URL(first) : first);
+  const isUrl = url?.href && url.protocol && url.auth === undefined && url.path === undefined;
+  const base = isUrl ? require('../url').urlToHttpOptions(url) : first;
+  return [Object.assign({}, base, second), callback];
+}
+
+/**
+ * @param {Options} options
+ * @param {Agent} standard
+ * @returns {Agent | undefined}
+ */
+function chooseAgent({ agent, createConnection }, standard) {
+  if (agent === false) return Reflect.construct(standard.constructor, []);
+  if (agent === undefined || agent === null)
+    return typeof createConnection === 'function' ? undefined : standard;
+  if (typeof Reflect.get(Object(agent), 'addRequest') === 'function')
+    return /** @type {never} */ (agent);
+  throw invalidArgType('options.agent', ['Agent-like Object', 'undefined', 'false'], agent);
+}
+
+/**
+ * @param {Options} options
+ * @param {'host' | 'hostname'} name
+ */
+function hostOption(options, name) {
+  const host = options[name];
+  if (host === undefined || host === null || typeof host === 'string') return host;
+  throw invalidArgType(`options.${name}`, ['string', 'undefined', 'null'], host);
+}
+
+/**
+ * @param {ClientRequest} request
+ * @param {Options} options
+ * @param {unknown} defaultPort
+ */
+function setInitialHeaders(request, options, defaultPort) {
+  const { headers, auth, port, setDefaultHeaders = true, setHost = setDefaultHeaders } = options;
+  if (!setDefaultHeaders) {
+    request._removedConnection = request._removedContLen = request._removedTE = true;
+  }
+  if (Array.isArray(headers)) {
+    fixHead(request, headers);
+    return;
+  }
+  for (const [name, value] of Object.entries(headers ?? {})) request.setHeader(name, value);
+  if (setHost && !request.getHeader('host')) {
+    const host = /^[^[].*:.*:|^::/.test(request.host) ? `[${request.host}]` : request.host;
+    request.setHeader('Host', Number(port) === defaultPort ? host : `${host}:${port}`);
+  }
+  if (auth && !request.getHeader('authorization')) {
+    request.setHeader('Authorization', `Basic ${Buffer.from(auth).toString('base64')}`);
+  }
+  if (request.getHeader('expect')) {
+    fixHead(request, null);
+    output.send(request, '');
+  }
+}
+
+/**
+ * @param {ClientRequest} request
+ * @param {Options} options
+ */
+function connectAlone(request, options) {
+  let answered = false;
+  /** @type {(error: Error | null, socket?: unknown) => void} */
+  const created = (error, socket) => {
+    if (!answered) request.onSocket(/** @type {Socket} */ (socket), error);
+    answered = true;
+  };
+  try {
+    const socket = options.createConnection?.({ ...options, path: options.socketPath }, created);
+    if (socket) created(null, socket);
+  } catch (error) {
+    created(error);
+  }
+}
+
+/**
+ * @this {ClientRequest}
+ * @param {Arguments} args
+ */
+function setUpRequest(...args) {
+  const [{ signal, ...options }, callback] = parseArguments(args);
+  const standard = /** @type {Agent} */ (options._defaultAgent ?? require('./index').globalAgent);
+  const agent = (this.agent = chooseAgent(options, standard));
+  setUpOutgoing.call(this, /** @type {object} */ (options));
+  this.path = String(options.path || '/');
+  this.protocol = options.protocol || standard.protocol;
+  const expected = agent?.protocol || standard.protocol;
+  if (this.protocol !== expected) {
+    const message = `Protocol "${this.protocol}" not supported. Expected "${expected}"`;
+    throw nodeError(TypeError, 'ERR_INVALID_PROTOCOL', message);
+  }
+  const defaultPort = options.defaultPort || agent?.defaultPort;
+  options.port ||= defaultPort || 80;
+  this.host = options.host =
+    hostOption(options, 'hostname') || hostOption(options, 'host') || 'localhost';
+  this.socketPath = options.socketPath;
+  if (options.timeout !== undefined) validate.checkNumber(options.timeout, 'timeout', 0);
+  this.timeout = options.timeout;
+  if (options.method !== undefined && options.method !== null) {
+    validate.checkString(options.method, 'options.method');
+    if (options.method) rules.validateHeaderName(options.method, 'Method');
+  }
+  this.method = options.method?.toUpperCase() || 'GET';
+  this.useChunkedEncodingByDefault = !USUALLY_BODILESS.has(this.method);
+  this.shouldKeepAlive = Boolean(agent && (agent.keepAlive || Number.isFinite(agent.maxSockets)));
+  this._uniqueHeaders = rules.lowerCaseSet(options.uniqueHeaders);
+  rules.copyParsingOptions(this, options);
+  if (callback) this.once('response', callback);
+  setInitialHeaders(this, options, defaultPort);
+  if (signal) require('../stream/abort').addAbortSignal(signal, this);
+  if (agent) agent.addRequest(this, options);
+  else connectAlone(this, options);
+}
+
+rules.shareFields(ClientRequest);
+
+module.exports = { ClientRequest: callableClass(ClientRequest, setUpRequest), parseArguments };

@@ -1,0 +1,155 @@
+'use strict';
+
+// What servers and clients have in common: limits, checks and errors.
+
+const { isFieldValue, isToken } = require('../../bind/http');
+const { invalidArgValue, nodeError } = require('../internal/errors');
+const validate = require('../internal/validate');
+
+const MAX_HEAD_BYTES = 16384;
+const MAX_FIELDS = 1000;
+
+/**
+ * @param {unknown} name
+ * @param {string} [label]
+ */
+function validateHeaderName(name, label) {
+  if (isToken(name)) return;
+  const message = `${label || 'Header name'} must be a valid HTTP token ["${String(name)}"]`;
+  throw nodeError(TypeError, 'ERR_INVALID_HTTP_TOKEN', message);
+}
+
+/**
+ * @param {string} place
+ * @param {string} [name]
+ */
+function invalidCharacter(place, name) {
+  const message = `Invalid character in ${place}${name === undefined ? '' : ` ["${name}"]`}`;
+  return nodeError(TypeError, 'ERR_INVALID_CHAR', message);
+}
+
+/**
+ * @param {string} name
+ * @param {unknown} value
+ */
+function validateHeaderValue(name, value) {
+  if (value === undefined) {
+    const message = `Invalid value "undefined" for header "${name}"`;
+    throw nodeError(TypeError, 'ERR_HTTP_INVALID_HEADER_VALUE', message);
+  }
+  if (!isFieldValue(`${value}`)) throw invalidCharacter('header content', name);
+}
+
+/**
+ * Throws the reason why a field was turned down.
+ * @param {string} name
+ * @param {unknown} value
+ * @returns {never}
+ */
+function refuseField(name, value) {
+  validateHeaderName(name);
+  validateHeaderValue(name, value);
+  throw invalidCharacter('header content', name);
+}
+
+/**
+ * Reads an object, a list of pairs, or a flat list of names and values.
+ * @param {object} headers
+ * @returns {[string, unknown][]}
+ */
+function pairsOf(headers) {
+  if (!Array.isArray(headers)) return Object.entries(headers);
+  if (Array.isArray(headers[0])) return headers;
+  if (headers.length % 2 !== 0) throw invalidArgValue('headers', headers);
+  return Array.from({ length: headers.length / 2 }, (_, i) => [headers[2 * i], headers[2 * i + 1]]);
+}
+
+/** @param {string} action */
+function headersSent(action) {
+  const message = `Cannot ${action} headers after they are sent to the client`;
+  return nodeError(Error, 'ERR_HTTP_HEADERS_SENT', message);
+}
+
+/** @param {string} message */
+function connectionReset(message) {
+  return Object.assign(new Error(message), { code: 'ECONNRESET' });
+}
+
+/**
+ * @typedef {object} ParsingOptions
+ * @property {number} [maxHeaderSize]
+ * @property {boolean} [insecureHTTPParser]
+ * @property {string} [httpValidation]
+ * @property {boolean} [joinDuplicateHeaders]
+ */
+
+/**
+ * @param {ParsingOptions} target
+ * @param {ParsingOptions} options
+ */
+function copyParsingOptions(target, options) {
+  const { maxHeaderSize, insecureHTTPParser, httpValidation, joinDuplicateHeaders } = options;
+  if (maxHeaderSize !== undefined) validate.checkInteger(maxHeaderSize, 'maxHeaderSize', 0);
+  for (const name of /** @type {const} */ (['insecureHTTPParser', 'joinDuplicateHeaders'])) {
+    if (options[name] !== undefined) validate.checkBoolean(options[name], `options.${name}`);
+  }
+  if (httpValidation !== undefined) {
+    validate.checkOneOf(httpValidation, 'options.httpValidation', [
+      'strict',
+      'relaxed',
+      'insecure',
+    ]);
+  }
+  target.maxHeaderSize = maxHeaderSize;
+  target.insecureHTTPParser = insecureHTTPParser;
+  target.httpValidation = httpValidation;
+  target.joinDuplicateHeaders = joinDuplicateHeaders;
+}
+
+/**
+ * @param {import('../../bind/http').ParserEvents} events
+ * @param {boolean} forRequests
+ * @param {ParsingOptions & { maxHeadersCount?: number | null }} settings
+ */
+function createParser(events, forRequests, settings) {
+  const { maxHeaderSize, maxHeadersCount, insecureHTTPParser, httpValidation } = settings;
+  return new (require('../../bind/http').Parser)(
+    events,
+    forRequests,
+    maxHeaderSize || MAX_HEAD_BYTES,
+    typeof maxHeadersCount === 'number' ? Math.max(0, maxHeadersCount) >>> 0 : MAX_FIELDS,
+    insecureHTTPParser === true || httpValidation === 'insecure',
+  );
+}
+
+/** @param {unknown} names The `uniqueHeaders` option. */
+function lowerCaseSet(names) {
+  return Array.isArray(names) ? new Set(names.map((name) => String(name).toLowerCase())) : null;
+}
+
+/**
+ * Puts the initial values of a class's fields on its prototype. An instance then owns only those
+ * that it changes, and each one spared is time saved on every request.
+ * @param {new (...args: never[]) => object} Class
+ */
+function shareFields(Class) {
+  const Parent = Object.getPrototypeOf(Class);
+  Object.setPrototypeOf(Class, Object);
+  Object.defineProperties(Class.prototype, Object.getOwnPropertyDescriptors(new Class()));
+  Object.setPrototypeOf(Class, Parent);
+}
+
+module.exports = {
+  MAX_HEAD_BYTES,
+  connectionReset,
+  copyParsingOptions,
+  createParser,
+  headersSent,
+  invalidCharacter,
+  lowerCaseSet,
+  pairsOf,
+  refuseField,
+  shareFields,
+  validateHeaderName,
+  validateHeaderValue,
+};

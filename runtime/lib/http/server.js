@@ -1,0 +1,213 @@
+'use strict';
+
+const { callableClass } = require('../internal/define');
+const { nodeError, outOfRange } = require('../internal/errors');
+const validate = require('../internal/validate');
+const net = require('../net/server');
+const timers = require('../timers');
+const { Connection } = require('./connection');
+const { IncomingMessage } = require('./incoming');
+const { ServerResponse } = require('./response');
+const { copyParsingOptions, lowerCaseSet } = require('./rules');
+
+/** @typedef {Server} HttpServer */
+/** @typedef {import('node:http').ServerOptions} Options */
+/** @typedef {(...args: unknown[]) => void} Listener */
+
+const DEFAULT_TIMES_MS = {
+  requestTimeout: 300_000,
+  headersTimeout: 60_000,
+  keepAliveTimeout: 5000,
+  keepAliveTimeoutBuffer: 1000,
+  connectionsCheckingInterval: 30_000,
+};
+
+class Server extends net.Server {
+  requestTimeout = 0;
+  headersTimeout = 0;
+  keepAliveTimeout = 0;
+  keepAliveTimeoutBuffer = 0;
+  connectionsCheckingInterval = 0;
+  timeout = 0;
+  maxRequestsPerSocket = 0;
+  /** @type {number | null} */ maxHeadersCount = null;
+  /** @type {boolean | undefined} */ joinDuplicateHeaders;
+  requireHostHeader = true;
+  rejectNonStandardBodyWrites = false;
+  httpAllowHalfOpen = false;
+  /** @type {(request: import('./incoming').Incoming) => unknown} */
+  shouldUpgradeCallback = hasUpgradeListener;
+  _Request = IncomingMessage;
+  _Response = ServerResponse;
+  /** @type {{ highWaterMark?: number, rejectNonStandardBodyWrites?: boolean } | undefined} */
+  _responseOptions;
+  /** @type {Set<string> | null} */ _uniqueHeaders = null;
+  _hasRareOptions = false;
+  /** @type {Set<Connection>} */ _links = new Set();
+  /** @type {NodeJS.Timeout | undefined} */ _patrol;
+
+  /** @param {(error?: Error) => void} [callback] */
+  close(callback) {
+    stopServing(this);
+    return super.close(callback);
+  }
+
+  closeAllConnections() {
+    for (const { socket } of this._links) socket.destroy();
+  }
+
+  closeIdleConnections() {
+    for (const link of this._links) if (link.isIdle) link.socket.destroy();
+  }
+
+  /**
+   * @param {number} msecs
+   * @param {Listener} [callback]
+   */
+  setTimeout(msecs, callback) {
+    this.timeout = msecs;
+    return callback ? this.on('timeout', callback) : this;
+  }
+
+  /**
+   * @param {Error} error
+   * @param {string | symbol} event
+   * @param {unknown[]} args
+   */
+  [Symbol.for('nodejs.rejection')](error, event, ...args) {
+    const response = args[1];
+    if (event !== 'request' || !(response instanceof ServerResponse)) {
+      Reflect.get(net.Server.prototype, Symbol.for('nodejs.rejection')).call(
+        this,
+        error,
+        event,
+        ...args,
+      );
+    } else if (response.headersSent) {
+      response.destroy();
+    } else {
+      response._fields = null;
+      response.statusCode = 500;
+      response.end('Internal Server Error');
+    }
+  }
+}
+
+/** @this {Server} */
+function hasUpgradeListener() {
+  return this.listenerCount('upgrade') > 0;
+}
+
+/** @param {Server} server */
+function stopServing(server) {
+  server.closeIdleConnections();
+  timers.clearInterval(server._patrol);
+}
+
+/** @param {Server} server */
+function expireSlowRequests(server) {
+  const headMs = server.headersTimeout || Infinity;
+  const requestMs = server.requestTimeout || Infinity;
+  for (const link of server._links) {
+    // A request that we have stopped reading is not the client's delay.
+    if (link.held !== null) continue;
+    if (link.parser.headAgeMs > headMs || link.parser.messageAgeMs > requestMs) {
+      link.onError(nodeError(Error, 'ERR_HTTP_REQUEST_TIMEOUT', 'Request timeout'));
+    }
+  }
+}
+
+/** @this {Server} */
+function startPatrol() {
+  timers.clearInterval(this._patrol);
+  this._patrol = timers
+    .setInterval(expireSlowRequests, this.connectionsCheckingInterval, this)
+    .unref();
+}
+
+/**
+ * @this {Server}
+ * @param {import('./connection').ServedSocket} socket
+ */
+function connectionListener(socket) {
+  new Connection(this, socket);
+}
+
+/**
+ * @param {Server} server
+ * @param {Options} options
+ */
+function copyTimes(server, options) {
+  for (const name of /** @type {(keyof DEFAULT_TIMES_MS)[]} */ (Object.keys(DEFAULT_TIMES_MS))) {
+    if (options[name] !== undefined) validate.checkInteger(options[name], name, 0);
+    server[name] = options[name] ?? DEFAULT_TIMES_MS[name];
+  }
+  const { headersTimeout, requestTimeout } = server;
+  if (options.headersTimeout === undefined) {
+    server.headersTimeout = Math.min(headersTimeout, requestTimeout);
+  } else if (requestTimeout > 0 && headersTimeout > requestTimeout) {
+    throw outOfRange('headersTimeout', '<= requestTimeout', headersTimeout);
+  }
+}
+
+/**
+ * Makes a net or TLS server speak HTTP.
+ * @param {Server} server
+ * @param {Options} options
+ * @param {string} connectionEvent
+ * @param {Listener} [onRequest]
+ */
+function serveHttp(server, options, connectionEvent, onRequest) {
+  const { requireHostHeader = true, rejectNonStandardBodyWrites = false, highWaterMark } = options;
+  const { shouldUpgradeCallback = hasUpgradeListener } = options;
+  validate.checkBoolean(requireHostHeader, 'options.requireHostHeader');
+  validate.checkBoolean(rejectNonStandardBodyWrites, 'options.rejectNonStandardBodyWrites');
+  validate.checkFunction(shouldUpgradeCallback, 'options.shouldUpgradeCallback');
+  copyParsingOptions(server, options);
+  copyTimes(server, options);
+  const tunesResponses = rejectNonStandardBodyWrites || highWaterMark !== undefined;
+  Object.assign(server, {
+    requireHostHeader,
+    rejectNonStandardBodyWrites,
+    shouldUpgradeCallback,
+    httpAllowHalfOpen: false,
+    timeout: 0,
+    maxHeadersCount: null,
+    maxRequestsPerSocket: 0,
+    _Request: options.IncomingMessage ?? IncomingMessage,
+    _Response: options.ServerResponse ?? ServerResponse,
+    _responseOptions: tunesResponses ? { highWaterMark, rejectNonStandardBodyWrites } : undefined,
+    _uniqueHeaders: lowerCaseSet(options.uniqueHeaders),
+    _hasRareOptions: Boolean(options.uniqueHeaders || options.joinDuplicateHeaders),
+    _links: new Set(),
+  });
+  if (onRequest) server.on('request', onRequest);
+  server.on(connectionEvent, connectionListener).on('listening', startPatrol);
+}
+
+/**
+ * @this {Server}
+ * @param {Options | Listener | null} [given]
+ * @param {Listener} [onRequest]
+ */
+function setUpServer(given, onRequest) {
+  const options = typeof given === 'function' ? {} : (given ?? {});
+  validate.checkObject(options, 'options');
+  const { noDelay = true, keepAlive, keepAliveInitialDelay, highWaterMark } = options;
+  const netOptions = {
+    allowHalfOpen: true,
+    noDelay,
+    keepAlive,
+    keepAliveInitialDelay,
+    highWaterMark,
+  };
+  Reflect.apply(net.Server, this, [netOptions]);
+  serveHttp(this, options, 'connection', typeof given === 'function' ? given : onRequest);
+}
+
+module.exports = {
+  Server: callableClass(Server, setUpServer),
+  connectionListener,
+  serveHttp,
+  stopServing,
+};
