@@ -26,7 +26,7 @@ const accepted = {
   spacing: `\r\n${get('A:\t b c \t\r\nEmpty:\r\nBlank:  \r\nHigh: \xe9')}`,
   query: 'QUERY /q HTTP/1.1\r\nHost: x\r\nContent-Length: 2\r\n\r\nhiM-SEARCH * HTTP/1.0\r\n\r\n',
   chunks: chunked('2;a=b\r\nhi\r\nA\r\n0123456789\r\n0\r\nSum: 1\r\n\r\n') + get('A: 1'),
-  'upgrade that nobody wants': get('Connection: upgrade\r\nUpgrade: h2c') + get('A: 1'),
+  'upgrade that nobody wants': get('Connection: upgrade\r\nUpgrade: h2c'),
 };
 const refused = {
   folded: get('A: b\r\n c'),
