@@ -9,6 +9,7 @@
 #include "bind/timers/timers.h"
 #include "core/builtins.h"
 #include "core/heap.h"
+#include "core/interrupt.h"
 #include "core/runtime.h"
 #include "core/task.h"
 #include "core/uncaught.h"
@@ -91,6 +92,7 @@ static bool start_engine(void) {
   JSRuntime *engine = rt_new_engine();
   rt_deepen_stack(engine);
   rt_track_rejections(engine);
+  rt_watch_interrupts(engine);
   JS_SetCanBlock(engine, true);
   JSContext *ctx = rt_main_realm = rt_new_realm(engine);
   if (ctx == NULL)

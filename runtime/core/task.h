@@ -17,6 +17,8 @@ typedef struct {
   /* Around each call; these nest when C code calls back beneath JavaScript. */
   void (*enter)(JSContext *ctx, rt_queue queue, JSValueConst function, uint32_t origin);
   void (*leave)(JSContext *ctx);
+  /* Optional: called every few thousand operations while JavaScript runs. */
+  void (*running)(JSContext *ctx);
 } rt_observer;
 
 /* NULL unless a tool sets it, which it does before rt_main. */

@@ -5,6 +5,9 @@
 
 #include "core/runtime.h"
 
+/* These globals are absent, so that packages which probe for them take their other path. */
+#define UNSUPPORTED " is not supported by Gyre's runtime; use `gyre exec -- node`"
+
 static const struct {
   const char *before; /* the engine's words, around a name if `after` is set */
   const char *after;
@@ -16,6 +19,8 @@ static const struct {
     {"out of memory", NULL, "Allocation failed: out of memory", true},
     {"invalid array length", NULL, "Invalid array length", false},
     {"circular reference", NULL, "Converting circular structure to JSON", false},
+    {"'WebAssembly' is not defined", NULL, "WebAssembly" UNSUPPORTED, false},
+    {"'Temporal' is not defined", NULL, "Temporal" UNSUPPORTED, false},
     {"'", "' is not defined", "%.*s is not defined", false},
     {"", " is not initialized", "Cannot access '%.*s' before initialization", false},
     {"cannot read property '", "' of undefined",

@@ -4,7 +4,7 @@
 
 const { uptimeMs } = require('../../bind/process');
 
-const inspector = () => require('../util/inspect');
+const { formatWithOptions } = require('../util/format');
 
 /** @typedef {'stdout' | 'stderr'} Channel */
 /**
@@ -61,7 +61,7 @@ class Printer {
    * @param {unknown[]} args
    */
   #format(channel, args) {
-    return inspector().formatWithOptions(this.#outlet.inspectOptions(channel), ...args);
+    return formatWithOptions(this.#outlet.inspectOptions(channel), ...args);
   }
 
   /**
@@ -81,7 +81,7 @@ class Printer {
    */
   dir(value, options) {
     const settings = { customInspect: false, ...this.#outlet.inspectOptions('stdout'), ...options };
-    this.print('stdout', [inspector().inspect(value, settings)]);
+    this.print('stdout', [require('../util/inspect').inspect(value, settings)]);
   }
 
   /** @param {unknown[]} args */

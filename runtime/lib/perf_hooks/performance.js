@@ -57,7 +57,7 @@ class Performance {
   }
 }
 
-const TIMELINE_METHODS = `mark measure clearMarks clearMeasures clearResourceTimings getEntries
+const TIMELINE_METHODS = `mark measure clearMarks clearMeasures getEntries
 getEntriesByName getEntriesByType timerify`;
 for (const name of TIMELINE_METHODS.split(/\s/)) {
   const forward = (/** @type {unknown[]} */ ...args) => Reflect.get(timeline(), name)(...args);

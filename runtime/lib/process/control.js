@@ -106,6 +106,6 @@ module.exports = {
   umask,
   unref: refMethod('unref'),
   _rawDebug(/** @type {unknown[]} */ ...args) {
-    native.writeAll(2, `${require('../util/inspect').formatWithOptions({}, ...args)}\n`);
+    native.writeAll(2, `${require('../util/format').formatWithOptions({}, ...args)}\n`);
   },
 };

@@ -17,6 +17,9 @@ const EXIT_HANDLER_FAILED = 7;
 /** @type {((error: unknown) => void) | null} */
 let capture = null;
 
+/** @type {((error: unknown) => boolean)[]} Domains and the REPL get the first chance. */
+const diversions = [];
+
 /** @type {WeakSet<Promise<unknown>>} */
 const reported = new WeakSet();
 
@@ -30,6 +33,7 @@ const emit = (event, ...args) => process.emit(event, ...args);
 function offerToListeners(error, origin) {
   try {
     emit('uncaughtExceptionMonitor', error, origin);
+    if (diversions.some((handles) => handles(error))) return true;
     if (!capture) return emit('uncaughtException', error, origin);
     capture(error);
     return true;
@@ -111,6 +115,8 @@ function setUncaughtExceptionCaptureCallback(callback) {
 }
 
 module.exports = {
+  divertUncaught: (/** @type {(error: unknown) => boolean} */ handles) =>
+    void diversions.unshift(handles),
   hasUncaughtExceptionCaptureCallback: () => capture !== null,
   onRejectionHandled,
   onUncaught,

@@ -1,0 +1,48 @@
+#include "core/interrupt.h"
+#include "core/main.h"
+#include "core/runtime.h"
+
+static int flags_for(const char *mode) {
+  if (strcmp(mode, "check") == 0)
+    return JS_EVAL_FLAG_COMPILE_ONLY;
+  return strcmp(mode, "await") == 0 ? JS_EVAL_FLAG_ASYNC : 0;
+}
+
+/* `ctx` is the realm in which this function object was made. */
+static JSValue evaluate(JSContext *ctx, JSValueConst self, int argc, JSValueConst *argv) {
+  uint32_t timeout_ms;
+  if (rt_to_uint32(ctx, argv[3], &timeout_ms) < 0)
+    return JS_EXCEPTION;
+  size_t length;
+  const char *source = JS_ToCStringLen(ctx, &length, argv[0]);
+  const char *name = source == NULL ? NULL : rt_to_cstring(ctx, argv[1]);
+  const char *mode = name == NULL ? NULL : rt_to_cstring(ctx, argv[2]);
+  JSValue result = mode == NULL ? JS_EXCEPTION
+                                : rt_eval_bounded(ctx, source, length, name, flags_for(mode),
+                                                  timeout_ms, JS_ToBool(ctx, argv[4]));
+  JS_FreeCString(ctx, source);
+  JS_FreeCString(ctx, name);
+  JS_FreeCString(ctx, mode);
+  if (JS_VALUE_GET_TAG(result) != JS_TAG_FUNCTION_BYTECODE)
+    return result;
+  JS_FreeValue(ctx, result);
+  return JS_UNDEFINED;
+}
+
+static JSValue create_realm(JSContext *ctx, JSValueConst self, int argc, JSValueConst *argv) {
+  JSContext *realm = rt_new_realm(JS_GetRuntime(ctx));
+  if (realm == NULL)
+    return JS_ThrowOutOfMemory(ctx);
+  JSValue evaluator = JS_NewCFunction(realm, evaluate, "evaluate", 5);
+  JS_FreeContext(realm);
+  return evaluator;
+}
+
+static const JSCFunctionListEntry functions[] = {
+    JS_CFUNC_DEF("evaluateHere", 5, evaluate),
+    JS_CFUNC_DEF("createRealm", 0, create_realm),
+};
+
+int rt_bind_vm(JSContext *ctx, JSValue exports) {
+  return RT_EXPORT(ctx, exports, functions);
+}

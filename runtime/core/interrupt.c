@@ -1,0 +1,64 @@
+#include "core/interrupt.h"
+
+#include <signal.h>
+
+#include "core/runtime.h"
+#include "core/task.h"
+
+static uint64_t deadline_ns = UINT64_MAX;
+static volatile sig_atomic_t got_sigint;
+static bool has_stopped;
+
+static int should_stop(JSRuntime *engine, void *opaque) {
+  if (rt_current_observer != NULL && rt_current_observer->running != NULL) {
+    rt_current_observer->running(rt_context());
+  }
+  has_stopped = got_sigint || (deadline_ns != UINT64_MAX && rt_now_ns() >= deadline_ns);
+  return has_stopped;
+}
+
+void rt_watch_interrupts(JSRuntime *engine) {
+  JS_SetInterruptHandler(engine, should_stop, NULL);
+}
+
+static void note_sigint(int number) {
+  got_sigint = true;
+}
+
+/* Swaps the engine's uncatchable exception for an ordinary one. */
+static JSValue throw_stopped(uint32_t timeout_ms) {
+  JSContext *ctx = rt_context();
+  bool was_sigint = got_sigint;
+  has_stopped = got_sigint = false;
+  JS_FreeValue(ctx, JS_GetException(ctx));
+  if (was_sigint) {
+    return rt_throw(ctx, RT_ERROR, "ERR_SCRIPT_EXECUTION_INTERRUPTED",
+                    "Script execution was interrupted by `SIGINT`");
+  }
+  return rt_throw(ctx, RT_ERROR, "ERR_SCRIPT_EXECUTION_TIMEOUT",
+                  "Script execution timed out after %ums", timeout_ms);
+}
+
+JSValue rt_eval_bounded(JSContext *ctx, const char *source, size_t length, const char *name,
+                        int flags, uint32_t timeout_ms, bool stops_on_sigint) {
+  uint64_t outer_ns = deadline_ns;
+  uint64_t own_ns = timeout_ms == 0 ? UINT64_MAX : rt_now_ns() + timeout_ms * UINT64_C(1000000);
+  if (own_ns < outer_ns)
+    deadline_ns = own_ns;
+  struct sigaction previous;
+  if (stops_on_sigint)
+    sigaction(SIGINT, &(struct sigaction){.sa_handler = note_sigint}, &previous);
+
+  JSValue result = JS_Eval(ctx, source, length, name, flags);
+
+  deadline_ns = outer_ns;
+  if (stops_on_sigint)
+    sigaction(SIGINT, &previous, NULL);
+  if (has_stopped && (got_sigint ? stops_on_sigint : own_ns < outer_ns)) {
+    JS_FreeValue(ctx, result);
+    return throw_stopped(timeout_ms);
+  }
+  if (stops_on_sigint)
+    got_sigint = false;
+  return result;
+}

@@ -1,0 +1,15 @@
+/* Stopping JavaScript that runs too long. The runtime owns the engine's one interrupt handler. */
+#ifndef RT_CORE_INTERRUPT_H
+#define RT_CORE_INTERRUPT_H
+
+#include <quickjs.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+void rt_watch_interrupts(JSRuntime *engine);
+
+/* Evaluates a script, stopping it after `timeout_ms` unless that is 0, and on SIGINT if asked. */
+JSValue rt_eval_bounded(JSContext *ctx, const char *source, size_t length, const char *name,
+                        int flags, uint32_t timeout_ms, bool stops_on_sigint);
+
+#endif

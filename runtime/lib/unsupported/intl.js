@@ -1,0 +1,69 @@
+'use strict';
+
+// Globals: Intl
+
+// There is no locale data. Packages make formatters as they load, so that succeeds and using one
+// fails. Splitting into graphemes needs no locale, and terminal libraries depend on it.
+
+const { refusing, refusingAll } = require('./stand-in');
+
+const METHODS = {
+  Collator: 'compare',
+  DateTimeFormat: 'format formatToParts formatRange formatRangeToParts',
+  DisplayNames: 'of',
+  DurationFormat: 'format formatToParts',
+  ListFormat: 'format formatToParts',
+  NumberFormat: 'format formatToParts formatRange formatRangeToParts',
+  PluralRules: 'select selectRange',
+  RelativeTimeFormat: 'format formatToParts',
+};
+
+/**
+ * @param {string} name
+ * @param {string} methods
+ */
+function formatterClass(name, methods) {
+  function Formatter() {
+    return Object.create(new.target?.prototype ?? Formatter.prototype);
+  }
+  Object.assign(Formatter.prototype, refusingAll(`Intl.${name}`, `${methods} resolvedOptions`));
+  Formatter.supportedLocalesOf = () => /** @type {string[]} */ ([]);
+  return Object.defineProperty(Formatter, 'name', { value: name });
+}
+
+class Segmenter {
+  #granularity;
+
+  /**
+   * @param {unknown} [_locales]
+   * @param {{ granularity?: string }} [options]
+   */
+  constructor(_locales, { granularity = 'grapheme' } = {}) {
+    this.#granularity = granularity;
+  }
+
+  /** @param {unknown} text */
+  segment(text) {
+    if (this.#granularity !== 'grapheme') refusing(`Intl.Segmenter by ${this.#granularity}`)();
+    const input = `${text}`;
+    const { GRAPHEME } = require('../readline/width');
+    const segments = () =>
+      input.matchAll(GRAPHEME).map(({ 0: segment, index }) => ({ segment, index, input }));
+    return {
+      [Symbol.iterator]: segments,
+      containing: (at = 0) =>
+        segments().find(({ segment, index }) => at >= index && at < index + segment.length),
+    };
+  }
+}
+
+const Intl = {
+  ...Object.fromEntries(
+    Object.entries(METHODS).map(([name, methods]) => [name, formatterClass(name, methods)]),
+  ),
+  ...refusingAll('Intl', 'Locale getCanonicalLocales supportedValuesOf'),
+  Segmenter,
+  [Symbol.toStringTag]: 'Intl',
+};
+
+module.exports = { Intl };

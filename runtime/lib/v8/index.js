@@ -1,0 +1,52 @@
+'use strict';
+
+// What node:v8 can mean on another engine: heap figures and the serialization format.
+
+const { collectGarbage, memory } = require('../../bind/process');
+const { checkString } = require('../internal/validate');
+const { refusingAll } = require('../unsupported/stand-in');
+
+function getHeapStatistics() {
+  const { heapUsed, heapLimit } = memory();
+  return {
+    total_heap_size: heapUsed,
+    total_heap_size_executable: 0,
+    total_physical_size: heapUsed,
+    total_available_size: heapLimit - heapUsed,
+    used_heap_size: heapUsed,
+    heap_size_limit: heapLimit,
+    malloced_memory: heapUsed,
+    external_memory: 0,
+  };
+}
+
+/** The engine has one space. */
+function getHeapSpaceStatistics() {
+  const { heapUsed, heapLimit } = memory();
+  const sizes = { space_size: heapUsed, space_used_size: heapUsed, physical_space_size: heapUsed };
+  return [{ space_name: 'old_space', ...sizes, space_available_size: heapLimit - heapUsed }];
+}
+
+/**
+ * V8 too ignores flags that it does not know.
+ * @param {string} flags
+ */
+function setFlagsFromString(flags) {
+  checkString(flags, 'flags');
+  if (/--expose[-_]gc\b/.test(flags)) Object.assign(globalThis, { gc: collectGarbage });
+}
+
+module.exports = {
+  getHeapStatistics,
+  getHeapSpaceStatistics,
+  setFlagsFromString,
+  serialize: (/** @type {unknown} */ value) => require('./serialize').serialize(value),
+  deserialize: (/** @type {ArrayBufferView} */ bytes) =>
+    require('./deserialize').deserialize(bytes),
+  startupSnapshot: { isBuildingSnapshot: () => false },
+  ...refusingAll(
+    'v8',
+    `Serializer Deserializer DefaultSerializer DefaultDeserializer GCProfiler
+    getHeapSnapshot writeHeapSnapshot getHeapCodeStatistics queryObjects takeCoverage stopCoverage`,
+  ),
+};

@@ -1,0 +1,116 @@
+'use strict';
+
+// A realm whose global variables are the properties of a given object.
+//
+// The engine cannot intercept its global object, so the two are joined in three ways. Properties
+// that the sandbox has are accessors on the global. A proxy above the global forwards new ones.
+// Those that `var` and `function` declare cannot be accessors, and are copied around each run.
+
+const { createRealm } = require('../../bind/vm');
+
+/** @typedef {Record<string | symbol, unknown>} Bag */
+
+class Context {
+  evaluate = createRealm();
+  global = /** @type {Bag} */ (this.evaluate('globalThis', 'node:vm', 'run', 0, false));
+  /** @type {Set<string | symbol>} */ #forwarded = new Set();
+  /** @type {Map<string | symbol, unknown>} Each declared name's value when last copied. */
+  #declared = new Map();
+  #standard;
+  #sandbox;
+
+  /** @param {Bag} [sandbox] Without one, the realm keeps its own global. */
+  constructor(sandbox) {
+    const { global } = this;
+    const silent = Object.keys(console)
+      .filter((name) => name !== 'Console')
+      .map((name) => [name, () => {}]);
+    Object.defineProperty(global, 'console', {
+      value: Object.fromEntries(silent),
+      writable: true,
+      configurable: true,
+    });
+    this.#standard = new Set(Reflect.ownKeys(global));
+    this.#sandbox = sandbox;
+    if (!sandbox) return;
+    const inherited = Object.getPrototypeOf(global);
+    /** @param {string | symbol} key */
+    const holder = (key) => (key in sandbox && !(key in inherited) ? sandbox : inherited);
+    const forwarder = new Proxy(Object.create(inherited), {
+      has: (_, key) => key in holder(key),
+      get: (_, key) => holder(key)[key],
+      set: (_, key, value) => Reflect.set(sandbox, key, value) && this.#forward(sandbox, key),
+    });
+    Object.setPrototypeOf(global, forwarder);
+  }
+
+  /**
+   * @param {Bag} sandbox
+   * @param {string | symbol} key
+   */
+  #forward(sandbox, key) {
+    this.#forwarded.add(key);
+    Reflect.defineProperty(this.global, key, {
+      get: () => (sandbox[key] === sandbox ? this.global : sandbox[key]),
+      set: (value) => Reflect.set(sandbox, key, value),
+      enumerable: Object.prototype.propertyIsEnumerable.call(sandbox, key),
+      configurable: true,
+    });
+    return true;
+  }
+
+  /** @param {Bag} sandbox */
+  #copyIn(sandbox) {
+    for (const key of this.#forwarded) {
+      if (!(key in sandbox) && this.#forwarded.delete(key))
+        Reflect.deleteProperty(this.global, key);
+    }
+    for (const key of Reflect.ownKeys(sandbox)) {
+      if (!this.#declared.has(key)) {
+        if (!this.#forwarded.has(key)) this.#forward(sandbox, key);
+      } else if (!Object.is(sandbox[key], this.#declared.get(key))) {
+        Reflect.set(this.global, key, sandbox[key]);
+      }
+    }
+  }
+
+  /** @param {Bag} sandbox */
+  #copyOut(sandbox) {
+    for (const key of this.#forwarded) {
+      if (Object.hasOwn(this.global, key)) continue;
+      this.#forwarded.delete(key);
+      Reflect.deleteProperty(sandbox, key);
+    }
+    for (const key of Reflect.ownKeys(this.global)) {
+      const isForwarded = this.#forwarded.has(key);
+      if (!isForwarded && this.#standard.has(key)) continue;
+      const property = /** @type {PropertyDescriptor} */ (
+        Object.getOwnPropertyDescriptor(this.global, key)
+      );
+      if (!('value' in property)) {
+        if (!isForwarded) Reflect.defineProperty(sandbox, key, property);
+        continue;
+      }
+      this.#forwarded.delete(key);
+      this.#standard.delete(key);
+      this.#declared.set(key, property.value);
+      Reflect.set(sandbox, key, property.value);
+    }
+  }
+
+  /**
+   * @template T
+   * @param {() => T} action
+   */
+  around(action) {
+    const sandbox = this.#sandbox;
+    if (sandbox) this.#copyIn(sandbox);
+    try {
+      return action();
+    } finally {
+      if (sandbox) this.#copyOut(sandbox);
+    }
+  }
+}
+
+module.exports = { Context };

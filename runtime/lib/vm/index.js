@@ -1,0 +1,174 @@
+'use strict';
+
+const { evaluateHere } = require('../../bind/vm');
+const errors = require('../internal/errors');
+const validate = require('../internal/validate');
+const { compileScript, withOffsets } = require('../module/compile');
+
+/** @typedef {import('./context').Context} Context */
+/** @typedef {import('node:vm').RunningScriptOptions & import('node:vm').CreateContextOptions} Options */
+
+const DEFAULT_NAME = 'evalmachine.<anonymous>';
+
+const constants = Object.freeze({
+  __proto__: null,
+  USE_MAIN_CONTEXT_DEFAULT_LOADER: Symbol('vm_dynamic_import_main_context_default'),
+  DONT_CONTEXTIFY: Symbol('vm_context_no_contextify'),
+});
+
+/** @type {WeakMap<object, Context>} */
+const contexts = new WeakMap();
+
+/** @param {object} sandbox */
+function isContext(sandbox) {
+  if (Object(sandbox) !== sandbox) throw errors.invalidArgType('object', 'object', sandbox);
+  return contexts.has(sandbox);
+}
+
+/**
+ * @param {object | symbol} [sandbox]
+ * @param {Options} [options]
+ */
+function createContext(sandbox = {}, options = {}) {
+  validate.checkObject(options, 'options');
+  if (options.codeGeneration?.strings === false)
+    throw errors.unsupported("vm's codeGeneration option");
+  const given = sandbox === constants.DONT_CONTEXTIFY ? undefined : /** @type {{}} */ (sandbox);
+  if (given !== undefined && isContext(given)) return given;
+  const context = new (require('./context').Context)(given);
+  contexts.set(given ?? context.global, context);
+  return given ?? context.global;
+}
+
+/** @param {object} sandbox */
+function contextOf(sandbox) {
+  if (isContext(sandbox)) return /** @type {Context} */ (contexts.get(sandbox));
+  throw errors.invalidArgType('contextifiedObject', 'vm.Context', sandbox);
+}
+
+/** @param {Options | string} [given] */
+function toOptions(given = {}) {
+  const options = typeof given === 'string' ? { filename: given } : given;
+  validate.checkObject(options, 'options');
+  return options;
+}
+
+/**
+ * @param {Options} options
+ * @param {number} [headLength] Of what was put before the first line.
+ */
+function scriptName({ filename = DEFAULT_NAME, lineOffset = 0, columnOffset = 0 }, headLength = 0) {
+  validate.checkString(filename, 'options.filename');
+  validate.checkInt32(lineOffset, 'options.lineOffset');
+  validate.checkInt32(columnOffset, 'options.columnOffset');
+  return withOffsets(filename, lineOffset, columnOffset - headLength);
+}
+
+/**
+ * @param {string} code
+ * @param {string} name
+ * @param {Context | undefined} context
+ * @param {Options} options
+ */
+function run(code, name, context, { timeout, breakOnSigint = false }) {
+  if (timeout !== undefined) validate.checkUint32(timeout, 'options.timeout', 1);
+  validate.checkBoolean(breakOnSigint, 'options.breakOnSigint');
+  const evaluate = context?.evaluate ?? evaluateHere;
+  const action = () =>
+    compileScript(code, (text) => evaluate(text, name, 'run', timeout ?? 0, breakOnSigint));
+  return context ? context.around(action) : action();
+}
+
+/** It is compiled anew for each run, since the engine ties compiled code to one realm. */
+class Script {
+  #code;
+  #name;
+
+  /**
+   * @param {string} code
+   * @param {Options | string} [options]
+   */
+  constructor(code, options) {
+    this.#code = `${code}`;
+    this.#name = scriptName(toOptions(options));
+    compileScript(this.#code, (text) => evaluateHere(text, this.#name, 'check', 0, false));
+    if (Object(options).cachedData !== undefined) this.cachedDataRejected = true;
+    this.sourceMapURL = /\/\/[#@] sourceMappingURL=(\S+)\s*$/.exec(this.#code.slice(-4096))?.[1];
+  }
+
+  /** @param {Options} [options] */
+  runInThisContext(options) {
+    return run(this.#code, this.#name, undefined, toOptions(options));
+  }
+
+  /** @type {(sandbox: object, options?: Options) => unknown} */
+  runInContext(sandbox, options) {
+    return run(this.#code, this.#name, contextOf(sandbox), toOptions(options));
+  }
+
+  /** @type {(sandbox?: object, options?: Options) => unknown} */
+  runInNewContext(sandbox, options) {
+    return this.runInContext(
+      createContext(sandbox, { codeGeneration: Object(options).contextCodeGeneration }),
+      options,
+    );
+  }
+
+  /** Holds nothing, so any Script that is given it reports `cachedDataRejected`. */
+  createCachedData() {
+    return Buffer.alloc(0);
+  }
+}
+
+/**
+ * @param {string} code
+ * @param {string[]} [params]
+ * @param {import('node:vm').CompileFunctionOptions} [options]
+ */
+function compileFunction(code, params = [], options = {}) {
+  validate.checkString(code, 'code');
+  validate.checkArray(params, 'params');
+  const {
+    parsingContext,
+    contextExtensions = [],
+    filename = '',
+    lineOffset,
+    columnOffset,
+  } = options;
+  const scopes = contextExtensions.map((_, i) => `with (this[${i}]) `).join('');
+  const head = `(function () { ${scopes}return function (${params.join(', ')}) {`;
+  const name = scriptName({ filename, lineOffset, columnOffset }, head.length);
+  const body = code.replace(/^#!/, '//');
+  const make = run(`${head}${body}\n}})`, name, parsingContext && contextOf(parsingContext), {});
+  return /** @type {Function} */ (make).call(contextExtensions);
+}
+
+/** @type {(code: string, options?: Options | string) => unknown} */
+function runInThisContext(code, given) {
+  const options = toOptions(given);
+  return run(`${code}`, scriptName(options), undefined, options);
+}
+
+/** @type {(code: string, sandbox: object, options?: Options | string) => unknown} */
+function runInContext(code, sandbox, given) {
+  const options = toOptions(given);
+  return run(`${code}`, scriptName(options), contextOf(sandbox), options);
+}
+
+/** @type {(code: string, sandbox?: object, options?: Options | string) => unknown} */
+function runInNewContext(code, sandbox, options) {
+  return new Script(code, options).runInNewContext(sandbox, toOptions(options));
+}
+
+module.exports = {
+  Script,
+  createContext,
+  createScript: (/** @type {string} */ code, /** @type {Options} */ options) =>
+    new Script(code, options),
+  runInContext,
+  runInNewContext,
+  runInThisContext,
+  isContext,
+  compileFunction,
+  constants,
+};
