@@ -29,7 +29,8 @@ static void note_sigint(int number) {
 static JSValue throw_stopped(uint32_t timeout_ms) {
   JSContext *ctx = rt_context();
   bool was_sigint = got_sigint;
-  has_stopped = got_sigint = false;
+  has_stopped = false;
+  got_sigint = false;
   JS_FreeValue(ctx, JS_GetException(ctx));
   if (was_sigint) {
     return rt_throw(ctx, RT_ERROR, "ERR_SCRIPT_EXECUTION_INTERRUPTED",
