@@ -42,10 +42,22 @@ function locate(specifier, from) {
 }
 
 /**
+ * Turns a bundle into a function that takes its module cache; lib/util/inspect.js fills that.
+ * @param {string} bundle
+ */
+function withReplaceableParts(bundle) {
+  const [, parts, loader] =
+    /\(\(\)=>(\{"use strict";.*);const e=\{\};(return .*\})\)\(\)\);\s*$/s.exec(bundle) ?? [];
+  if (!loader) throw new Error('The bundle of node-inspect-extracted has changed shape');
+  return `module.exports = (e) => ${parts};${loader}`;
+}
+
+/**
  * @param {string} file
  * @param {string} text
  */
 function asCommonJs(file, text) {
+  if (file.endsWith('node-inspect-extracted/dist/inspect.js')) return withReplaceableParts(text);
   if (file.endsWith('.json')) return `module.exports = ${text}`;
   if (!file.includes('node_modules/') || !/(?:^|[;}])(?:import|export)[ {*]/m.test(text))
     return text;

@@ -1,4 +1,5 @@
 'use strict';
+// Globals: Buffer
 // node:buffer. No Buffer shares a pool: allocating one directly is quicker on this engine.
 
 const binding = require('../../bind/buffer');
