@@ -1,0 +1,25 @@
+# OpenSSL is loaded on first use, as linking it would cost every start 1.5 ms. Each function that a
+# binding lists in its openssl.txt becomes a macro for a pointer, which library.c fills in.
+find_path(OPENSSL_HEADERS openssl/ssl.h REQUIRED)
+file(GLOB lists CONFIGURE_DEPENDS ${CMAKE_CURRENT_LIST_DIR}/../*/openssl.txt)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${lists})
+
+set(functions)
+foreach(list ${lists})
+  file(READ ${list} text)
+  string(REGEX MATCHALL "[A-Za-z0-9_]+" names "${text}")
+  list(APPEND functions ${names})
+endforeach()
+list(REMOVE_DUPLICATES functions)
+
+set(entries)
+set(redirections)
+foreach(name ${functions})
+  string(APPEND entries " X(${name})")
+  string(APPEND redirections "#define ${name} (rt_openssl.fn_${name})\n")
+endforeach()
+set(generated ${CMAKE_CURRENT_BINARY_DIR}/openssl-names)
+file(CONFIGURE OUTPUT ${generated}/openssl_functions.h CONTENT "#define RT_OPENSSL_FUNCTIONS(X)${entries}\n")
+file(CONFIGURE OUTPUT ${generated}/openssl_redirections.h CONTENT "${redirections}")
+target_include_directories(gyre_runtime SYSTEM PRIVATE ${generated})
+target_link_libraries(gyre_runtime PRIVATE ${CMAKE_DL_LIBS})
