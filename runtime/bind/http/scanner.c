@@ -60,6 +60,10 @@ static int end_span(http_scanner *scanner) {
 static int on_name_complete(llhttp_t *llhttp) {
   http_scanner *scanner = scanner_of(llhttp);
   size_t length = scanner->text.length - scanner->span_start;
+  if (length == 0) {
+    fail(scanner, "HPE_INVALID_HEADER_TOKEN", "Invalid header token");
+    return HPE_USER;
+  }
   scanner->has_host |= HTTP_IS_WORD(scanner->text.data + scanner->span_start, length, "host");
   scanner->has_expect |= HTTP_IS_WORD(scanner->text.data + scanner->span_start, length, "expect");
   if (scanner->max_fields > 0 && ++scanner->field_count > scanner->max_fields) {

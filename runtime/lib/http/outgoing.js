@@ -29,6 +29,9 @@ class OutgoingMessage extends Stream {
   /** The size of what waits for a socket. */
   outputSize = 0;
   /** @type {import('./output').Write[] | null} */ _waiting = null;
+  /** @type {import('./output').Write[] | null} This tick's part of a chunked body. */ _batch =
+    null;
+  _batchBytes = 0;
   /** @type {import('./connection').Connection | null} Set by a server. */ _link = null;
   /** @type {Fields | null} */ _fields = null;
   /** @type {Set<string> | null} */ _uniqueHeaders = null;
@@ -90,7 +93,7 @@ class OutgoingMessage extends Stream {
   }
 
   get writableLength() {
-    return this.outputSize + (this.socket?.writableLength ?? 0);
+    return this.outputSize + this._batchBytes + (this.socket?.writableLength ?? 0);
   }
 
   get writableHighWaterMark() {

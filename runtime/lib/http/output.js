@@ -70,8 +70,30 @@ function checkDeclaredLength(message, length, isLast) {
   message._bodyBytes = total;
 }
 
-/** @param {Socket} socket */
-const uncork = (socket) => socket.uncork();
+/**
+ * Sends the writes that have gathered as one chunk.
+ * @param {Outgoing} message
+ */
+function sendBatch(message) {
+  const batch = message._batch;
+  if (batch === null) return true;
+  send(message, `${message._batchBytes.toString(16)}\r\n`, 'latin1');
+  message._batch = null;
+  message._batchBytes = 0;
+  for (let i = 0; i < batch.length; i++) {
+    sendRaw(message, batch[i].data, batch[i].encoding, batch[i].callback);
+  }
+  return sendRaw(message, '\r\n');
+}
+
+/**
+ * @param {Outgoing} message
+ * @param {Socket} socket
+ */
+function release(message, socket) {
+  sendBatch(message);
+  socket.uncork();
+}
 
 /** @type {typeof sendRaw} */
 function sendBody(message, chunk, encoding, callback) {
@@ -88,14 +110,19 @@ function sendBody(message, chunk, encoding, callback) {
   if (message.strictContentLength) checkDeclaredLength(message, length, false);
   const { socket } = message;
   // The writes of one callback go out in one system call.
-  if (socket && !socket.writableCorked) {
+  const { chunkedEncoding } = message;
+  if (socket && (chunkedEncoding ? message._batch === null : !socket.writableCorked)) {
     socket.cork();
-    process.nextTick(uncork, socket);
+    process.nextTick(release, message, socket);
   }
-  if (!message.chunkedEncoding || length === 0) return send(message, chunk, encoding, callback);
-  send(message, `${length.toString(16)}\r\n`, 'latin1');
-  sendRaw(message, chunk, encoding);
-  return sendRaw(message, '\r\n', null, callback);
+  if (!chunkedEncoding || (length === 0 && message._batch === null)) {
+    return send(message, chunk, encoding, callback);
+  }
+  (message._batch ??= []).push({ data: chunk, encoding, callback });
+  message._batchBytes += length;
+  const mayWait =
+    socket && !socket.destroyed && message.writableLength < socket.writableHighWaterMark;
+  return mayWait || sendBatch(message);
 }
 
 /**
@@ -112,6 +139,7 @@ function sendEnd(message, chunk, encoding) {
   socket?.cork();
   try {
     if (chunk.length > 0 && !message.destroyed) sendBody(message, chunk, encoding);
+    sendBatch(message);
     const last = message._hasBody && message.chunkedEncoding ? `0\r\n${message._trailer}\r\n` : '';
     send(message, last, 'latin1', (error) => error || finish(message));
   } finally {
@@ -218,6 +246,7 @@ module.exports = {
   flush,
   refuseWrite,
   send,
+  sendBatch,
   sendBody,
   sendEnd,
   sendRaw,
