@@ -1,0 +1,55 @@
+#include <string.h>
+
+#include "bind/crypto/private.h"
+
+typedef struct {
+  JSContext *ctx;
+  JSValue names;
+  uint32_t count;
+  bool failed;
+} name_list;
+
+static void add_name(name_list *list, const char *name) {
+  list->failed = list->failed || rt_set_index(list->ctx, list->names, list->count++, JS_NewString(list->ctx, name));
+}
+
+static void add_digest(const EVP_MD *algorithm, const char *name, const char *target, void *list) {
+  add_name(list, name);
+}
+
+static void add_cipher(const EVP_CIPHER *algorithm, const char *name, const char *target, void *list) {
+  add_name(list, name);
+}
+
+static JSValue names(JSContext *ctx, JSValueConst unused, int argc, JSValueConst *argv) {
+  const char *kind = rt_to_cstring(ctx, argv[0]);
+  if (kind == NULL) return JS_EXCEPTION;
+  name_list list = {.ctx = ctx, .names = JS_NewArray(ctx)};
+  if (strcmp(kind, "digest") == 0) {
+    EVP_MD_do_all_sorted(add_digest, &list);
+  } else if (strcmp(kind, "cipher") == 0) {
+    EVP_CIPHER_do_all_sorted(add_cipher, &list);
+  } else {
+    EC_builtin_curve curves[128];
+    size_t count = EC_get_builtin_curves(curves, RT_COUNT(curves));
+    for (size_t i = 0; i < count && i < RT_COUNT(curves); i++) add_name(&list, OBJ_nid2sn(curves[i].nid));
+  }
+  JS_FreeCString(ctx, kind);
+  return rt_unless_failed(ctx, list.names, list.failed);
+}
+
+static JSValue version(JSContext *ctx, JSValueConst unused, int argc, JSValueConst *argv) {
+  return JS_NewInt64(ctx, OpenSSL_version_num());
+}
+
+static const JSCFunctionListEntry functions[] = {
+    JS_CFUNC_DEF("names", 1, names),
+    JS_CFUNC_DEF("version", 0, version),
+};
+
+int rt_bind_crypto(JSContext *ctx, JSValue exports) {
+  bool failed = rt_openssl_load(ctx) < 0 || crypto_export_digests(ctx, exports) < 0 ||
+                crypto_export_ciphers(ctx, exports) < 0 || crypto_export_keys(ctx, exports) < 0 ||
+                crypto_export_jobs(ctx, exports) < 0;
+  return failed ? -1 : RT_EXPORT(ctx, exports, functions);
+}

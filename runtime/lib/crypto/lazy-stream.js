@@ -1,0 +1,42 @@
+'use strict';
+// Hashes, ciphers and signers are streams, but are seldom used as such. They become one only when
+// something looks at a stream's state.
+
+const { callableClass } = require('../internal/define');
+const { Transform } = require('../stream/transform');
+
+const OPTIONS = Symbol('options');
+
+/** @type {new (options?: object) => import('node:stream').Transform} */
+const LazyStream = /** @type {any} */ (class LazyStream extends Transform {});
+
+for (const field of ['_readableState', '_writableState']) {
+  /** @type {(stream: object, value: unknown) => void} */
+  const keep = (stream, value) =>
+    void Object.defineProperty(stream, field, { value, writable: true, enumerable: true, configurable: true });
+  Object.defineProperty(LazyStream.prototype, field, {
+    configurable: true,
+    get() {
+      if (!Object.hasOwn(this, OPTIONS)) return undefined;
+      const options = this[OPTIONS];
+      delete this[OPTIONS];
+      Reflect.apply(Transform, this, [{ ...options, decodeStrings: false }]);
+      return this[field];
+    },
+    set(value) {
+      keep(this, value);
+    },
+  });
+}
+
+/**
+ * Finishes a subclass of LazyStream. `setUp` stands for its constructor, and returns the options
+ * for the stream.
+ * @type {(Class: typeof LazyStream, setUp: (this: any, ...args: any[]) => object | undefined) => any}
+ */
+const lazyStreamClass = (Class, setUp) =>
+  callableClass(Class, function (/** @type {unknown[]} */ ...args) {
+    Reflect.set(this, OPTIONS, setUp.apply(this, args));
+  });
+
+module.exports = { LazyStream, lazyStreamClass };
