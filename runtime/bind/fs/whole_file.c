@@ -1,4 +1,5 @@
 /* readFile and writeFile. Each is one job for the pool, from opening to closing, as in Node. */
+#include <gyre.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 
@@ -145,7 +146,8 @@ static JSValue start(JSContext *ctx, JSValueConst self, int argc, JSValueConst *
   if (read_arguments(ctx, job, argv) == 0) {
     if (JS_IsUndefined(argv[0])) {
       run(&job->work);
-    } else if (settle(job, NULL, uv_queue_work(rt_loop(), &job->work, run, on_done), "open") == 0) {
+    } else if (settle(job, NULL, gyre_queue_file_work(rt_loop(), &job->work, run, on_done),
+                      "open") == 0) {
       return JS_UNDEFINED;
     }
     result = finish(ctx, job);

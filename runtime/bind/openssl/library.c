@@ -48,13 +48,11 @@ static const char *code_prefix(unsigned long error) {
   }
 }
 
-JSValue rt_openssl_throw(JSContext *ctx, const char *fallback) {
-  unsigned long error = lib.ERR_get_error();
-  lib.ERR_clear_error();
+JSValue rt_openssl_error(JSContext *ctx, unsigned long error, const char *fallback) {
   const char *reason = lib.ERR_reason_error_string(error);
   const char *library = lib.ERR_lib_error_string(error);
   if (error == 0 || reason == NULL || library == NULL)
-    return rt_throw(ctx, RT_ERROR, NULL, "%s", fallback);
+    return rt_error(ctx, RT_ERROR, NULL, "%s", fallback);
   char message[256];
   char code[128];
   lib.ERR_error_string_n(error, message, sizeof message);
@@ -65,5 +63,11 @@ JSValue rt_openssl_throw(JSContext *ctx, const char *fallback) {
   bool failed = rt_set(ctx, thrown, "library", JS_NewString(ctx, library)) ||
                 rt_set(ctx, thrown, "reason", JS_NewString(ctx, reason)) ||
                 rt_set(ctx, thrown, "code", JS_NewString(ctx, code));
-  return failed ? rt_unless_failed(ctx, thrown, true) : JS_Throw(ctx, thrown);
+  return rt_unless_failed(ctx, thrown, failed);
+}
+
+JSValue rt_openssl_throw(JSContext *ctx, const char *fallback) {
+  JSValue error = rt_openssl_error(ctx, lib.ERR_get_error(), fallback);
+  lib.ERR_clear_error();
+  return JS_IsException(error) ? error : JS_Throw(ctx, error);
 }

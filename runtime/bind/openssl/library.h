@@ -26,4 +26,7 @@ int rt_openssl_load(JSContext *ctx, const char *library, const char *names, void
  * `reason`, and empties the queue. `fallback` is the message if there is none. */
 JSValue rt_openssl_throw(JSContext *ctx, const char *fallback);
 
+/* Makes that error from a code that was taken off a queue earlier, perhaps on another thread. */
+JSValue rt_openssl_error(JSContext *ctx, unsigned long error, const char *fallback);
+
 #endif
