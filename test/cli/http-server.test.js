@@ -128,6 +128,7 @@ serverTest(
     connect().write(get('/never').repeat(10_000), () => {});
     assert.equal((await settled()).requests, 129);
   },
+  '300',
 );
 
 serverTest('neither direction of a body outruns its reader', async ({ connect, settled }) => {

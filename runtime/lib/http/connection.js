@@ -46,6 +46,7 @@ class Connection {
   /** @type {NodeJS.Timeout | null} */ idleTimer = null;
   /** The socket's own timeout is counting the keep-alive time. */
   timeoutBorrowed = false;
+  heldMs = 0;
   failed = false;
   requestCount = 0;
 
@@ -228,6 +229,7 @@ class Connection {
   /** @param {Buffer} held */
   catchUp(held) {
     this.held = null;
+    this.heldMs = 0;
     this.socket._paused = false;
     this.socket.resume();
     this.parser.execute(held);

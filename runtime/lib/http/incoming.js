@@ -6,7 +6,7 @@
 const { HEAD_VERSION_SHIFT, mergeFields } = require('../../bind/http');
 const { callableClass } = require('../internal/define');
 const { Readable } = require('../stream/readable');
-const { shareFields } = require('./rules');
+const { quickConstructor, shareFields } = require('./rules');
 
 /** @typedef {IncomingMessage} Incoming */
 /** @typedef {import('node:net').Socket & { _paused?: boolean }} Socket */
@@ -34,6 +34,7 @@ class IncomingMessage extends Readable {
   /** @type {Packed} */ _packedTrailers = '';
   /** @type {Record<string, string | string[]> | null} */ _mergedHeaders = null;
   /** @type {AbortController | null} */ _aborter = null;
+  /** @type {object | undefined} Made by the first listener. */ _events;
   _hasState = false;
   _bodyStage = UNFINISHED;
   _consuming = false;
@@ -217,7 +218,7 @@ function completeMessage(message, trailers) {
  * @param {IncomingMessage} message
  */
 function retireUnread(message) {
-  if (Reflect.get(message, '_events') === undefined) {
+  if (message._events === undefined) {
     message._bodyStage = CLOSED;
   } else {
     message._bodyStage = UNFINISHED;
@@ -241,6 +242,7 @@ defineOnFirstUse('trailers', (m) => mergeFields(m._packedTrailers, m.joinDuplica
 
 module.exports = {
   IncomingMessage: Exported,
+  QuickIncoming: quickConstructor(Exported, setUpIncoming),
   completeMessage,
   resumeSocket,
   retireUnread,

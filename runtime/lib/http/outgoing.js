@@ -36,6 +36,7 @@ class OutgoingMessage extends Stream {
   /** @type {Fields | null} */ _fields = null;
   /** @type {Set<string> | null} */ _uniqueHeaders = null;
   /** @type {string | null} The head, once it can no longer change. */ _header = null;
+  /** @type {object | undefined} Made by the first listener. */ _events;
   _headerSent = false;
   /** The connection ends with this message. */
   _last = false;
@@ -272,7 +273,7 @@ class OutgoingMessage extends Stream {
       output.sendEnd(this, chunk, encoding);
     }
     this.finished = true;
-    if (this._waiting === null && this.socket?._httpMessage === this) this.emit('prefinish');
+    if (this._events !== undefined && this._waiting === null && this.socket) this.emit('prefinish');
     return this;
   }
 

@@ -14,6 +14,8 @@ const { alreadyDestroyed } = require('../stream/errors');
 
 /** A longer body is not worth copying to join it to its head. */
 const JOINED_CHARACTERS = 16384;
+/** With this and no listeners, an event would reach nobody; tracing tools replace it. */
+const plainEmit = require('../events').prototype.emit;
 
 /**
  * @param {Outgoing} message
@@ -166,7 +168,7 @@ function finish(message) {
   message._flushed = true;
   if (message._endCallbacks !== null) answerEnd(message, null);
   message._link?.responseSent();
-  message.emit('finish');
+  if (message._events !== undefined || message.emit !== plainEmit) message.emit('finish');
 }
 
 /** @param {Outgoing} message */
@@ -175,7 +177,7 @@ function close(message) {
   message.destroyed = message._closed = true;
   if (message._endCallbacks !== null)
     answerEnd(message, message._errored ?? alreadyDestroyed('end'));
-  message.emit('close');
+  if (message._events !== undefined || message.emit !== plainEmit) message.emit('close');
 }
 
 /**

@@ -172,4 +172,9 @@ function setUpResponse(request, options) {
 
 rules.shareFields(ServerResponse);
 
-module.exports = { ServerResponse: callableClass(ServerResponse, setUpResponse) };
+const Exported = callableClass(ServerResponse, setUpResponse);
+
+module.exports = {
+  ServerResponse: Exported,
+  QuickResponse: rules.quickConstructor(Exported, setUpResponse),
+};

@@ -6,8 +6,8 @@ const validate = require('../internal/validate');
 const net = require('../net/server');
 const timers = require('../timers');
 const { Connection } = require('./connection');
-const { IncomingMessage } = require('./incoming');
-const { ServerResponse } = require('./response');
+const { QuickIncoming } = require('./incoming');
+const { QuickResponse, ServerResponse } = require('./response');
 const { copyParsingOptions, lowerCaseSet } = require('./rules');
 
 /** @typedef {Server} HttpServer */
@@ -37,8 +37,8 @@ class Server extends net.Server {
   httpAllowHalfOpen = false;
   /** @type {(request: import('./incoming').Incoming) => unknown} */
   shouldUpgradeCallback = hasUpgradeListener;
-  _Request = IncomingMessage;
-  _Response = ServerResponse;
+  _Request = QuickIncoming;
+  _Response = QuickResponse;
   /** @type {{ highWaterMark?: number, rejectNonStandardBodyWrites?: boolean } | undefined} */
   _responseOptions;
   /** @type {Set<string> | null} */ _uniqueHeaders = null;
@@ -109,9 +109,10 @@ function expireSlowRequests(server) {
   const headMs = server.headersTimeout || Infinity;
   const requestMs = server.requestTimeout || Infinity;
   for (const link of server._links) {
-    // A request that we have stopped reading is not the client's delay.
-    if (link.held !== null) continue;
-    if (link.parser.headAgeMs > headMs || link.parser.messageAgeMs > requestMs) {
+    // Nothing is read from a connection that is held, so its end would never be noticed.
+    if (link.held !== null) link.heldMs += server.connectionsCheckingInterval;
+    const ageMs = Math.max(link.parser.messageAgeMs, link.heldMs);
+    if (link.parser.headAgeMs > headMs || ageMs > requestMs) {
       link.onError(nodeError(Error, 'ERR_HTTP_REQUEST_TIMEOUT', 'Request timeout'));
     }
   }
@@ -174,8 +175,8 @@ function serveHttp(server, options, connectionEvent, onRequest) {
     timeout: 0,
     maxHeadersCount: null,
     maxRequestsPerSocket: 0,
-    _Request: options.IncomingMessage ?? IncomingMessage,
-    _Response: options.ServerResponse ?? ServerResponse,
+    _Request: options.IncomingMessage ?? QuickIncoming,
+    _Response: options.ServerResponse ?? QuickResponse,
     _responseOptions: tunesResponses ? { highWaterMark, rejectNonStandardBodyWrites } : undefined,
     _uniqueHeaders: lowerCaseSet(options.uniqueHeaders),
     _hasRareOptions: Boolean(options.uniqueHeaders || options.joinDuplicateHeaders),
