@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "core/runtime.h"
+#include "gaps/gaps.h"
 #include "gaps/layout.h"
 
 static int compare_id(const void *id, const void *builtin) {
@@ -44,7 +45,9 @@ static int run_script(JSContext *ctx, const rt_builtin *builtin, JSValue module,
   JSValue function = JS_EvalFunction(ctx, script);
   if (JS_IsException(function))
     return -1;
+  rt_regexp_statics_frozen++;
   JSValue result = JS_Call(ctx, function, exports, 3, (JSValue[]){exports, require, module});
+  rt_regexp_statics_frozen--;
   JS_FreeValue(ctx, function);
   JS_FreeValue(ctx, result);
   return JS_IsException(result) ? -1 : 0;

@@ -11,7 +11,12 @@
 /* Each is called once for every realm. */
 int rt_add_stack_traces(JSContext *ctx, JSValueConst global);
 int rt_add_regexp_statics(JSContext *ctx, JSValueConst global);
+int rt_bound_json_depth(JSContext *ctx, JSValueConst global);
 int rt_add_missing_builtins(JSContext *ctx, JSValueConst global);
+
+/* While this is above 0, matches leave RegExp.$1 alone. Built-ins load at moments that programs
+ * cannot foresee, such as between a match and `console.log(RegExp.$1)`. */
+extern int rt_regexp_statics_frozen;
 
 /* Lets the main thread recurse about as deeply as Node does. */
 void rt_deepen_stack(JSRuntime *engine);

@@ -18,6 +18,8 @@ enum {
   INPUT
 };
 
+int rt_regexp_statics_frozen;
+
 static JSValue subject;
 static int group_count;
 static const uint8_t *bounds[LAST_GROUP + 1][2];
@@ -25,7 +27,7 @@ static const uint8_t *bounds[LAST_GROUP + 1][2];
 int __wrap_lre_exec(uint8_t **captures, const uint8_t *program, const uint8_t *units, int start,
                     int length, int unit_type, void *ctx) {
   int result = __real_lre_exec(captures, program, units, start, length, unit_type, ctx);
-  if (result != 1)
+  if (result != 1 || rt_regexp_statics_frozen > 0)
     return result;
   JSValue string = JS_MKPTR(JS_TAG_STRING, (void *)(units - offsetof(engine_string, units)));
   JS_DupValue(ctx, string);

@@ -2,7 +2,8 @@
 
 // node:module is the CommonJS class, with the members that loading does not itself need.
 
-const { invalidArgValue, unsupported } = require('../internal/errors');
+const { invalidArgValue } = require('../internal/errors');
+const { refusing } = require('../unsupported/stand-in');
 const { BUILTIN_NAMES, isBuiltin } = require('./builtins');
 const Module = require('./commonjs');
 const { packageOf } = require('./packages');
@@ -36,11 +37,6 @@ function findPackageJSON(specifier, base) {
   return packageOf(fromFileUrl(url))?.file;
 }
 
-/** @param {string} name */
-const refusing = (name) => () => {
-  throw unsupported(`module.${name}()`);
-};
-
 const compileCacheStatus = { FAILED: 0, ENABLED: 1, ALREADY_ENABLED: 2, DISABLED: 3 };
 
 // Loaders copy these with Object.keys, and Node's are enumerable.
@@ -71,7 +67,7 @@ module.exports = Object.assign(Module, {
   getCompileCacheDir() {},
   findSourceMap() {},
   getSourceMapsSupport: () => ({ enabled: false, nodeModules: false, generatedCode: false }),
-  register: refusing('register'),
-  registerHooks: refusing('registerHooks'),
-  stripTypeScriptTypes: refusing('stripTypeScriptTypes'),
+  register: refusing('module.register'),
+  registerHooks: refusing('module.registerHooks'),
+  stripTypeScriptTypes: refusing('module.stripTypeScriptTypes'),
 });

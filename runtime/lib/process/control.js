@@ -5,6 +5,7 @@
 const native = require('../../bind/process');
 const errors = require('../internal/errors');
 const validate = require('../internal/validate');
+const { refusing } = require('../unsupported/stand-in');
 
 /** @param {string} directory */
 function chdir(directory) {
@@ -83,16 +84,11 @@ function refMethod(name) {
   };
 }
 
-/** @param {string} name */
-const refusing = (name) => () => {
-  throw errors.unsupported(name);
-};
-
 module.exports = {
   get allowedNodeEnvironmentFlags() {
     return new Set(require('../main/options').OPTIONS.map(([name]) => name));
   },
-  binding: refusing('process.binding()'),
+  binding: refusing('process.binding'),
   chdir,
   dlopen: refusing('A native addon'),
   execve,

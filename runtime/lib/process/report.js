@@ -15,7 +15,8 @@ function describe(value) {
   try {
     return require('../util/inspect').inspect(value, { depth: 5 });
   } catch {
-    return String(Object(value).stack ?? value);
+    const stack = Object.getOwnPropertyDescriptor(Object(value), 'stack')?.value;
+    return typeof stack === 'string' ? stack : `${typeof value} that cannot be shown`;
   }
 }
 

@@ -62,9 +62,16 @@ function inputStream() {
 function openInput() {
   /** @type {NodeJS.ReadStream & { _handle?: import('../../bind/stream').StreamHandle }} */
   const stdin = Object(inputStream());
-  // Paused input must not keep the process alive, nor take bytes meant for the next reader.
-  stdin.on('pause', () => process.nextTick(() => stdin.isPaused() && stdin._handle?.readStop()));
-  stdin.on('resume', () => stdin.readableEnded || (stdin._handle && stdin._read(0)));
+  let isHeld = false;
+  // Paused input must not keep the process alive, nor take bytes meant for the next reader. The
+  // stream reads ahead one tick after a chunk, so this waits for two.
+  const hold = () => (isHeld = stdin.isPaused() && stdin._handle?.readStop() === 0);
+  const release = () => {
+    if (isHeld) stdin._handle?.readStart();
+    isHeld = false;
+  };
+  stdin.on('pause', () => process.nextTick(process.nextTick, hold)).on('resume', release);
+  stdin.on('newListener', (event) => event === 'readable' && release());
   return Object.assign(stdin, { fd: 0 });
 }
 

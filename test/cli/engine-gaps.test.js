@@ -1,0 +1,28 @@
+'use strict';
+// Each folder of runtime/gaps mends something in QuickJS. When one of these fails, the bare engine
+// has gained what it lacked, and that folder can go. test/cases/engine checks the mended behaviour.
+const assert = require('node:assert/strict');
+const path = require('node:path');
+const { test } = require('node:test');
+const { gyre, root, run } = require('../support/programs');
+
+const engine = path.join(root, '.deps/conda/bin/qjs');
+
+const probes = {
+  'for-await': `async function* g() { try { yield } finally { await 0; await 0; closed = true } }
+    let closed = false;
+    (async () => { for await (const _ of g()) break; console.log(closed) })()`,
+  'for-of-yield': 'function* g() { for (const _ of yield); } console.log(true)',
+  'missing-builtins': 'console.log(!!(Symbol.dispose && Array.fromAsync && Uint8Array.fromHex))',
+  'regexp-statics': '/(a)/.test("a"); console.log(RegExp.$1 === "a")',
+  'stack-depth': 'const f = (n) => n === 0 || f(n - 1) === true; console.log(f(9000))',
+  'stack-trace':
+    'console.log(new Error("x").stack.startsWith("Error: x") && !!Error.captureStackTrace)',
+};
+
+for (const [folder, probe] of Object.entries(probes)) {
+  test(`gaps/${folder} works and is still needed`, async () => {
+    assert.equal((await run([gyre, '-e', probe])).stdout, 'true\n');
+    assert.notEqual((await run([engine, '-e', probe])).stdout, 'true\n');
+  });
+}
