@@ -8,7 +8,7 @@ const path = require('node:path');
 const { mendSource } = require('../gaps/source/mend');
 
 const root = path.resolve(__dirname, '../..');
-const REQUIRE_CALL = /(?<![\w$.])require\((['"])([^'"\n]+)\1\)/g;
+const REQUIRE_CALL = /(?<![\w$]|[^.]\.)require\((['"])([^'"\n]+)\1\)/g;
 
 /**
  * @typedef {object} Script
