@@ -11,6 +11,18 @@ const { bindPlace, startListening } = require('../net/bind');
 /** Past this many connections that no worker has taken, new ones are closed. */
 const MAX_UNDEALT = 4096;
 
+/**
+ * libuv holds back EADDRINUSE from bind() for the next call, which a worker's copy would not get.
+ * @param {StreamHandle | number} bound
+ */
+function confirm(bound) {
+  if (typeof bound === 'number') return bound;
+  const address = bound.getsockname();
+  if (typeof address === 'object') return bound;
+  bound.close();
+  return address;
+}
+
 class Port {
   /** @type {Map<Line, StreamHandle | null>} With the connection that each has yet to accept. */
   members = new Map();
@@ -32,7 +44,7 @@ class Port {
 
   /** @param {import('./worker').Place} place */
   bindStream(place) {
-    if (!this.deals) return bindPlace(place);
+    if (!this.deals) return place.port === undefined ? bindPlace(place) : confirm(bindPlace(place));
     const listener = startListening(bindPlace(place), place);
     if (typeof listener === 'number') return listener;
     listener.onconnection = (_status, connection) => {

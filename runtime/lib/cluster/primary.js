@@ -90,7 +90,7 @@ function serve(worker, { act, seq, key = '', place = {}, address }) {
   if (act === 'online') {
     announce(worker, 'online', 'online');
   } else if (act === 'listening') {
-    announce(worker, 'listening', 'listening', address);
+    announce(worker, 'listening', 'listening', { ...address, fd: Object(address).fd });
   } else if (act === 'borrow' && !worker.exitedAfterDisconnect) {
     const port =
       ports.get(key) ??

@@ -19,7 +19,7 @@ async function visit(title, options, describe = () => '') {
     await once(socket, 'secureConnect');
     console.log(`${title}:`, socket.authorized, socket.authorizationError, describe(socket), await text(socket));
   } catch (error) {
-    console.log(`${title}:`, error.code.replace(/^ERR_SSL_.*ALERT_/, 'alert '));
+    console.log(`${title}:`, /alert [a-z ]+/.exec(error.message)?.[0] ?? error.code);
   }
 }
 
