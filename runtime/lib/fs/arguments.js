@@ -112,11 +112,7 @@ function toModeBits(mode) {
     );
   }
   if (mode > -1 && mode < 8) return mode | 0;
-  throw errors().nodeError(
-    RangeError,
-    'ERR_OUT_OF_RANGE',
-    `mode is out of range: >= 0 && <= 7. Received ${mode}`,
-  );
+  throw errors().nodeError(RangeError, 'ERR_OUT_OF_RANGE', 'mode is out of range: >= 0 && <= 7');
 }
 
 /** @type {(id: unknown, name: string) => number} */

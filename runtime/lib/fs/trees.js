@@ -42,7 +42,7 @@ function* makeDirectory(path, mode) {
  * @type {(path: Path, mode: number) => Steps}
  */
 function* makeDirectories(given, mode) {
-  const { dirname, resolve } = require('../path');
+  const { dirname } = require('../path');
   const missing = [];
   let first;
   for (let path = pathText(given); ; path = dirname(path)) {
@@ -55,7 +55,7 @@ function* makeDirectories(given, mode) {
     }
   }
   for (const path of missing.reverse()) if (yield* makeDirectory(path, mode)) first ??= path;
-  return first && resolve(first);
+  return first;
 }
 
 /** @type {(path: Path, isDirectory: boolean) => Steps} */

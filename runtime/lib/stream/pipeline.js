@@ -160,7 +160,7 @@ class Pipeline {
     let complete = false;
     const sides = { readable: false, writable: true };
     this.handover.push(finished(output, sides, (error) => (complete = !error)));
-    this.teardown.push((error) => complete || output.destroy(error ?? alreadyDestroyed('pipe')));
+    this.teardown.push((error) => complete || !error || output.destroy(error));
     return output;
   }
 
@@ -213,7 +213,9 @@ class Pipeline {
    */
   pipe(source, sink, ends) {
     const sourceDone = this.expect();
-    const sinkDone = ends ? this.expect() : (/** @type {Error} */ error) => error && this.stop(error);
+    const sinkDone = ends
+      ? this.expect()
+      : (/** @type {Error} */ error) => error && this.stop(error);
     let delivered = false;
     sink.on('close', () => delivered || this.stop(prematureClose()));
     source.pipe(sink, { end: false });

@@ -41,7 +41,7 @@ function parseAuthority(url, rest, input) {
   url.port = port?.[1] || null;
   const isV6 = name[0] === '[' && name.endsWith(']');
   if (!isV6 && name.includes(':'))
-    throw require('../internal/errors').invalidArgValue('url', input, 'Invalid port in url');
+    throw require('../internal/errors').invalidArgValue('url', 'Invalid port in url', input);
   name = name.length > 255 ? '' : name.toLowerCase();
   if (name !== '' && !isV6) {
     if (/[^\0-\x7f]/.test(name)) name = require('tr46').toASCII(name) ?? '';

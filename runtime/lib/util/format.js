@@ -3,6 +3,10 @@
 
 /** @typedef {import('node:util').InspectOptions | undefined} Options */
 
+/** Those that define toString or Symbol.toPrimitive. */
+const LANGUAGE_CLASS =
+  /^(Object|Array|TypedArray|Function|Date|RegExp|Error|Number|String|Boolean|Symbol|BigInt)$/;
+
 /** @type {(value: unknown, options: Options, overrides?: Options) => string} */
 const inspect = (value, options, overrides) =>
   require('./inspect').inspect(value, { ...options, ...overrides });
@@ -31,10 +35,7 @@ function lacksOwnText(object) {
     if (!keys.some((key) => Object.hasOwn(holder, key))) continue;
     const Class =
       holder !== object && Object.getOwnPropertyDescriptor(holder, 'constructor')?.value;
-    return (
-      typeof Class === 'function' &&
-      Function.prototype.toString.call(Class).includes('[native code]')
-    );
+    return typeof Class === 'function' && LANGUAGE_CLASS.test(Class.name);
   }
   return true;
 }

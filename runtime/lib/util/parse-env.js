@@ -18,7 +18,10 @@ function parseEnv(content) {
     .matchAll(ASSIGNMENT)) {
     variables.set(name.trim(), double?.replaceAll('\\n', '\n') ?? single ?? back ?? bare.trim());
   }
-  return Object.fromEntries([...variables].sort(([a], [b]) => (a < b ? -1 : 1)));
+  return Object.setPrototypeOf(
+    Object.fromEntries([...variables].sort(([a], [b]) => (a < b ? -1 : 1))),
+    null,
+  );
 }
 
 module.exports = { parseEnv };

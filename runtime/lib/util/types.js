@@ -80,8 +80,6 @@ const types = {
   isTypedArray: like(...arrayKinds.map((Kind) => new Kind(0))),
   isKeyObject: tagged('KeyObject'),
   isCryptoKey: tagged('CryptoKey'),
-  isEventTarget: (/** @type {unknown} */ value) =>
-    require('../web/event-target').stateOfTarget(value) !== undefined,
 };
 for (const Kind of arrayKinds) Reflect.set(types, `is${Kind.name}`, like(new Kind(0)));
 for (const [name, value] of Object.entries(boxes))

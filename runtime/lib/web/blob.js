@@ -25,11 +25,7 @@ class Blob {
    */
   constructor(sources = [], options = undefined) {
     if (typeof sources !== 'object' || typeof sources?.[Symbol.iterator] !== 'function') {
-      throw nodeError(
-        TypeError,
-        'ERR_INVALID_ARG_TYPE',
-        'sources cannot be converted to sequence.',
-      );
+      throw nodeError(TypeError, 'ERR_INVALID_ARG_TYPE', 'Value cannot be converted to sequence.');
     }
     if (options != null) validate.checkObject(options, 'options');
     const endings = `${options?.endings ?? 'transparent'}`;

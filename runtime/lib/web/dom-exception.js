@@ -33,6 +33,15 @@ class DOMException extends Base {
     this.#message = `${message}`;
     this.#name = `${isObject ? (options.name ?? 'Error') : options}`;
     Error.captureStackTrace(this, new.target);
+    // The heading is made without calling accessors, so it lacks both of these.
+    const stack = Reflect.get(this, 'stack');
+    const heading = this.#message ? `${this.#name}: ${this.#message}` : this.#name;
+    if (typeof stack === 'string')
+      Reflect.set(
+        this,
+        'stack',
+        stack.replace(/.*/, () => heading),
+      );
   }
 
   get name() {

@@ -2,7 +2,7 @@
 // Globals: TextEncoder, TextDecoder
 
 const binding = require('../../bind/buffer');
-const { UTF8 } = require('../buffer/encodings');
+const { UTF16LE, UTF8 } = require('../buffer/encodings');
 const { webInterface } = require('../internal/define');
 const validate = require('../internal/validate');
 const { showFields } = require('./describe');
@@ -35,14 +35,24 @@ webInterface(TextEncoder);
 
 /**
  * How many of the last bytes could still become a character.
- * @param {Uint8Array} bytes
+ * @type {(bytes: Uint8Array, encoding: number) => number}
  */
-function unfinishedLength(bytes) {
-  const count = require('../buffer/partial').unfinishedLength(bytes, UTF8);
+function unfinishedLength(bytes, encoding) {
+  const count = require('../buffer/partial').unfinishedLength(bytes, encoding);
+  if (count === 0 || encoding !== UTF8) return count;
   const lead = bytes[bytes.length - count];
-  if (count === 0 || lead < 0xc2 || lead > 0xf4) return 0;
   // A valid beginning counts as one error; anything else as several.
-  return binding.decode(bytes, UTF8, bytes.length - count).length === 1 ? count : 0;
+  const isValid =
+    lead >= 0xc2 && lead <= 0xf4 && binding.decode(bytes, UTF8, bytes.length - count).length === 1;
+  return isValid ? count : 0;
+}
+
+/** @type {(label: string) => string | undefined} */
+function unicodeName(label) {
+  label = label.trim().toLowerCase();
+  if (/^(utf-?8|unicode-1-1-utf-8|unicode(11|20)utf8|x-unicode20utf8)$/.test(label)) return 'utf-8';
+  if (/^(utf-16(le)?|(iso-10646-)?ucs-2|(cs)?unicode|unicodefeff)$/.test(label)) return 'utf-16le';
+  return label === 'utf-16be' || label === 'unicodefffe' ? 'utf-16be' : undefined;
 }
 
 /** @param {any} input */
@@ -53,14 +63,15 @@ function toBytes(input) {
   if (require('../util/types').isAnyArrayBuffer(input))
     return input.byteLength ? new Uint8Array(input) : NOTHING;
   const message =
-    'The "input" argument must be an instance of SharedArrayBuffer, ArrayBuffer or ArrayBufferView.';
+    'The "list" argument must be an instance of SharedArrayBuffer, ArrayBuffer or ArrayBufferView.';
   throw errors().nodeError(TypeError, 'ERR_INVALID_ARG_TYPE', message);
 }
 
 class TextDecoder {
+  #name;
   #fatal;
   #ignoreBOM;
-  /** The library's decoder, for every encoding but UTF-8. @type {import('node:util').TextDecoder | undefined} */
+  /** The library's decoder, for the encodings from before Unicode. @type {import('node:util').TextDecoder | undefined} */
   #other;
   /** @type {Uint8Array} */
   #held = NOTHING;
@@ -74,9 +85,11 @@ class TextDecoder {
     if (options != null) validate.checkObject(options, 'options');
     const fatal = (this.#fatal = Boolean(options?.fatal));
     const ignoreBOM = (this.#ignoreBOM = Boolean(options?.ignoreBOM));
-    if (/^utf-?8$/i.test(label)) return;
+    this.#name = label === 'utf-8' ? label : unicodeName(`${label}`);
+    if (this.#name) return;
+    const library = require('@exodus/bytes/encoding.js');
     try {
-      this.#other = new (require('@exodus/bytes/encoding.js').TextDecoder)(label, {
+      this.#other = new library.TextDecoder(label, {
         fatal,
         ignoreBOM,
       });
@@ -90,7 +103,7 @@ class TextDecoder {
   }
 
   get encoding() {
-    return this.#other?.encoding ?? 'utf-8';
+    return this.#name ?? this.#other?.encoding;
   }
   get fatal() {
     return this.#fatal;
@@ -112,19 +125,25 @@ class TextDecoder {
       }
     }
     if (this.#held !== NOTHING) bytes = require('../buffer').Buffer.concat([this.#held, bytes]);
-    const end = stream ? bytes.length - unfinishedLength(bytes) : bytes.length;
-    const skipsMark =
-      !this.#started &&
-      !this.#ignoreBOM &&
-      end >= 3 &&
-      bytes[0] === 0xef &&
-      bytes[1] === 0xbb &&
-      bytes[2] === 0xbf;
-    this.#held = end === bytes.length ? NOTHING : new Uint8Array(bytes.subarray(end));
+    const encoding = this.#name === 'utf-8' ? UTF8 : UTF16LE;
+    let ordered = bytes;
+    if (this.#name === 'utf-16be') binding.swap((ordered = new Uint8Array(bytes)), 2);
+    const end =
+      bytes.length - (stream || encoding !== UTF8 ? unfinishedLength(ordered, encoding) : 0);
+    const isCut = !stream && end < bytes.length;
+    const skipsMark = !this.#started && !this.#ignoreBOM;
+    this.#held = stream && end < bytes.length ? new Uint8Array(bytes.subarray(end)) : NOTHING;
     this.#started = stream && (this.#started || end > 0);
-    if (this.#fatal && !binding.isUtf8(bytes.subarray(0, end))) throw this.#invalidData();
-    const start = skipsMark ? 3 : 0;
-    return binding.decode(bytes, UTF8, start, end - start);
+
+    let text = binding.decode(ordered, encoding, 0, end);
+    if (
+      this.#fatal &&
+      (encoding === UTF8 ? !binding.isUtf8(bytes.subarray(0, end)) : isCut || !text.isWellFormed())
+    ) {
+      throw this.#invalidData();
+    }
+    if (encoding !== UTF8) text = text.toWellFormed() + (isCut ? '\ufffd' : '');
+    return skipsMark && text.charCodeAt(0) === 0xfeff ? text.slice(1) : text;
   }
 
   #invalidData() {
