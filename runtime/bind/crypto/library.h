@@ -41,7 +41,7 @@
   X(OSSL_DECODER_CTX_set_pem_password_cb) X(OSSL_DECODER_from_bio) X(OSSL_ENCODER_CTX_free) \
   X(OSSL_ENCODER_CTX_new_for_pkey) X(OSSL_ENCODER_CTX_set_cipher) \
   X(OSSL_ENCODER_CTX_set_pem_password_cb) X(OSSL_ENCODER_to_data) X(OSSL_PARAM_BLD_free) \
-  X(OSSL_PARAM_BLD_new) X(OSSL_PARAM_BLD_push_BN) X(OSSL_PARAM_BLD_push_int64) X(OSSL_PARAM_BLD_push_uint64) \
+  X(OSSL_PARAM_BLD_new) X(OSSL_PARAM_BLD_push_BN) X(OSSL_PARAM_BLD_push_int64) \
   X(OSSL_PARAM_BLD_push_octet_string) X(OSSL_PARAM_BLD_push_utf8_string) \
   X(OSSL_PARAM_BLD_to_param) X(OSSL_PARAM_dup) X(OSSL_PARAM_free) X(OSSL_PARAM_get_size_t) \
   X(OSSL_PARAM_locate) X(OpenSSL_version_num) X(PEM_read_bio_PrivateKey) X(PEM_read_bio_X509) \

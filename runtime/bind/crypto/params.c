@@ -17,8 +17,7 @@ static OSSL_PARAM *single_param(JSContext *ctx, const char *name, JSValueConst v
             libcrypto.OSSL_PARAM_BLD_push_utf8_string(builder, name, text, 0);
   } else if (JS_IsNumber(value)) {
     added = rt_to_int64(ctx, value, &integer) == 0 &&
-            (integer < 0 ? libcrypto.OSSL_PARAM_BLD_push_int64(builder, name, integer)
-                         : libcrypto.OSSL_PARAM_BLD_push_uint64(builder, name, integer));
+            libcrypto.OSSL_PARAM_BLD_push_int64(builder, name, integer);
   } else if (JS_IsArray(ctx, value) > 0) {
     JSValue digits = JS_GetPropertyUint32(ctx, value, 0);
     added = rt_to_bytes(ctx, digits, &bytes) == 0 &&

@@ -15,10 +15,12 @@ const GCM_TAG_LENGTHS = [4, 8, 12, 13, 14, 15, 16];
 const NOT_AUTHENTIC = 'Unsupported state or unable to authenticate data';
 
 /** @param {string} operation */
-const invalidState = (operation) => cryptoError('INVALID_STATE', `Invalid state for operation ${operation}`);
+const invalidState = (operation) =>
+  cryptoError('INVALID_STATE', `Invalid state for operation ${operation}`);
 const invalidIv = () => cryptoError('INVALID_IV', 'Invalid initialization vector', TypeError);
 /** @param {number} length */
-const invalidTagLength = (length) => cryptoError('INVALID_AUTH_TAG', `Invalid authentication tag length: ${length}`, TypeError);
+const invalidTagLength = (length) =>
+  cryptoError('INVALID_AUTH_TAG', `Invalid authentication tag length: ${length}`, TypeError);
 
 /** One message's encryption or decryption, without the trappings of a stream. */
 class Session {
@@ -44,30 +46,46 @@ class Session {
     this.mode = mode;
     this.authenticated = authenticated;
     this.tagLength = tagLength ?? 16;
-    if (iv.length !== info.ivLength && !(authenticated && iv.length > 0 && mode !== 'stream' && cipher.configure({ ivlen: iv.length }))) {
+    const ivVaries = authenticated && mode !== 'stream';
+    if (
+      ivVaries
+        ? iv.length === 0 || !cipher.configure({ ivlen: iv.length })
+        : iv.length !== info.ivLength
+    )
       throw invalidIv();
-    }
     if (mode === 'ccm' || mode === 'ocb') {
-      if (tagLength === undefined) throw cryptoError('INVALID_AUTH_TAG', `authTagLength required for ${algorithm}`, TypeError);
+      if (tagLength === undefined)
+        throw cryptoError('INVALID_AUTH_TAG', `authTagLength required for ${algorithm}`, TypeError);
       if (!cipher.configure({ taglen: tagLength })) throw invalidTagLength(tagLength);
-    } else if (authenticated && (mode === 'gcm' ? !GCM_TAG_LENGTHS.includes(this.tagLength) : this.tagLength < 1 || this.tagLength > 16)) {
+    } else if (
+      authenticated &&
+      (mode === 'gcm'
+        ? !GCM_TAG_LENGTHS.includes(this.tagLength)
+        : this.tagLength < 1 || this.tagLength > 16)
+    ) {
       throw invalidTagLength(this.tagLength);
     }
-    if (key.length !== info.keyLength) throw cryptoError('INVALID_KEYLEN', 'Invalid key length', RangeError);
+    if (key.length !== info.keyLength)
+      throw cryptoError('INVALID_KEYLEN', 'Invalid key length', RangeError);
     if (!cipher.start(key, iv)) throw cipher.error('Failed to initialize cipher');
   }
 
   /** @type {(data: Uint8Array, textLength?: number) => void} */
   authenticate(data, textLength) {
-    if (this.mode === 'ccm' && textLength === undefined) throw missingArgs('options.plaintextLength');
-    const ready = this.authenticated && !this.finished && (this.mode !== 'ccm' || this.cipher.authenticate(Number(textLength)));
+    if (this.mode === 'ccm' && textLength === undefined)
+      throw missingArgs('options.plaintextLength');
+    const ready =
+      this.authenticated &&
+      !this.finished &&
+      (this.mode !== 'ccm' || this.cipher.authenticate(Number(textLength)));
     if (!ready || !this.cipher.authenticate(data)) throw invalidState('setAAD');
   }
 
   /** @param {globalThis.Buffer} tag */
   expect(tag) {
     if (!this.authenticated || this.finished || this.tag) throw invalidState('setAuthTag');
-    if (tag.length !== this.tagLength || !this.cipher.configure({ tag })) throw invalidTagLength(tag.length);
+    if (tag.length !== this.tagLength || !this.cipher.configure({ tag }))
+      throw invalidTagLength(tag.length);
     this.tag = tag;
   }
 
@@ -75,7 +93,8 @@ class Session {
   update(data) {
     const output = this.finished ? undefined : this.cipher.update(data);
     if (output) return output;
-    if (this.finished || this.mode !== 'ccm' || this.encrypts) throw this.cipher.error('Trying to add data in unsupported state');
+    if (this.finished || this.mode !== 'ccm' || this.encrypts)
+      throw this.cipher.error('Trying to add data in unsupported state');
     this.forged = true;
     return Buffer.alloc(0);
   }
@@ -83,9 +102,11 @@ class Session {
   final() {
     if (this.finished) throw cryptoError('INVALID_STATE', 'Invalid state');
     this.finished = true;
-    if (this.authenticated && !this.encrypts && (this.forged || !this.tag)) throw new Error(NOT_AUTHENTIC);
+    if (this.authenticated && !this.encrypts && (this.forged || !this.tag))
+      throw new Error(NOT_AUTHENTIC);
     const output = this.cipher.finish();
-    if (!output) throw this.authenticated ? new Error(NOT_AUTHENTIC) : this.cipher.error('Unsupported state');
+    if (!output)
+      throw this.authenticated ? new Error(NOT_AUTHENTIC) : this.cipher.error('Unsupported state');
     if (this.authenticated && this.encrypts) this.tag = this.cipher.tag(this.tagLength);
     return output;
   }
@@ -100,14 +121,20 @@ function output(cipher, bytes, encoding, isEnd) {
   const fresh = new StringDecoder(encoding);
   const decoder = (stateOf(cipher).decoder ??= fresh);
   const current = Reflect.get(decoder, 'encoding');
-  if (current !== Reflect.get(fresh, 'encoding')) throw invalidArgValue('outputEncoding', encoding, `cannot be changed from '${current}'`);
+  if (current !== Reflect.get(fresh, 'encoding'))
+    throw invalidArgValue('outputEncoding', encoding, `cannot be changed from '${current}'`);
   return isEnd ? decoder.end(bytes) : decoder.write(bytes);
 }
 
 class Ciphering extends LazyStream {
   /** @type {(data: unknown, inputEncoding?: string, outputEncoding?: string) => string | globalThis.Buffer} */
   update(data, inputEncoding, outputEncoding) {
-    return output(this, stateOf(this).session.update(toBuffer(toChunk(data, inputEncoding), 'data')), outputEncoding, false);
+    return output(
+      this,
+      stateOf(this).session.update(toBuffer(toChunk(data, inputEncoding), 'data')),
+      outputEncoding,
+      false,
+    );
   }
 
   /** @param {string} [outputEncoding] */
@@ -118,13 +145,17 @@ class Ciphering extends LazyStream {
   /** @param {boolean} [pads] */
   setAutoPadding(pads = true) {
     const { session } = stateOf(this);
-    if (session.finished || !session.cipher.configure({ padding: pads ? 1 : 0 })) throw invalidState('setAutoPadding');
+    if (session.finished || !session.cipher.configure({ padding: pads ? 1 : 0 }))
+      throw invalidState('setAutoPadding');
     return this;
   }
 
   /** @type {(data: unknown, options?: { encoding?: string, plaintextLength?: number }) => this} */
   setAAD(data, options) {
-    stateOf(this).session.authenticate(toBuffer(data, 'aadbuf', options?.encoding), options?.plaintextLength);
+    stateOf(this).session.authenticate(
+      toBuffer(data, 'aadbuf', options?.encoding),
+      options?.plaintextLength,
+    );
     return this;
   }
 
@@ -150,9 +181,18 @@ const setUp = (encrypts) =>
   function (algorithm, key, iv, options) {
     validate.checkString(algorithm, 'cipher');
     const { encoding, authTagLength } = options ?? {};
-    if (authTagLength != null && authTagLength !== authTagLength >>> 0) throw invalidArgValue('options.authTagLength', authTagLength);
+    if (authTagLength != null && authTagLength !== authTagLength >>> 0)
+      throw invalidArgValue('options.authTagLength', authTagLength);
     const secret = toSecret(key, encoding);
-    this[STATE] = { session: new Session(algorithm, encrypts, secret, toBuffer(iv === null ? '' : iv, 'iv'), authTagLength ?? undefined) };
+    this[STATE] = {
+      session: new Session(
+        algorithm,
+        encrypts,
+        secret,
+        toBuffer(iv === null ? '' : iv, 'iv'),
+        authTagLength ?? undefined,
+      ),
+    };
     return options;
   };
 
@@ -185,7 +225,9 @@ function getCipherInfo(algorithm, options) {
   if (found === undefined) return undefined;
   const { authenticated, ...info } = { ...found, name: found.name.toLowerCase() };
   const { keyLength = info.keyLength, ivLength = info.ivLength } = options ?? {};
-  const takesIv = ivLength === info.ivLength || (authenticated && new binding.Cipher(algorithm, true).configure({ ivlen: ivLength }));
+  const takesIv =
+    ivLength === info.ivLength ||
+    (authenticated && new binding.Cipher(algorithm, true).configure({ ivlen: ivLength }));
   if (keyLength !== info.keyLength || !takesIv) return undefined;
   if (info.mode === 'stream') Reflect.deleteProperty(info, 'blockSize');
   if (ivLength === 0) Reflect.deleteProperty(info, 'ivLength');

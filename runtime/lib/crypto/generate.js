@@ -2,6 +2,7 @@
 // New keys. Each function takes `done` first, as the binding's do.
 
 const binding = require('../../bind/crypto');
+const { Buffer } = require('../buffer');
 const { invalidArgValue, unsupported } = require('../internal/errors');
 const validate = require('../internal/validate');
 const { cryptoError } = require('./bytes');
@@ -19,13 +20,22 @@ function checkedCurve(name) {
 function paramsFor(type, options) {
   if (/^(ed|x)(25519|448)$/.test(type)) return {};
   if (/^(dsa|dh|ml-.*|slh-.*)$/.test(type)) throw unsupported(`Generating ${type} keys`);
-  if (!/^(ec|rsa|rsa-pss)$/.test(type)) throw invalidArgValue('type', type, 'must be a supported key type');
+  if (!/^(ec|rsa|rsa-pss)$/.test(type))
+    throw invalidArgValue('type', type, 'must be a supported key type');
   validate.checkObject(/** @type {unknown} */ (options), 'options');
   if (type === 'ec') return { group: checkedCurve(options.namedCurve) };
-  const { modulusLength, publicExponent = 0x10001, hashAlgorithm, mgf1HashAlgorithm = hashAlgorithm } = options;
+  const {
+    modulusLength,
+    publicExponent = 0x10001,
+    hashAlgorithm,
+    mgf1HashAlgorithm = hashAlgorithm,
+  } = options;
   validate.checkUint32(modulusLength, 'options.modulusLength');
   validate.checkUint32(publicExponent, 'options.publicExponent');
-  const params = { bits: modulusLength, e: publicExponent };
+  const params = {
+    bits: modulusLength,
+    e: [Buffer.from(publicExponent.toString(16).padStart(8, '0'), 'hex')],
+  };
   if (type === 'rsa') return params;
   const saltlen = options.saltLength ?? (hashAlgorithm && binding.digestSize(hashAlgorithm));
   return { ...params, digest: hashAlgorithm, 'mgf1-digest': mgf1HashAlgorithm, saltlen };
@@ -61,7 +71,9 @@ function generateKey(done, type, options) {
   else if (type === 'aes') validate.checkOneOf(options.length, 'options.length', [128, 192, 256]);
   else throw invalidArgValue('type', type, 'must be a supported key type');
   if (!done) return createSecretKey(randomBytes(options.length >> 3));
-  return randomBytes(options.length >> 3, (/** @type {unknown[]} */ ...[error, bytes]) => done(error, bytes && createSecretKey(bytes)));
+  return randomBytes(options.length >> 3, (/** @type {unknown[]} */ ...[error, bytes]) =>
+    done(error, bytes && createSecretKey(bytes)),
+  );
 }
 
 module.exports = { checkedCurve, generateKey, generateKeyPair };
