@@ -14,14 +14,8 @@ set_source_files_properties(core/main.c PROPERTIES
 file(GLOB_RECURSE binding_sources bind/*.c)
 set_source_files_properties(${binding_sources} PROPERTIES COMPILE_OPTIONS -Wno-missing-prototypes)
 
-# A sanitizer must see every allocation.
-if(NOT GYRE_SANITIZE)
-  find_library(MIMALLOC_LIBRARY mimalloc)
-  if(MIMALLOC_LIBRARY)
-    set_source_files_properties(core/heap.c PROPERTIES COMPILE_DEFINITIONS RT_MIMALLOC)
-    # After libc, so that it serves the engine alone and does not replace malloc.
-    target_link_libraries(gyre_runtime PRIVATE c ${MIMALLOC_LIBRARY})
-  endif()
+if(GYRE_SANITIZE)
+  set_source_files_properties(core/heap.c PROPERTIES COMPILE_DEFINITIONS RT_SANITIZED)
 endif()
 
 # A binding that needs a library adds it to gyre_runtime in its own build.cmake.

@@ -6,18 +6,17 @@
 
 #include "core/main.h"
 #include "core/runtime.h"
+#include "core/slab.h"
 
-#ifdef RT_MIMALLOC
-#include <mimalloc.h>
-#define allocate mi_malloc
-#define reallocate mi_realloc
-#define release mi_free
-#define size_of mi_usable_size
+/* A sanitizer must see every block. */
+#ifdef RT_SANITIZED
+enum {
+  LARGEST_SLAB_BLOCK = 0
+};
 #else
-#define allocate malloc
-#define reallocate realloc
-#define release free
-#define size_of(memory) malloc_usable_size((void *)(memory))
+enum {
+  LARGEST_SLAB_BLOCK = RT_SLAB_LARGEST_BLOCK
+};
 #endif
 
 enum {
@@ -43,14 +42,25 @@ static void *refuse(size_t size) {
   return NULL;
 }
 
+static size_t size_of(const void *memory) {
+  return rt_slab_owns(memory) ? rt_slab_of(memory)->block_size : malloc_usable_size((void *)memory);
+}
+
 static void *counted(JSMallocState *state, void *memory, size_t previous_size) {
   used += size_of(memory) - previous_size;
   state->malloc_size = used + COUNT_BIAS;
   return memory;
 }
 
+static bool fits(size_t size, size_t previous_size) {
+  return size <= limit && used - previous_size <= limit - size;
+}
+
 static void *engine_malloc(JSMallocState *state, size_t size) {
-  void *memory = size > limit || used > limit - size ? NULL : allocate(size);
+  if (!fits(size, 0))
+    return refuse(size);
+  void *memory =
+      size > 0 && size <= LARGEST_SLAB_BLOCK ? rt_slab_allocate(size) : malloc(size + !size);
   return memory == NULL ? refuse(size) : counted(state, memory, 0);
 }
 
@@ -59,7 +69,11 @@ static void engine_free(JSMallocState *state, void *memory) {
     return;
   used -= size_of(memory);
   state->malloc_size = used + COUNT_BIAS;
-  release(memory);
+  if (rt_slab_owns(memory)) {
+    rt_slab_free(memory);
+  } else {
+    free(memory);
+  }
 }
 
 static void *engine_realloc(JSMallocState *state, void *memory, size_t size) {
@@ -67,18 +81,25 @@ static void *engine_realloc(JSMallocState *state, void *memory, size_t size) {
     engine_free(state, memory);
     return NULL;
   }
-  size_t previous = memory == NULL ? 0 : size_of(memory);
-  void *moved = size > limit || used - previous > limit - size ? NULL : reallocate(memory, size);
-  return moved == NULL ? refuse(size) : counted(state, moved, previous);
-}
-
-static size_t engine_size_of(const void *memory) {
-  return size_of(memory);
+  if (memory == NULL)
+    return engine_malloc(state, size);
+  size_t previous = size_of(memory);
+  if (!rt_slab_owns(memory)) {
+    void *moved = fits(size, previous) ? realloc(memory, size) : NULL;
+    return moved == NULL ? refuse(size) : counted(state, moved, previous);
+  }
+  if (size <= previous)
+    return memory;
+  void *larger = engine_malloc(state, size);
+  if (larger != NULL) {
+    memcpy(larger, memory, previous);
+    engine_free(state, memory);
+  }
+  return larger;
 }
 
 JSRuntime *rt_new_engine(void) {
-  static const JSMallocFunctions functions = {engine_malloc, engine_free, engine_realloc,
-                                              engine_size_of};
+  static const JSMallocFunctions functions = {engine_malloc, engine_free, engine_realloc, size_of};
   JSRuntime *engine = JS_NewRuntime2(&functions, NULL);
   JS_SetGCThreshold(engine, (size_t)COUNT_BIAS * 2);
   return engine;
