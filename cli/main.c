@@ -1,5 +1,108 @@
+// Chooses between the commands and running a script.
+#include <limits.h>
+#include <stdarg.h>
+#include <stdbool.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/param.h>
+#include <unistd.h>
+
+#include "cli.h"
 #include "core/main.h"
 
+static const char *const commands[] = {"exec", "explain", "trace", "explore", "replay"};
+
+enum {
+  COMMAND_COUNT = sizeof commands / sizeof *commands,
+  MAX_TYPO_LENGTH = 15,
+};
+
+void cli_fail(int status, const char *format, ...) {
+  va_list values;
+  va_start(values, format);
+  fputs("gyre: ", stderr);
+  vfprintf(stderr, format, values);
+  fputc('\n', stderr);
+  va_end(values);
+  _exit(status);
+}
+
+char *cli_format(const char *format, ...) {
+  char *text;
+  va_list values;
+  va_start(values, format);
+  if (vasprintf(&text, format, values) < 0)
+    cli_fail(EXIT_FAILURE, "out of memory");
+  va_end(values);
+  return text;
+}
+
+char *cli_installed(const char *path) {
+  char program[PATH_MAX];
+  if (realpath("/proc/self/exe", program) == NULL)
+    cli_fail(EXIT_FAILURE, "cannot find my own files: %m");
+  for (int level = 0; level < 2 && strrchr(program, '/') != NULL; level++)
+    *strrchr(program, '/') = '\0';
+  return cli_format("%s/%s", program, path);
+}
+
+static size_t edit_distance(const char *typed, const char *command) {
+  size_t row[MAX_TYPO_LENGTH + 1], length = strlen(typed);
+  for (size_t i = 0; i <= length; i++)
+    row[i] = i;
+  for (; *command != '\0'; command++) {
+    size_t diagonal = row[0]++;
+    for (size_t i = 1; i <= length; i++) {
+      size_t replaced = diagonal + (typed[i - 1] != *command);
+      diagonal = row[i];
+      row[i] = MIN(replaced, MIN(row[i], row[i - 1]) + 1);
+    }
+  }
+  return row[length];
+}
+
+static void refuse_if_mistyped(const char *word) {
+  if (strpbrk(word, "./-") != NULL || strlen(word) > MAX_TYPO_LENGTH || access(word, F_OK) == 0)
+    return;
+  const char *nearest = commands[0];
+  for (int i = 1; i < COMMAND_COUNT; i++) {
+    if (edit_distance(word, commands[i]) < edit_distance(word, nearest))
+      nearest = commands[i];
+  }
+  char *script = cli_format("%s.js", word);
+  if (edit_distance(word, nearest) <= 2 && access(script, F_OK) != 0)
+    cli_fail(EXIT_USAGE, "there is no command or file '%s'. Did you mean 'gyre %s'?", word,
+             nearest);
+  free(script);
+}
+
+// Options for Node are meant for the program under the tool, so they go round it.
+static _Noreturn void run_tool(int argc, char **argv) {
+  const char *options = getenv("NODE_OPTIONS");
+  if (options != NULL &&
+      (setenv("GYRE_NODE_OPTIONS", options, true) != 0 || unsetenv("NODE_OPTIONS") != 0))
+    cli_fail(EXIT_FAILURE, "out of memory");
+  char **arguments = calloc(argc + 2, sizeof *arguments);
+  if (arguments == NULL)
+    cli_fail(EXIT_FAILURE, "out of memory");
+  arguments[0] = argv[0];
+  arguments[1] = cli_installed("share/gyre/tools/main.js");
+  memcpy(arguments + 2, argv + 1, (argc - 1) * sizeof *argv);
+  execv("/proc/self/exe", arguments);
+  cli_fail(EXIT_FAILURE, "cannot start the tool: %m");
+}
+
 int main(int argc, char **argv) {
+  if (argc > 1) {
+    if (strcmp(argv[1], "exec") == 0)
+      cli_exec(argv + 2);
+    for (int i = 0; i < COMMAND_COUNT; i++) {
+      if (strcmp(argv[1], commands[i]) == 0)
+        run_tool(argc, argv);
+    }
+    refuse_if_mistyped(argv[1]);
+  }
+  cli_observe_runtime();
   return rt_main(argc, argv);
 }

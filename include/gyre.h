@@ -2,6 +2,7 @@
 #ifndef GYRE_H
 #define GYRE_H
 
+#include "gyre/record.h"
 #include "uv.h"
 
 /* "uring" while the loop has a ring, else "epoll". Left to itself, a loop makes its ring only once

@@ -1,10 +1,22 @@
-# What `gyre exec` preloads: libgyre, plus the code that takes over a statically linked libuv.
-# It has a folder to itself because that folder may have to go on LD_LIBRARY_PATH.
-add_library(gyre_preload MODULE
-  $<TARGET_OBJECTS:gyre_objects> object.c patch.c takeover.c tripwire.c)
-set_target_properties(gyre_preload PROPERTIES
-  OUTPUT_NAME gyre-preload
-  C_VISIBILITY_PRESET hidden
-  LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/gyre)
-target_link_libraries(gyre_preload PRIVATE gyre_warnings ${URING_ARCHIVE})
+# The libraries that the gyre command preloads. They have a folder to themselves, because that
+# folder may have to go on LD_LIBRARY_PATH.
+function(add_preloaded name)
+  add_library(gyre_${name} MODULE ${ARGN})
+  set_target_properties(gyre_${name} PROPERTIES
+    OUTPUT_NAME gyre-${name}
+    C_VISIBILITY_PRESET hidden
+    LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/gyre)
+  target_include_directories(gyre_${name} PRIVATE ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/src)
+  target_link_libraries(gyre_${name} PRIVATE gyre_warnings)
+  install(TARGETS gyre_${name} DESTINATION lib/gyre)
+endfunction()
+
+# libgyre, plus the code that takes over a statically linked libuv, and the addon for Node's agent.
+add_preloaded(preload $<TARGET_OBJECTS:gyre_objects> addon.c object.c patch.c takeover.c tripwire.c)
+target_link_libraries(gyre_preload PRIVATE ${URING_ARCHIVE})
 target_link_options(gyre_preload PRIVATE LINKER:-Bsymbolic-functions,--exclude-libs,ALL)
+
+add_preloaded(clock clock.c)
+# A sanitizer reads the clock before it is ready to run instrumented code.
+target_compile_options(gyre_clock PRIVATE -fno-sanitize=all)
+target_link_options(gyre_clock PRIVATE -fno-sanitize=all)

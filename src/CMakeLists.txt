@@ -6,8 +6,9 @@ add_library(gyre_objects OBJECT ${sources})
 set_target_properties(gyre_objects PROPERTIES
   POSITION_INDEPENDENT_CODE ON C_VISIBILITY_PRESET hidden)
 target_include_directories(gyre_objects PUBLIC ${PROJECT_SOURCE_DIR}/include PRIVATE .)
-# Calls between our own exported functions stay inside the library.
-target_compile_options(gyre_objects PRIVATE -fno-semantic-interposition -fno-plt)
+# Calls between our own exported functions stay inside the library. The API treats each handle as a
+# uv_handle_t too, which strict aliasing forbids.
+target_compile_options(gyre_objects PRIVATE -fno-semantic-interposition -fno-plt -fno-strict-aliasing)
 target_link_libraries(gyre_objects PRIVATE gyre_warnings)
 
 add_library(gyre_shared SHARED $<TARGET_OBJECTS:gyre_objects>)

@@ -19,6 +19,8 @@ typedef struct {
   void (*leave)(JSContext *ctx);
   /* Optional: called every few thousand operations while JavaScript runs. */
   void (*running)(JSContext *ctx);
+  /* Just before a timer runs. */
+  void (*timer_due)(const rt_callback *callback, uint64_t late_ns);
 } rt_observer;
 
 /* NULL unless a tool sets it, which it does before rt_main. */

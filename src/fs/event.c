@@ -76,7 +76,7 @@ static void deliver(watches *part, const struct inotify_event *event) {
     // A copy, since the callback may stop the handle and go on using the name.
     char name[NAME_MAX + 1];
     snprintf(name, sizeof name, "%s", event->len > 0 ? event->name : basename(handle->path));
-    GY_DISPATCH(handle->loop, GY_CALL_FS_EVENT, handle, handle->event_cb, handle, name, kinds, 0);
+    GY_DISPATCH(GY_CALL_FS_EVENT, handle, handle->event_cb, handle, name, kinds, 0);
   }
 }
 

@@ -52,8 +52,8 @@ static void compare(vigil *run, int error, const uv_stat_t *status) {
   bool has_changed = error != run->last_error ||
                      (error == 0 && run->has_looked && !same_status(&run->last_status, status));
   if (has_changed)
-    GY_DISPATCH(run->handle->loop, GY_CALL_FS_POLL, run->handle, run->poll_cb, run->handle, error,
-                &run->last_status, error == 0 ? status : &nothing);
+    GY_DISPATCH(GY_CALL_FS_POLL, run->handle, run->poll_cb, run->handle, error, &run->last_status,
+                error == 0 ? status : &nothing);
   if (error == 0)
     run->last_status = *status;
   run->last_error = error;

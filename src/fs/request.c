@@ -1,5 +1,7 @@
 #include "fs/request.h"
 
+#include <string.h>
+
 #include "base/alloc.h"
 #include "loop/dispatch.h"
 #include "pool/pool.h"
@@ -16,6 +18,8 @@ bool gy_fs_begin(uv_loop_t *loop, uv_fs_t *req, uv_fs_type type, uv_fs_cb cb) {
   req->path = req->new_path = NULL;
   req->owns_paths = false;
   req->bufs = NULL;
+  memset(req->reserved, 0,
+         sizeof req->reserved); // a recorder reads it, also if the pool is skipped
   gy_job_init(&req->job);
   return true;
 }
@@ -29,7 +33,7 @@ static void free_bufs(uv_fs_t *req) {
 // Some programs never clean up after a read or write, so its buffer list goes at once.
 void gy_fs_call_back(uv_fs_t *req) {
   free_bufs(req);
-  GY_DISPATCH(req->loop, GY_CALL_FS, req, req->cb, req);
+  GY_DISPATCH(GY_CALL_FS, req, req->cb, req);
 }
 
 static void perform(gy_job *job) {

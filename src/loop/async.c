@@ -19,7 +19,7 @@ static void on_wake(uv_loop_t *loop, gy_watcher *watcher, unsigned events) {
     gy_list_append(&state->asyncs, link);
     if (__atomic_load_n(&async->sent, __ATOMIC_SEQ_CST) &&
         __atomic_exchange_n(&async->sent, 0, __ATOMIC_SEQ_CST) && async->async_cb != NULL)
-      GY_DISPATCH(loop, GY_CALL_ASYNC, async, async->async_cb, async);
+      GY_DISPATCH(GY_CALL_ASYNC, async, async->async_cb, async);
   }
 }
 

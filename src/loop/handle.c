@@ -65,7 +65,7 @@ void gy_run_closing(uv_loop_t *loop) {
     uv_unref(handle);
     gy_list_remove(&handle->handle_queue);
     if (handle->close_cb != NULL)
-      GY_DISPATCH(loop, GY_CALL_CLOSE, handle, handle->close_cb, handle);
+      GY_DISPATCH(GY_CALL_CLOSE, handle, handle->close_cb, handle);
   }
 }
 
@@ -82,6 +82,8 @@ int uv_has_ref(const uv_handle_t *handle) {
 }
 
 void uv_ref(uv_handle_t *handle) {
+  if (!uv_has_ref(handle))
+    GY_NOTIFY(handle_referenced, handle);
   if (!uv_has_ref(handle) && gy_handle_is_active(handle))
     handle->loop->active_handles++;
   handle->flags |= GY_HANDLE_REFERENCED;

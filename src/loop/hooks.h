@@ -7,7 +7,9 @@
 
 #include "uv.h"
 
+// Records store the values of these two enumerations: add only at their ends.
 typedef enum {
+  GY_PHASE_OUTSIDE, // of uv_run()
   GY_PHASE_TIMERS,
   GY_PHASE_PENDING,
   GY_PHASE_IDLE,
@@ -15,7 +17,6 @@ typedef enum {
   GY_PHASE_POLL,
   GY_PHASE_CHECK,
   GY_PHASE_CLOSING,
-  GY_PHASE_OUTSIDE // uv_run() is returning.
 } gy_phase;
 
 typedef enum {
@@ -40,61 +41,74 @@ typedef enum {
   GY_CALL_WRITE,
   GY_CALL_SHUTDOWN,
   GY_CALL_UDP_SEND,
+  // The subject is a request that has been through the pool.
   GY_CALL_FS,
   GY_CALL_AFTER_WORK,
   GY_CALL_GETADDRINFO,
   GY_CALL_GETNAMEINFO,
-  GY_CALL_RANDOM
+  GY_CALL_RANDOM,
 } gy_call_kind;
 
 // One call of user code. The callback may free its subject, so look at that only beforehand.
 typedef struct {
-  uv_loop_t *loop;
   gy_call_kind kind;
   void *subject;
   void (*callback)(void);
-  uint64_t notes[2]; // For the tool, from before_call to after_call.
 } gy_call;
 
 typedef enum {
-  GY_JOB_QUEUED,   // On the loop's thread, before any worker can see the job.
-  GY_JOB_STARTED,  // On the worker. Blocking here holds back the job's effect.
-  GY_JOB_FINISHED, // On the worker, before the loop can see the result.
-  GY_JOB_CANCELLED // On the loop's thread, in place of the two above.
+  GY_JOB_QUEUED,    // on the loop's thread, before any worker can see the job
+  GY_JOB_SUBMITTED, // on the loop's thread, once they can
+  GY_JOB_STARTED,   // on the worker; blocking here holds back the job's effect
+  GY_JOB_FINISHED,  // on the worker, before the loop can see the result
+  GY_JOB_CANCELLED, // on the loop's thread, in place of the two above
 } gy_job_step;
 
-// Each is optional, and runs on the loop's thread unless it says otherwise.
+// Each function is optional, and runs on the loop's thread unless it says otherwise.
 typedef struct {
-  // Watching. A timer is late by the clock minus its `timeout`, at timer_due.
+  // No spare threads, every file request on the pool, and one accept for each event.
+  bool keeps_libuv_rules;
+
   void (*loop_opened)(uv_loop_t *loop);
-  void (*loop_closing)(uv_loop_t *loop);
   void (*handle_opened)(uv_handle_t *handle);
+  void (*handle_referenced)(uv_handle_t *handle);
   void (*turn)(uv_loop_t *loop);
-  void (*phase)(uv_loop_t *loop, gy_phase phase);
+  void (*phase)(uv_loop_t *loop, gy_phase phase); // but for those with nothing to do
   void (*timer_due)(uv_timer_t *timer);
-  void (*before_call)(gy_call *call);
-  void (*after_call)(gy_call *call);
+  void (*before_call)(const gy_call *call);
+  void (*after_call)(const gy_call *call);
   void (*job)(struct gy_job *job, gy_job_step step);
   void (*file_call)(uv_fs_t *req); // a synchronous one, on any thread
   void (*accept_failed)(uv_stream_t *listener, int error);
+  void (*hrtime_read)(void); // on any thread
+  void (*pool_closing)(void);
 
-  // Steering. Returns how long to wait instead; -1 is for ever. If no event comes of a shortened
-  // wait, the poll phase asks again.
-  int (*before_wait)(uv_loop_t *loop, int timeout_ms);
-  // May reorder `ready` and leave entries out; returns how many remain. Those left out are
-  // reported again by the next wait.
-  int (*after_wait)(uv_loop_t *loop, struct epoll_event *ready, int count);
-  // Returning true keeps a finished job from its callback, until gy_job_deliver().
-  bool (*hold_job)(struct gy_job *job);
-  // Maps the monotonic clock to the loop's, which must never run backwards.
-  uint64_t (*clock_ns)(uint64_t real_ns);
+  // Just before the loop reads its clock: for the timers phase, or because the program asked.
+  void (*time_update)(uv_loop_t *loop, bool is_asked_for);
+  // Stands in for gy_wait_for_events(). Events left out come again, except a wake-up. If it may
+  // wait and returns none, it is asked again until a timer is due.
+  int (*wait)(uv_loop_t *loop, struct epoll_event *events, bool may_wait);
+  // On the worker. Returning true keeps a finished job from its loop, until gy_job_return().
+  bool (*keep_result)(struct gy_job *job);
 } gy_hook_table;
 
-// NULL unless a tool is attached. Set it before any other thread uses the library.
+// Null unless a tool is attached. Set it before any other thread uses the library.
 extern const gy_hook_table *gy_hooks;
 
-#define GY_HOOKED(name) (__builtin_expect(gy_hooks != NULL, 0) && gy_hooks->name != NULL)
+#define GY_HOOKED(name) (__builtin_expect(gy_hooks != NULL, 0) && gy_hooks->name)
 
 #define GY_NOTIFY(name, ...) (GY_HOOKED(name) ? gy_hooks->name(__VA_ARGS__) : (void)0)
+
+// The rest is what tools need of the loop.
+
+enum {
+  GY_EVENTS_PER_WAIT = 1024
+};
+
+int gy_wait_for_events(uv_loop_t *loop, struct epoll_event *events, int timeout_ms);
+// How long the poll phase would sleep: perhaps less than until the next timer, or -1.
+int gy_sleep_limit_ms(const uv_loop_t *loop);
+// Null unless it is open.
+uv_loop_t *gy_default_loop(void);
 
 #endif

@@ -23,7 +23,8 @@ int uv_loop_init(uv_loop_t *loop) {
                       &state->raised,      &state->checkers, &state->changed, &state->asyncs};
   for (size_t i = 0; i < sizeof lists / sizeof(gy_list *); i++)
     gy_list_init(lists[i]);
-  uv_update_time(loop);
+  GY_NOTIFY(loop_opened, loop);
+  gy_update_time(loop);
   gy_wheel_init(&state->wheel, loop->now_ms);
 
   int error = gy_poller_open(&state->poller);
@@ -37,7 +38,6 @@ int uv_loop_init(uv_loop_t *loop) {
     loop->internal_fields = NULL;
     return error;
   }
-  GY_NOTIFY(loop_opened, loop);
   return 0;
 }
 
@@ -55,7 +55,7 @@ int uv_loop_close(uv_loop_t *loop) {
     return 0;
   if (is_in_use(loop))
     return UV_EBUSY;
-  GY_NOTIFY(loop_closing, loop);
+
   gy_wake_await_wakers(loop);
   for (int id = GY_PART_COUNT - 1; id >= 0; id--) {
     if (state->parts[id].state != NULL && state->parts[id].type->close != NULL)
@@ -108,10 +108,14 @@ int gy_loop_need_part(uv_loop_t *loop, const gy_part_type *type) {
   return 0;
 }
 
+uv_loop_t *gy_default_loop(void) {
+  return default_loop_is_open ? &default_loop : NULL;
+}
+
 uv_loop_t *uv_default_loop(void) {
   if (!default_loop_is_open)
     default_loop_is_open = uv_loop_init(&default_loop) == 0;
-  return default_loop_is_open ? &default_loop : NULL;
+  return gy_default_loop();
 }
 
 uv_loop_t *uv_loop_new(void) {

@@ -63,7 +63,7 @@ int uv_idle_stop(uv_idle_t *idle) {
 
 static void call_idle(void *handle) {
   uv_idle_t *idle = handle;
-  GY_DISPATCH(idle->loop, GY_CALL_IDLE, idle, idle->idle_cb, idle);
+  GY_DISPATCH(GY_CALL_IDLE, idle, idle->idle_cb, idle);
 }
 
 void gy_run_idle(uv_loop_t *loop) {
@@ -89,7 +89,7 @@ int uv_prepare_stop(uv_prepare_t *prepare) {
 
 static void call_prepare(void *handle) {
   uv_prepare_t *prepare = handle;
-  GY_DISPATCH(prepare->loop, GY_CALL_PREPARE, prepare, prepare->prepare_cb, prepare);
+  GY_DISPATCH(GY_CALL_PREPARE, prepare, prepare->prepare_cb, prepare);
 }
 
 void gy_run_prepare(uv_loop_t *loop) {
@@ -115,7 +115,7 @@ int uv_check_stop(uv_check_t *check) {
 
 static void call_check(void *handle) {
   uv_check_t *check = handle;
-  GY_DISPATCH(check->loop, GY_CALL_CHECK, check, check->check_cb, check);
+  GY_DISPATCH(GY_CALL_CHECK, check, check->check_cb, check);
 }
 
 void gy_run_check(uv_loop_t *loop) {

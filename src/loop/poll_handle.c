@@ -31,7 +31,7 @@ static void on_ready(uv_loop_t *loop, gy_watcher *watcher, unsigned events) {
     uv_poll_stop(handle);
   for (int i = 0; i < EVENT_COUNT && status == 0; i++)
     public_events |= events & event_names[i].event ? event_names[i].public_event : 0;
-  GY_DISPATCH(loop, GY_CALL_POLL, handle, handle->poll_cb, handle, status, public_events);
+  GY_DISPATCH(GY_CALL_POLL, handle, handle->poll_cb, handle, status, public_events);
 }
 
 static void close_poll(uv_handle_t *handle) {

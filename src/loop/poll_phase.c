@@ -6,11 +6,11 @@
 #include "os/clock.h"
 
 enum {
-  BATCH_SIZE = 1024,
+  BATCH_SIZE = GY_EVENTS_PER_WAIT,
   MAX_BATCHES = 48, // in one turn, so that a flood of events cannot starve the other phases
 };
 
-static int wait_for_events(uv_loop_t *loop, struct epoll_event *events, int timeout_ms) {
+int gy_wait_for_events(uv_loop_t *loop, struct epoll_event *events, int timeout_ms) {
   gy_loop_state *state = gy_state(loop);
   sigset_t mask;
   const sigset_t *blocked = NULL;
@@ -78,8 +78,7 @@ static bool deliver_raised(uv_loop_t *loop) {
   return true;
 }
 
-// How long to sleep before the wheel needs attention; it may have none due even then.
-static int sleep_limit_ms(uv_loop_t *loop) {
+int gy_sleep_limit_ms(const uv_loop_t *loop) {
   const gy_wheel *wheel = &gy_state(loop)->wheel;
   return wheel->count == 0 ? -1 : gy_timeout_until(wheel->attention_ms, loop->now_ms);
 }
@@ -93,20 +92,16 @@ void gy_run_poll(uv_loop_t *loop, bool may_wait) {
     if (!gy_list_is_empty(&state->changed))
       gy_watchers_commit(loop);
     may_wait = may_wait && gy_list_is_empty(&state->raised);
-    int timeout_ms = may_wait ? sleep_limit_ms(loop) : 0;
-    if (GY_HOOKED(before_wait))
-      timeout_ms = gy_hooks->before_wait(loop, timeout_ms);
-    int found = wait_for_events(loop, events, timeout_ms);
-    int count = found > 0 ? found : 0;
-    if (GY_HOOKED(after_wait))
-      count = gy_hooks->after_wait(loop, events, count);
-    uv_update_time(loop);
+    int count = GY_HOOKED(wait)
+                    ? gy_hooks->wait(loop, events, may_wait)
+                    : gy_wait_for_events(loop, events, may_wait ? gy_sleep_limit_ms(loop) : 0);
+    gy_update_time(loop);
 
     bool ends_phase = false;
     bool progressed = deliver_raised(loop);
     progressed |= deliver_batch(loop, events, count, &ends_phase) > 0;
     if (progressed) {
-      if (ends_phase || found < BATCH_SIZE)
+      if (ends_phase || count < BATCH_SIZE)
         return;
       may_wait = false;
       batches++;

@@ -50,7 +50,7 @@ static void turn(uv_loop_t *loop, uv_run_mode mode) {
 int uv_run(uv_loop_t *loop, uv_run_mode mode) {
   bool alive = uv_loop_alive(loop);
   if (!alive)
-    uv_update_time(loop);
+    gy_update_time(loop);
   else if (mode == UV_RUN_DEFAULT && !loop->stop_flag)
     gy_run_timers(loop);
 
@@ -91,5 +91,6 @@ uint64_t uv_now(const uv_loop_t *loop) {
 }
 
 void uv_update_time(uv_loop_t *loop) {
-  loop->now_ms = gy_now_ns() / GY_NS_PER_MS;
+  GY_NOTIFY(time_update, loop, true);
+  gy_update_time(loop);
 }

@@ -8,6 +8,7 @@
 #include "loop/part.h"
 #include "loop/watcher.h"
 #include "loop/wheel.h"
+#include "os/clock.h"
 #include "poller/poller.h"
 
 typedef struct {
@@ -47,6 +48,10 @@ typedef struct {
 
 static inline gy_loop_state *gy_state(const uv_loop_t *loop) {
   return loop->internal_fields;
+}
+
+static inline void gy_update_time(uv_loop_t *loop) {
+  loop->now_ms = gy_now_ns() / GY_NS_PER_MS;
 }
 
 #endif

@@ -64,7 +64,8 @@ uint64_t uv_timer_get_due_in(const uv_timer_t *handle) {
 
 void gy_run_timers(uv_loop_t *loop) {
   gy_wheel *wheel = &gy_state(loop)->wheel;
-  uv_update_time(loop);
+  GY_NOTIFY(time_update, loop, false);
+  gy_update_time(loop);
   if (loop->now_ms < wheel->attention_ms)
     return;
   GY_NOTIFY(phase, loop, GY_PHASE_TIMERS);
@@ -75,6 +76,6 @@ void gy_run_timers(uv_loop_t *loop) {
     GY_NOTIFY(timer_due, timer);
     uv_timer_stop(timer);
     uv_timer_again(timer);
-    GY_DISPATCH(loop, GY_CALL_TIMER, timer, timer->timer_cb, timer);
+    GY_DISPATCH(GY_CALL_TIMER, timer, timer->timer_cb, timer);
   }
 }

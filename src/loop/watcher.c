@@ -72,7 +72,7 @@ int gy_watcher_commit(uv_loop_t *loop, gy_watcher *watcher) {
   if (watcher->wanted != watcher->armed) {
     if (watcher->armed == 0)
       watcher->serial = ++state->last_serial;
-    uint64_t tag = (uint64_t)watcher->serial << 32 | (uint32_t)watcher->fd;
+    uint64_t tag = gy_watcher_tag(watcher);
     unsigned edge = watcher->wanted != 0 && watcher->traits & GY_WATCH_EDGE ? EPOLLET : 0;
     error =
         gy_poller_watch(&state->poller, watcher->fd, tag, watcher->armed, watcher->wanted | edge);

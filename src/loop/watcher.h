@@ -78,6 +78,12 @@ void gy_loop_transfer(uv_loop_t *loop, gy_transfer *transfers, unsigned count);
 void gy_watchers_commit(uv_loop_t *loop);
 // Has every watcher announce itself anew to the next poller.
 void gy_watchers_forget_poller(uv_loop_t *loop);
+
+// What the poller hands back with each event.
+static inline uint64_t gy_watcher_tag(const gy_watcher *watcher) {
+  return (uint64_t)watcher->serial << 32 | (uint32_t)watcher->fd;
+}
+
 // The watcher that an event is for, or null if that has since left the poller.
 gy_watcher *gy_watcher_by_tag(const uv_loop_t *loop, uint64_t tag);
 

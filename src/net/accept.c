@@ -53,7 +53,7 @@ void gy_stream_rest_listener(uv_stream_t *listener, int error) {
     uv_timer_start(&part->alarm, on_rested, REST_MS, 0);
   GY_NOTIFY(accept_failed, listener, error);
   if (part->error_cb != NULL)
-    GY_DISPATCH(listener->loop, GY_CALL_CONNECTION, listener, part->error_cb, listener, error);
+    GY_DISPATCH(GY_CALL_CONNECTION, listener, part->error_cb, listener, error);
 }
 
 void gy_stream_forget_listener(uv_stream_t *listener) {
@@ -69,7 +69,9 @@ static bool is_clients_fault(int error) {
 
 void gy_stream_accept(uv_stream_t *listener) {
   gy_watcher *watcher = &listener->io_watcher;
-  int limit = listener->flags & GY_STREAM_ONE_ACCEPT || gy_hooks != NULL ? 1 : ACCEPTS_PER_EVENT;
+  int limit = listener->flags & GY_STREAM_ONE_ACCEPT || GY_HOOKED(keeps_libuv_rules)
+                  ? 1
+                  : ACCEPTS_PER_EVENT;
   for (int accepts = 0; accepts < limit && watcher->wanted != 0; accepts++) {
     int fd = GY_RETRY(accept4(watcher->fd, NULL, NULL, SOCK_NONBLOCK | SOCK_CLOEXEC));
     if (fd < 0) {
@@ -78,7 +80,7 @@ void gy_stream_accept(uv_stream_t *listener) {
       return;
     }
     listener->offered_fd = fd;
-    GY_DISPATCH(listener->loop, GY_CALL_CONNECTION, listener, listener->connection_cb, listener, 0);
+    GY_DISPATCH(GY_CALL_CONNECTION, listener, listener->connection_cb, listener, 0);
     if (listener->offered_fd >= 0)
       gy_watcher_stop(listener->loop, watcher, GY_READABLE);
   }

@@ -44,7 +44,7 @@ static void report_addresses(gy_job *job, int status) {
   free_question(req);
   if (status != 0)
     req->retcode = UV_EAI_CANCELED;
-  GY_DISPATCH(req->loop, GY_CALL_GETADDRINFO, req, req->cb, req, req->retcode, req->addrinfo);
+  GY_DISPATCH(GY_CALL_GETADDRINFO, req, req->cb, req, req->retcode, req->addrinfo);
 }
 
 int uv_getaddrinfo(uv_loop_t *loop, uv_getaddrinfo_t *req, uv_getaddrinfo_cb getaddrinfo_cb,
@@ -95,8 +95,8 @@ static void report_name(gy_job *job, int status) {
   if (status != 0)
     req->retcode = UV_EAI_CANCELED;
   bool found = req->retcode == 0;
-  GY_DISPATCH(req->loop, GY_CALL_GETNAMEINFO, req, req->cb, req, req->retcode,
-              found ? req->host : NULL, found ? req->service : NULL);
+  GY_DISPATCH(GY_CALL_GETNAMEINFO, req, req->cb, req, req->retcode, found ? req->host : NULL,
+              found ? req->service : NULL);
 }
 
 int uv_getnameinfo(uv_loop_t *loop, uv_getnameinfo_t *req, uv_getnameinfo_cb getnameinfo_cb,

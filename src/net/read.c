@@ -52,7 +52,7 @@ static void stop_reading(uv_stream_t *stream) {
 }
 
 static void report(uv_stream_t *stream, ssize_t result, const uv_buf_t *buf) {
-  GY_DISPATCH(stream->loop, GY_CALL_READ, stream, stream->read_cb, stream, result, buf);
+  GY_DISPATCH(GY_CALL_READ, stream, stream->read_cb, stream, result, buf);
 }
 
 void gy_stream_fail_read(uv_stream_t *stream, int error, const uv_buf_t *buf) {
@@ -66,11 +66,11 @@ void gy_stream_read(uv_stream_t *stream) {
   for (int reads = 0; reads < READS_PER_EVENT && stream->flags & GY_STREAM_READING; reads++) {
     uv_buf_t buf = {0};
     uv_read_cb read_cb = stream->read_cb;
-    GY_DISPATCH(stream->loop, GY_CALL_ALLOC, stream, stream->alloc_cb, (uv_handle_t *)stream,
-                SUGGESTED_BYTES, &buf);
+    GY_DISPATCH(GY_CALL_ALLOC, stream, stream->alloc_cb, (uv_handle_t *)stream, SUGGESTED_BYTES,
+                &buf);
     if (!(stream->flags & GY_STREAM_READING)) {
       // The allocator stopped or closed the stream, but must still get its buffer back.
-      GY_DISPATCH(stream->loop, GY_CALL_READ, stream, read_cb, stream, 0, &buf);
+      GY_DISPATCH(GY_CALL_READ, stream, read_cb, stream, 0, &buf);
       return;
     }
     if (buf.base == NULL || buf.len == 0) {

@@ -13,7 +13,7 @@ static void end_connect(uv_stream_t *stream, int status) {
   stream->connecting = NULL;
   gy_request_end(stream->loop);
   if (req->cb != NULL)
-    GY_DISPATCH(stream->loop, GY_CALL_CONNECT, req, req->cb, req, status);
+    GY_DISPATCH(GY_CALL_CONNECT, req, req->cb, req, status);
 }
 
 static void on_connect_event(uv_stream_t *stream, unsigned events) {

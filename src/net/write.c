@@ -98,7 +98,7 @@ static void call_back_writes(uv_stream_t *stream) {
     req->heap_bufs = NULL;
     gy_request_end(stream->loop);
     if (req->cb != NULL)
-      GY_DISPATCH(stream->loop, GY_CALL_WRITE, req, req->cb, req, req->status);
+      GY_DISPATCH(GY_CALL_WRITE, req, req->cb, req, req->status);
   }
 }
 
@@ -109,7 +109,7 @@ static void end_shutdown(uv_stream_t *stream, int status) {
     stream->flags |= GY_STREAM_SHUT;
   gy_request_end(stream->loop);
   if (req->cb != NULL)
-    GY_DISPATCH(stream->loop, GY_CALL_SHUTDOWN, req, req->cb, req, status);
+    GY_DISPATCH(GY_CALL_SHUTDOWN, req, req->cb, req, status);
 }
 
 void gy_stream_write(uv_stream_t *stream) {

@@ -11,10 +11,6 @@ uint64_t gy_now_ns(void) {
   return (uint64_t)now.tv_sec * GY_NS_PER_S + now.tv_nsec;
 }
 
-uint64_t uv_hrtime(void) {
-  return gy_now_ns();
-}
-
 int uv_clock_gettime(uv_clock_id clock_id, uv_timespec64_t *ts) {
   if (ts == NULL)
     return UV_EFAULT;

@@ -20,7 +20,7 @@ static loop_jobs *jobs_of(const uv_loop_t *loop) {
   return gy_loop_part(loop, GY_PART_POOL);
 }
 
-void gy_job_deliver(gy_job *job) {
+static void deliver(gy_job *job) {
   jobs_of(job->loop)->file_jobs -= job->type->job_class == GY_JOB_FILE;
   gy_request_end(job->loop);
   job->type->done(job, job->is_cancelled ? UV_ECANCELED : 0);
@@ -34,11 +34,8 @@ static void on_returned(uv_async_t *doorbell) {
     next = link->next;
     gy_list_prepend(&batch, link);
   }
-  for (gy_list *link; (link = gy_list_shift(&batch)) != NULL;) {
-    gy_job *job = GY_OWNER(link, gy_job, link);
-    if (!GY_HOOKED(hold_job) || !gy_hooks->hold_job(job))
-      gy_job_deliver(job);
-  }
+  for (gy_list *link; (link = gy_list_shift(&batch)) != NULL;)
+    deliver(GY_OWNER(link, gy_job, link));
 }
 
 void gy_job_return(gy_job *job) {
@@ -79,6 +76,7 @@ int gy_job_submit(uv_loop_t *loop, gy_job *job, const gy_job_type *type) {
     GY_NOTIFY(job, job, GY_JOB_CANCELLED);
     return error;
   }
+  GY_NOTIFY(job, job, GY_JOB_SUBMITTED);
   loop->active_reqs.count++;
   jobs_of(loop)->file_jobs += type->job_class == GY_JOB_FILE;
   return 0;

@@ -42,7 +42,7 @@ static inline void *gy_job_request(gy_job *job) {
 // nor a tool has asked for libuv's exact behaviour.
 bool gy_pool_may_be_skipped(uv_loop_t *loop);
 
-// Calls `done` for a job that the hold_job hook kept back.
-void gy_job_deliver(gy_job *job);
+// Hands a finished job back to its loop, from any thread.
+void gy_job_return(gy_job *job);
 
 #endif

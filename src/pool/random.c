@@ -22,8 +22,8 @@ static void do_fill(gy_job *job) {
 
 static void after_fill(gy_job *job, int status) {
   uv_random_t *req = gy_job_request(job);
-  GY_DISPATCH(req->loop, GY_CALL_RANDOM, req, req->cb, req, status != 0 ? status : req->status,
-              req->buf, req->buflen);
+  GY_DISPATCH(GY_CALL_RANDOM, req, req->cb, req, status != 0 ? status : req->status, req->buf,
+              req->buflen);
 }
 
 int uv_random(uv_loop_t *loop, uv_random_t *req, void *buf, size_t buflen, unsigned flags,

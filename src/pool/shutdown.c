@@ -3,7 +3,6 @@
 #include "os/title.h"
 #include "pool/workers.h"
 
-// Also at exit, so that writes already queued reach their files.
 __attribute__((destructor)) void uv_library_shutdown(void) {
   gy_workers_shutdown();
   gy_title_release();

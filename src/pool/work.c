@@ -12,7 +12,7 @@ static void do_work(gy_job *job) {
 static void after_work(gy_job *job, int status) {
   uv_work_t *req = gy_job_request(job);
   if (req->after_work_cb != NULL)
-    GY_DISPATCH(req->loop, GY_CALL_AFTER_WORK, req, req->after_work_cb, req, status);
+    GY_DISPATCH(GY_CALL_AFTER_WORK, req, req->after_work_cb, req, status);
 }
 
 static int queue(uv_loop_t *loop, uv_work_t *req, uv_work_cb work_cb,

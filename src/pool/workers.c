@@ -44,7 +44,7 @@ static const char *size_setting(void) {
 }
 
 bool gy_workers_are_strict(void) {
-  return gy_hooks != NULL || has_fixed_size || size_setting() != NULL;
+  return GY_HOOKED(keeps_libuv_rules) || has_fixed_size || size_setting() != NULL;
 }
 
 static gy_job *first_of(gy_job_class job_class) {
@@ -82,7 +82,7 @@ static worker *choose_worker(void) {
   if (pool.is_waking)
     return NULL;
   bool needs_spare = pool.idle[false] == NULL;
-  if (needs_spare && (has_fixed_size || gy_hooks != NULL || pool.is_closing))
+  if (needs_spare && (has_fixed_size || GY_HOOKED(keeps_libuv_rules) || pool.is_closing))
     return NULL;
   if (next_job(needs_spare) == NULL)
     return NULL;
@@ -113,7 +113,8 @@ static void run_job(gy_job *job) {
   GY_NOTIFY(job, job, GY_JOB_STARTED);
   job->type->work(job);
   GY_NOTIFY(job, job, GY_JOB_FINISHED);
-  gy_job_return(job);
+  if (!GY_HOOKED(keep_result) || !gy_hooks->keep_result(job))
+    gy_job_return(job);
 
   pthread_mutex_lock(&lock);
   pool.running[job_class]--;
@@ -199,7 +200,13 @@ static void forget_pool(void) {
   has_fixed_size = false;
 }
 
-void gy_workers_shutdown(void) {
+unsigned gy_workers_size(void) {
+  return pool.size;
+}
+
+// Also at exit, so that writes already queued reach their files.
+__attribute__((destructor)) void gy_workers_shutdown(void) {
+  GY_NOTIFY(pool_closing);
   pthread_mutex_lock(&lock);
   bool is_ours_to_close = !pool.is_closing;
   pool.is_closing = true;

@@ -16,7 +16,7 @@ bool gy_workers_are_strict(void);
 // Ends the threads once the queue is empty.
 void gy_workers_shutdown(void);
 
-// Hands a job back to its loop, from any thread. Defined in pool.c.
-void gy_job_return(gy_job *job);
+// The number of regular threads, once there has been a job.
+unsigned gy_workers_size(void);
 
 #endif

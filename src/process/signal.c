@@ -33,7 +33,7 @@ static void deliver(signals *part, const gy_caught *caught) {
     if (handle->signum != caught->signum || handle->started_after >= caught->serial)
       continue;
     uint64_t started_after = handle->started_after;
-    GY_DISPATCH(handle->loop, GY_CALL_SIGNAL, handle, handle->signal_cb, handle, handle->signum);
+    GY_DISPATCH(GY_CALL_SIGNAL, handle, handle->signal_cb, handle, handle->signum);
     // Unless the callback has started it anew.
     if (handle->flags & ONE_SHOT && handle->started_after == started_after)
       uv_signal_stop(handle);

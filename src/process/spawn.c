@@ -63,7 +63,7 @@ static void on_sigchld(uv_signal_t *sigchld, int signum) {
     int status = process->wait_status;
     gy_handle_stop(process);
     if (process->exit_cb != NULL)
-      GY_DISPATCH(process->loop, GY_CALL_EXIT, process, process->exit_cb, process,
+      GY_DISPATCH(GY_CALL_EXIT, process, process->exit_cb, process,
                   WIFEXITED(status) ? WEXITSTATUS(status) : 0,
                   WIFSIGNALED(status) ? WTERMSIG(status) : 0);
   }

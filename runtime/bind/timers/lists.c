@@ -65,6 +65,10 @@ timer_list *timer_list_for(uint32_t duration_ms, uint64_t deadline_ms) {
   return list;
 }
 
+timer_list *timer_list_at(size_t index) {
+  return index < count ? heap[index] : NULL;
+}
+
 timer_list *timer_list_first(void) {
   return count > 0 ? heap[0] : NULL;
 }

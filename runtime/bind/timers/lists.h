@@ -21,6 +21,9 @@ timer_list *timer_list_for(uint32_t duration_ms, uint64_t deadline_ms);
 /* The list with the earliest deadline, or NULL. */
 timer_list *timer_list_first(void);
 
+/* Every list, in no order, for indexes from 0 until it gives NULL. */
+timer_list *timer_list_at(size_t index);
+
 void timer_list_postpone(timer_list *list, uint64_t deadline_ms);
 void timer_list_free(timer_list *list);
 

@@ -23,6 +23,21 @@ size_t rt_held_timer_count(void) {
   return held_count;
 }
 
+size_t rt_list_held_timers(rt_held_timer *found, size_t capacity) {
+  size_t count = 0, visits = 64 * capacity;
+  const timer_list *list;
+  for (size_t i = 0; visits > 0 && count < capacity && (list = timer_list_at(i)) != NULL; i++) {
+    const ring *place = list->timers.next;
+    for (; place != &list->timers && visits > 0 && count < capacity;
+         place = place->next, visits--) {
+      const timer *each = (const timer *)place;
+      if (each->call.held)
+        found[count++] = (rt_held_timer){&each->call.callback, list->duration_ms};
+    }
+  }
+  return count;
+}
+
 static uv_timer_t *alarm_handle(void) {
   if (alarm_clock.loop == NULL) {
     uv_timer_init(rt_loop(), &alarm_clock);
@@ -131,6 +146,10 @@ timer *timer_by_number(JSValueConst number) {
 /* Returns false if it threw. An interval is due again before the checkpoint runs. */
 static bool fire(timer *self) {
   JSContext *ctx = rt_context();
+  if (rt_current_observer != NULL) {
+    uint64_t due_ns = self->start_ns + (uint64_t)self->list->duration_ms * NS_PER_MS;
+    rt_current_observer->timer_due(&self->call.callback, MAX(rt_now_ns(), due_ns) - due_ns);
+  }
   leave_list(self);
   uint64_t began_ns = self->repeats ? rt_now_ns() : 0;
   rt_scope_open();

@@ -27,8 +27,7 @@ static bool is_receiving(const uv_udp_t *handle) {
 
 static void report(const reception *to, ssize_t result, const uv_buf_t *buf, const void *sender,
                    unsigned flags) {
-  GY_DISPATCH(to->handle->loop, GY_CALL_UDP_RECV, to->handle, to->recv_cb, to->handle, result, buf,
-              sender, flags);
+  GY_DISPATCH(GY_CALL_UDP_RECV, to->handle, to->recv_cb, to->handle, result, buf, sender, flags);
 }
 
 // Returns 0, having had the buffer back, if there is no point in going on.
@@ -41,8 +40,8 @@ static bool begin(reception *to, uv_udp_t *handle) {
   if (!is_receiving(handle))
     return false;
   *to = (reception){handle, handle->recv_cb, {0}};
-  GY_DISPATCH(handle->loop, GY_CALL_ALLOC, handle, handle->alloc_cb, (uv_handle_t *)handle,
-              DATAGRAM_BYTES, &to->buf);
+  GY_DISPATCH(GY_CALL_ALLOC, handle, handle->alloc_cb, (uv_handle_t *)handle, DATAGRAM_BYTES,
+              &to->buf);
   if (to->buf.base == NULL || to->buf.len == 0)
     return report_nothing(to, UV_ENOBUFS, 0);
   return is_receiving(handle) || report_nothing(to, UV_EAGAIN, 0);

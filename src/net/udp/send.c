@@ -69,7 +69,7 @@ static void call_back(uv_udp_t *handle) {
     req->bufs = NULL;
     gy_request_end(handle->loop);
     if (req->cb != NULL)
-      GY_DISPATCH(handle->loop, GY_CALL_UDP_SEND, req, req->cb, req, req->status);
+      GY_DISPATCH(GY_CALL_UDP_SEND, req, req->cb, req, req->status);
   }
   handle->flags &= ~GY_UDP_CALLING_BACK;
   gy_udp_update_activity(handle);

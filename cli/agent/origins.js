@@ -1,0 +1,54 @@
+'use strict';
+// Notes where each pool request and handle comes from, around the functions that make them. Async
+// hooks could tell as much, but would slow every request of a server.
+const { record, storeStack, callSites } = require('./record');
+
+/**
+ * A proxy keeps the function's name, length and properties, such as its promisified form.
+ * @param {any} owner
+ * @param {Iterable<string>} names
+ * @param {(args: unknown[]) => boolean} [applies]
+ */
+function wrap(owner, names, applies = () => true) {
+  for (const name of names) {
+    const { value, writable } = Object.getOwnPropertyDescriptor(owner, name) ?? {};
+    if (typeof value !== 'function' || !writable) continue;
+    owner[name] = new Proxy(value, {
+      apply(target, receiver, args) {
+        if (!applies(args)) return Reflect.apply(target, receiver, args);
+        const outer = record.swapOrigin(0);
+        record.swapOrigin(outer || storeStack(name, callSites()));
+        try {
+          return Reflect.apply(target, receiver, args);
+        } finally {
+          record.swapOrigin(outer);
+        }
+      },
+    });
+  }
+}
+
+/** @param {unknown[]} args */
+const hasCallback = (args) => typeof args.at(-1) === 'function';
+
+function watchOrigins() {
+  const fs = require('node:fs');
+  const net = require('node:net');
+  const dns = require('node:dns');
+  const zlib = require('node:zlib');
+  /** @param {object} module */
+  const withSyncTwin = (module) => Object.keys(module).filter((name) => `${name}Sync` in module);
+
+  wrap(fs, [...withSyncTwin(fs), 'watch', 'watchFile']);
+  wrap(fs.promises, Object.keys(fs.promises));
+  wrap(zlib, withSyncTwin(zlib));
+  const crypto = require('node:crypto');
+  wrap(crypto, [...withSyncTwin(crypto), 'randomBytes', 'sign', 'verify'], hasCallback);
+  for (const owner of [dns, dns.promises]) wrap(owner, ['lookup', 'lookupService']);
+  wrap(net.Socket.prototype, ['connect', 'ref']);
+  wrap(net.Server.prototype, ['listen', 'ref']);
+  wrap(require('node:dgram'), ['createSocket']);
+  wrap(require('node:child_process'), ['spawn', 'exec', 'execFile', 'fork']);
+}
+
+module.exports = { watchOrigins };

@@ -1,0 +1,67 @@
+'use strict';
+// Finds out what holds the loop: counts ticks and microtasks, and starts the sampler's thread.
+const { promiseHooks } = require('node:v8');
+const { Worker, isMainThread } = require('node:worker_threads');
+const { QUEUE, record } = require('./record');
+const { setInterval } = require('./timers');
+
+const REFILL_COUNT = 1024;
+const HOUSEKEEPING_MS = 100;
+const HANDSHAKE_MS = 5000;
+/** The states of the word that the two threads share. */
+const SAMPLER = { starting: 0, running: 1, stopping: 2, stopped: 3 };
+
+/** @param {number} queue */
+function counter(queue) {
+  let count = 0;
+  return () => {
+    if (++count % REFILL_COUNT === 0) record.refill(queue);
+  };
+}
+
+function countTicks() {
+  const count = counter(QUEUE.tick);
+  const original = process.nextTick;
+  process.nextTick = function nextTick(callback, ...args) {
+    count();
+    original(callback, ...args);
+  };
+}
+
+/** @param {string} addon */
+function startSampler(addon) {
+  const state = new Int32Array(new SharedArrayBuffer(4));
+  const workerData = { addon, state, SAMPLER };
+  const options = { workerData, execArgv: [], env: {}, stdout: true, stderr: true };
+  // Without a sampler the report has no function names, but the program must still run.
+  new Worker(`${__dirname}/sampler.js`, options).on('error', () => {}).unref();
+  Atomics.wait(state, 0, SAMPLER.starting, HANDSHAKE_MS);
+  process.on('exit', () => {
+    if (Atomics.compareExchange(state, 0, SAMPLER.running, SAMPLER.stopping) !== SAMPLER.running)
+      return;
+    Atomics.notify(state, 0);
+    Atomics.wait(state, 0, SAMPLER.stopping, HANDSHAKE_MS);
+  });
+}
+
+/** @param {string} addon @param {() => void} listTimers */
+function watchStalls(addon, listTimers) {
+  /** @type {Function | undefined} */
+  let stopCounting;
+  countTicks();
+  setInterval(() => {
+    listTimers();
+    stopCounting?.();
+    stopCounting = undefined;
+  }, HOUSEKEEPING_MS).unref();
+  if (!isMainThread || !process.features.inspector) return;
+
+  // Counting promises slows them, so the sampler asks for it only once the loop is held up.
+  const countMicrotasks = () => {
+    stopCounting ??= promiseHooks.onBefore(counter(QUEUE.microtask));
+  };
+  Object.defineProperty(globalThis, Symbol.for('gyre.countMicrotasks'), { value: countMicrotasks });
+  startSampler(addon);
+}
+
+module.exports = { watchStalls };

@@ -1,0 +1,23 @@
+// The parts of the gyre command.
+#ifndef GYRE_CLI_H
+#define GYRE_CLI_H
+
+enum {
+  EXIT_USAGE = 2,
+  EXIT_CANNOT_RUN = 126,
+  EXIT_NOT_FOUND = 127,
+};
+
+_Noreturn void cli_fail(int status, const char *format, ...) __attribute__((format(printf, 2, 3)));
+// Like sprintf, into memory that is never freed.
+char *cli_format(const char *format, ...) __attribute__((format(printf, 1, 2)));
+// A path within the folder that holds our bin, lib and share.
+char *cli_installed(const char *path);
+
+// `gyre exec`, given the arguments that follow those words.
+_Noreturn void cli_exec(char **arguments);
+
+// Reports the runtime's queues to the recorder and the scheduler, if a tool has attached them.
+void cli_observe_runtime(void);
+
+#endif

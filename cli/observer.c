@@ -1,0 +1,121 @@
+// Tells the recorder what the runtime's queues do. Stacks are dear, so beyond the first detailed
+// runs they are taken only for timers, handles and pool requests, and while the loop is held up.
+#include <gyre.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "bind/timers/timers.h"
+#include "cli.h"
+#include "core/runtime.h"
+#include "core/task.h"
+
+enum {
+  MAX_LISTED_TIMERS = 64
+};
+
+static const gyre_queue queues[] = {
+    [RT_QUEUE_BINDING] = GYRE_QUEUE_CALLBACK, [RT_QUEUE_MAIN] = GYRE_QUEUE_MAIN,
+    [RT_QUEUE_TICK] = GYRE_QUEUE_TICK,        [RT_QUEUE_MICROTASK] = GYRE_QUEUE_MICROTASK,
+    [RT_QUEUE_TIMER] = GYRE_QUEUE_TIMER,      [RT_QUEUE_IMMEDIATE] = GYRE_QUEUE_IMMEDIATE,
+};
+
+static bool is_scheduled, wants_detail;
+static uint64_t recorded_runs; // a stack of bits: whether each run in progress was entered
+static unsigned depth;
+
+// Takes a string of the engine's, which may be null after an exception.
+static gyre_text store(JSContext *ctx, const char *text) {
+  if (text == NULL)
+    JS_FreeValue(ctx, JS_GetException(ctx));
+  gyre_text stored = text != NULL ? gyre_record_text(text, strlen(text)) : 0;
+  JS_FreeCString(ctx, text);
+  return stored;
+}
+
+static gyre_text current_stack(void) {
+  JSContext *ctx = rt_context();
+  return depth > 0 && !JS_HasException(ctx) ? store(ctx, rt_backtrace(ctx)) : 0;
+}
+
+static gyre_text name_of(JSValueConst function) {
+  JSContext *ctx = rt_context();
+  JSValue name = JS_IsObject(function) ? rt_peek(ctx, function, "name") : JS_UNDEFINED;
+  gyre_text stored = JS_IsString(name) ? store(ctx, JS_ToCString(ctx, name)) : 0;
+  JS_FreeValue(ctx, name);
+  return stored;
+}
+
+static uint32_t on_scheduled(JSContext *ctx, rt_queue queue, JSValueConst function) {
+  // The scheduler may let time pass here, as it may where Node reads the clock for a new timer.
+  if (is_scheduled && queue == RT_QUEUE_TIMER)
+    uv_update_time(rt_loop());
+  if (!gyre_is_recording() || (!wants_detail && queue != RT_QUEUE_TIMER))
+    return 0;
+  gyre_text origin = current_stack();
+  if (wants_detail)
+    gyre_record_scheduled(&(gyre_task){queues[queue], name_of(function), origin, 0});
+  return origin;
+}
+
+static void on_enter(JSContext *ctx, rt_queue queue, JSValueConst function, uint32_t origin) {
+  static unsigned counts[RT_QUEUE_IMMEDIATE + 1];
+  if (queue == RT_QUEUE_MAIN && depth == 0)
+    uv_update_time(rt_loop()); // makes the loop, and so the record, before the script starts
+  if (!gyre_is_recording())
+    return;
+  bool is_checkpoint = queue == RT_QUEUE_TICK || queue == RT_QUEUE_MICROTASK;
+  if (is_checkpoint && ++counts[queue] % GYRE_REFILL_COUNT == 0)
+    gyre_record_refill(queues[queue]);
+  wants_detail = wants_detail && gyre_record_wants_detail();
+  bool is_recorded = depth < 64 && (wants_detail || (!is_checkpoint && queue != RT_QUEUE_BINDING));
+  if (depth++ < 64)
+    recorded_runs = recorded_runs << 1 | is_recorded;
+  if (is_recorded)
+    gyre_record_enter(
+        &(gyre_task){queues[queue], queue != RT_QUEUE_MAIN ? name_of(function) : 0, origin, 0});
+}
+
+static void on_leave(JSContext *ctx) {
+  if (!gyre_is_recording() || --depth >= 64)
+    return;
+  if (recorded_runs & 1)
+    gyre_record_leave();
+  recorded_runs >>= 1;
+}
+
+static void on_running(JSContext *ctx) {
+  if (gyre_is_recording() && gyre_record_wants_sample())
+    gyre_record_sample(current_stack());
+}
+
+static gyre_task task_of_timer(const rt_callback *callback, uint32_t delay_ms) {
+  return (gyre_task){GYRE_QUEUE_TIMER, name_of(callback->function), callback->origin, delay_ms};
+}
+
+static void on_timer_due(const rt_callback *callback, uint64_t late_ns) {
+  if (gyre_is_recording()) {
+    gyre_task task = task_of_timer(callback, 0);
+    gyre_record_late_timer(&task, late_ns / 1e3);
+  }
+}
+
+static void list_timers(void) {
+  rt_held_timer held[MAX_LISTED_TIMERS];
+  gyre_task tasks[MAX_LISTED_TIMERS];
+  size_t count = rt_list_held_timers(held, MAX_LISTED_TIMERS);
+  for (size_t i = 0; i < count; i++)
+    tasks[i] = task_of_timer(held[i].callback, held[i].delay_ms);
+  gyre_record_timers(tasks, count == MAX_LISTED_TIMERS ? rt_held_timer_count() : count);
+}
+
+void cli_observe_runtime(void) {
+  static const rt_observer observer = {on_scheduled, on_enter, on_leave, on_running, on_timer_due};
+  static const gyre_engine engine = {current_stack, list_timers};
+  is_scheduled = getenv("GYRE_PLAN") != NULL;
+  if (is_scheduled || gyre_is_recording())
+    rt_current_observer = &observer;
+  if (gyre_is_recording()) {
+    gyre_record_engine(&engine);
+    wants_detail = gyre_record_wants_detail();
+  }
+}

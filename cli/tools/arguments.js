@@ -1,0 +1,80 @@
+'use strict';
+// A tool's command line: its options, then `FILE [ARG...]` or `-- PROGRAM [ARG...]`.
+const { ToolError } = require('./errors');
+
+/**
+ * @typedef {{ command: string[], isProgram: boolean }} Target
+ * @typedef {[name: string, value: '' | 'N' | 'DURATION' | 'FILE' | 'FOLDER' | 'I/N', help: string]} Option
+ * @typedef {{ usage: string, about: string, options: Option[], operands?: number }} Syntax
+ */
+
+/** @type {Record<string, number>} */
+const MILLISECONDS = { us: 0.001, ms: 1, s: 1000, m: 60_000, h: 3_600_000 };
+
+/** @param {Option} option @param {string} text */
+function parseValue([name, kind], text) {
+  const refuse = (/** @type {string} */ example) =>
+    new ToolError(`--${name} takes ${example}, not '${text}'`);
+  if (kind === 'N') {
+    if (!/^\d{1,9}$/.test(text)) throw refuse('a whole number');
+    return Number(text);
+  }
+  if (kind === 'DURATION') {
+    const [, amount, unit] = /^(\d{1,9}(?:\.\d+)?)(us|ms|s|m|h)$/.exec(text) ?? [];
+    if (!amount || Number(amount) * MILLISECONDS[unit] >= 2 ** 31)
+      throw refuse('a duration such as 50ms or 2s');
+    return Number(amount) * MILLISECONDS[unit];
+  }
+  if (kind === 'I/N') {
+    const [index, count] = (/^(\d{1,6})\/(\d{1,6})$/.exec(text) ?? []).slice(1).map(Number);
+    if (!(index >= 1 && index <= count)) throw refuse('a share such as 1/4');
+    return { index, count };
+  }
+  return text;
+}
+
+/** @param {Syntax} syntax */
+function helpText({ usage, about, options }) {
+  const rows = options.map(
+    ([name, value, help]) => `  ${`--${name} ${value}`.padEnd(26)}${help}\n`,
+  );
+  const target =
+    "TARGET is FILE [ARG...] for Gyre's runtime, or -- PROGRAM [ARG...] for any other.";
+  return `Usage: ${usage}\n\n${about}\n${target}\n\n${rows.join('')}`;
+}
+
+/**
+ * @param {string[]} args
+ * @param {Syntax} syntax
+ * @returns {{ values: Record<string, any>, operands: string[], target: Target }}
+ */
+function parseArguments(args, syntax) {
+  /** @type {Record<string, any>} */
+  const values = {};
+  const operands = [];
+  const rest = [...args];
+  while (rest.length > 0 && rest[0] !== '--') {
+    if (!rest[0].startsWith('-')) {
+      if (operands.length === (syntax.operands ?? 0)) break;
+      operands.push(...rest.splice(0, 1));
+      continue;
+    }
+    const [, name, attached] = /^-+([^=]*)(?:=(.*))?$/s.exec(rest.splice(0, 1)[0]) ?? [];
+    if (name === 'help' || name === 'h') {
+      process.stdout.write(helpText(syntax));
+      process.exit(0);
+    }
+    const option = syntax.options.find(([known]) => known === name);
+    if (!option) throw new ToolError(`there is no option --${name} (see --help)`);
+    const text = option[1] === '' ? '' : (attached ?? rest.shift());
+    if (text === undefined) throw new ToolError(`--${name} needs a value: ${option[1]}`);
+    values[name] = option[1] === '' ? true : parseValue(option, text);
+  }
+  const isProgram = rest[0] === '--';
+  const command = rest.slice(Number(isProgram));
+  if (command.length === 0 && values.from === undefined)
+    throw new ToolError(`nothing to run. Usage: ${syntax.usage}`);
+  return { values, operands, target: { command, isProgram } };
+}
+
+module.exports = { parseArguments };

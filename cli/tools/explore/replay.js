@@ -1,0 +1,59 @@
+'use strict';
+// `gyre replay`: repeats a run that `gyre explore` found.
+const { parseArguments } = require('../arguments');
+const { ToolError } = require('../errors');
+const {
+  NO_LOOP,
+  scratchFolder,
+  startTarget,
+  checkTarget,
+  statusOf,
+  endLike,
+  passSignals,
+} = require('../target');
+const { writePlan, takeLogs, findDivergence } = require('./plan');
+const { readSchedule } = require('./schedule');
+
+/** @type {import('../arguments').Syntax} */
+const SYNTAX = {
+  usage: 'gyre replay SCHEDULE TARGET',
+  about:
+    'Repeats one run that `gyre explore` found. Exits with 2 if the program no longer fits it.',
+  options: [],
+  operands: 1,
+};
+
+/** Prepares a run in a schedule's order. Afterwards `check` throws if it diverged. @param {string} file @param {string} folder */
+function followSchedule(file, folder) {
+  const schedule = readSchedule(file);
+  writePlan(folder, schedule);
+  /** @param {import('../target').Ending} ending */
+  function check(ending) {
+    const log = takeLogs(folder);
+    if (log.pids.size === 0) throw new ToolError(NO_LOOP);
+    const divergence = findDivergence(schedule, log);
+    if (divergence)
+      throw new ToolError(`${divergence}. This run says nothing about the schedule's order.`);
+    if (schedule.exit !== undefined && schedule.exit !== statusOf(ending)) {
+      process.stderr.write(
+        `gyre: the run followed the schedule, and exited with ${statusOf(ending)} where it once gave ${Number(schedule.exit)}\n`,
+      );
+    }
+  }
+  return { plan: { folder, seed: schedule.seed }, check };
+}
+
+/** @param {string[]} args */
+async function replay(args) {
+  const { operands, target } = parseArguments(args, SYNTAX);
+  if (operands.length === 0) throw new ToolError(`no schedule. Usage: ${SYNTAX.usage}`);
+  checkTarget(target);
+  const { plan, check } = followSchedule(operands[0], scratchFolder());
+  const { child, ended } = startTarget(target, { plan }, { stdio: 'inherit' });
+  passSignals(child);
+  const ending = await ended;
+  check(ending);
+  endLike(ending);
+}
+
+module.exports = { replay, followSchedule };

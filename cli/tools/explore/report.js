@@ -1,0 +1,106 @@
+'use strict';
+// The report of a search, as text.
+const { counted, printable, styles, shellWord } = require('../words');
+
+/**
+ * @typedef {object} Outcome
+ * @property {string} stdout
+ * @property {string} stderr
+ * @property {number} exit
+ * @property {boolean} hung
+ * @property {number} count
+ * @property {number} firstRun
+ * @property {import('./schedule').Schedule} plan
+ * @property {string} [schedule] The file that holds `plan`.
+ * @property {{ from: number, repeats: number, attempts: number, sentences: string[], reasons: string[] }} [shrunk]
+ */
+
+const OUTCOMES_PRINTED = 10;
+const EXCERPT_LENGTH = 90;
+
+/** @param {Outcome} outcome */
+const hasFailed = ({ exit, hung }) => exit !== 0 || hung;
+
+/** @param {Outcome} outcome */
+function describe(outcome) {
+  const lines = (outcome.stdout.trim() || outcome.stderr.trim()).split('\n');
+  const telling =
+    (hasFailed(outcome) && lines.find((line) => /\w*Error\b|^\s*not ok|\bFAIL/.test(line))) ||
+    lines.at(-1) ||
+    '';
+  const excerpt =
+    telling.trim().length > EXCERPT_LENGTH
+      ? `${telling.trim().slice(0, EXCERPT_LENGTH)}...`
+      : telling.trim();
+  const ending = outcome.hung
+    ? 'HUNG'
+    : outcome.exit > 128
+      ? `CRASHED, signal ${outcome.exit - 128}`
+      : `FAILED, exit ${outcome.exit}`;
+  return `${hasFailed(outcome) ? ending : 'ok'}${excerpt && `: "${printable(excerpt)}"`}`;
+}
+
+/** @param {Outcome} outcome @param {import('../arguments').Target} target */
+function describeFailure({ shrunk, plan, schedule }, { command, isProgram }) {
+  if (shrunk === undefined) return [];
+  const count = plan.departures.length;
+  const words = ['gyre', 'replay', String(schedule), ...(isProgram ? ['--'] : []), ...command];
+  const reorderings = counted(count, 'reordering');
+  return [
+    count === 0
+      ? 'It fails in the natural order, with no reordering.'
+      : shrunk.from > count
+        ? `Shrunk from ${shrunk.from} to ${reorderings}:`
+        : `It takes ${reorderings}:`,
+    ...shrunk.sentences.map((sentence) => `  - ${printable(sentence)}`),
+    ...shrunk.reasons.map((reason) => `Why this is legal: ${reason}.`),
+    `Replay (failed ${shrunk.repeats} of ${shrunk.attempts}): ${printable(words.map(shellWord).join(' '))}`,
+  ];
+}
+
+/**
+ * @param {{ runs: number, orders: number, covered: number, randomRuns: number, notVaried: string[], seed: number,
+ *   maxDelayMs: number, stoppedBy?: string }} search
+ * @param {Outcome[]} outcomes Failures first.
+ * @param {import('../arguments').Target} target
+ */
+function printReport(
+  { runs, orders, covered, randomRuns, notVaried, seed, maxDelayMs, stoppedBy },
+  outcomes,
+  target,
+) {
+  const { bold } = styles(process.stdout);
+  const failures = outcomes.filter(hasFailed).reduce((sum, { count }) => sum + count, 0);
+  const verdict = failures > 0 ? `${failures} failed` : 'no failure';
+  const lines = [
+    bold(
+      `${counted(runs, 'run')}, ${counted(orders, 'distinct order')}, ${verdict}${stoppedBy ? ` (stopped by ${stoppedBy})` : ''}.`,
+    ),
+  ];
+  for (const outcome of outcomes.slice(0, OUTCOMES_PRINTED)) {
+    lines.push(
+      '',
+      `${counted(outcome.count, 'run')} ${bold(describe(outcome))} (first: run ${outcome.firstRun})`,
+    );
+    lines.push(...describeFailure(outcome, target).map((line) => `    ${line}`));
+  }
+  if (outcomes.length > OUTCOMES_PRINTED)
+    lines.push(
+      '',
+      `...and ${counted(outcomes.length - OUTCOMES_PRINTED, 'other output')}; --json lists all.`,
+    );
+  const systematic =
+    covered === Infinity
+      ? 'every order that Gyre can make'
+      : covered > 0
+        ? `every order with up to ${counted(covered, 'reordering')}`
+        : 'some orders with one reordering';
+  lines.push(
+    '',
+    `Tried ${systematic}${randomRuns > 0 ? `, and ${randomRuns} at random (--seed ${seed})` : ''}, within ${maxDelayMs} ms of delay.`,
+    `Not varied: ${notVaried.join(', ')}.${failures > 0 ? '' : ' This is not a proof.'}`,
+  );
+  process.stdout.write(`${lines.join('\n')}\n`);
+}
+
+module.exports = { printReport, hasFailed };

@@ -1,0 +1,179 @@
+'use strict';
+// `gyre trace`: runs a program, and reports what went wrong in its loop.
+const fs = require('node:fs');
+const path = require('node:path');
+const { parseArguments } = require('../arguments');
+const { ToolError } = require('../errors');
+const { followSchedule } = require('../explore/replay');
+const { RecordFolder } = require('../record/file');
+const {
+  NO_LOOP,
+  scratchFolder,
+  startTarget,
+  checkTarget,
+  findDescendants,
+  signalIfAlive,
+  endLike,
+  passSignals,
+} = require('../target');
+const { watchLive, nowUs } = require('./live');
+const { CaughtOutput } = require('./output');
+const { buildReport, printReport } = require('./report');
+
+/** @typedef {import('./report').Report} Report */
+
+const DEFAULT_STALL_MS = 50;
+const DETAILED_RUNS = 2000;
+const GRACE_MS = 1000;
+const PASS_ON_MS = 30;
+
+/** @type {import('../arguments').Syntax} */
+const SYNTAX = {
+  usage: 'gyre trace [OPTION...] TARGET',
+  about: 'Runs a program, and reports on standard error what held up its event loop.',
+  options: [
+    ['for', 'DURATION', 'report after this long (2s), with what keeps it alive, and end it'],
+    ['threshold', 'DURATION', 'the shortest delay worth reporting; default 50ms'],
+    ['fail-on-stall', 'DURATION', 'exit with 1 if the loop was held for this long'],
+    ['json', 'FILE', 'write the findings as JSON'],
+    ['html', 'FILE', 'write a page with the findings, a timeline and a step-through'],
+    ['perfetto', 'FILE', 'write every event in the Trace Event format'],
+    ['save', 'FOLDER', 'keep the record there'],
+    ['from', 'FOLDER', 'report on a record that was kept, in place of a TARGET'],
+    ['schedule', 'FILE', 'run in the order that `gyre explore` found'],
+    ['improved', '', "give a PROGRAM libgyre's spare threads and batched accepts"],
+  ],
+};
+
+/** @param {string | undefined} wanted @param {string} scratch */
+function recordFolder(wanted, scratch) {
+  if (wanted === undefined) return scratch;
+  fs.mkdirSync(wanted, { recursive: true, mode: 0o700 });
+  if (fs.readdirSync(wanted).length > 0) throw new ToolError(`${wanted} is not empty`);
+  return fs.realpathSync(wanted);
+}
+
+/** @param {RecordFolder} records */
+function loopsOf(records) {
+  if (records.files().length === 0) throw new ToolError(NO_LOOP);
+  return records.files();
+}
+
+/** @param {string} folder @param {Promise<unknown>} ended @param {number} pid */
+async function endProgram(folder, ended, pid) {
+  const signalAll = (/** @type {NodeJS.Signals} */ signal) =>
+    findDescendants(folder).forEach((each) => signalIfAlive(each, signal));
+  signalIfAlive(pid, 'SIGTERM');
+  signalAll('SIGTERM');
+  const timer = setTimeout(() => signalIfAlive(pid, 'SIGKILL'), GRACE_MS);
+  await ended;
+  clearTimeout(timer);
+  signalAll('SIGKILL');
+}
+
+/** @param {import('../arguments').Target} target @param {Record<string, any>} options */
+async function runTraced(target, options) {
+  checkTarget(target);
+  const scratch = scratchFolder();
+  const records = new RecordFolder(recordFolder(options.save, scratch));
+  const output = options.html ? new CaughtOutput(scratch) : undefined;
+  const following = options.schedule && followSchedule(options.schedule, scratch);
+  const stallMs = Math.min(
+    options.threshold ?? DEFAULT_STALL_MS,
+    options['fail-on-stall'] ?? Infinity,
+  );
+  const record = {
+    folder: records.folder,
+    stallUs: Math.max(1, Math.round(stallMs * 1000)),
+    detailedRuns: options.html || options.perfetto ? DETAILED_RUNS : 0,
+    notesOutput: output !== undefined,
+    asLibuv: target.isProgram && !options.improved,
+  };
+  const { child, ended } = startTarget(
+    target,
+    { record, samples: !following, plan: following?.plan },
+    { stdio: [0, output?.fd ?? 1, 2] },
+  );
+  passSignals(child);
+  const stopWatching = following ? undefined : watchLive(records);
+  const copier = output && setInterval(() => output.passOn(), PASS_ON_MS);
+
+  /** @type {Report | undefined} */
+  let report;
+  // Made at once, before the program tidies up. Ctrl-C may have killed it already.
+  const stop = () => {
+    const running = records.files().filter((each) => each.isRunning() || each.pid === child.pid);
+    if (running.length > 0)
+      report ??= buildReport(records.files(), {
+        atUs: nowUs(),
+        pids: running.map(({ pid }) => pid),
+      });
+  };
+  for (const signal of ['SIGINT', 'SIGTERM'])
+    process.prependListener(/** @type {NodeJS.Signals} */ (signal), stop);
+  /** @type {Promise<void> | undefined} */
+  let timedEnd;
+  const limit =
+    options.for !== undefined &&
+    setTimeout(() => {
+      stop();
+      timedEnd = endProgram(records.folder, ended, Number(child.pid));
+    }, options.for);
+
+  const ending = await ended;
+  if (ending.signal === 'SIGINT') stop();
+  await timedEnd;
+  if (limit) clearTimeout(limit);
+  clearInterval(copier);
+  stopWatching?.();
+  output?.passOn();
+  following?.check(ending);
+  return {
+    records,
+    output,
+    report: report ?? buildReport(loopsOf(records)),
+    ending: timedEnd ? { code: 0, signal: null } : ending,
+  };
+}
+
+/** @param {string} folder */
+function loadSaved(folder) {
+  const records = new RecordFolder(folder);
+  if (records.files().length === 0) throw new ToolError(`${folder} holds no record`);
+  return {
+    records,
+    output: undefined,
+    report: buildReport(records.files()),
+    ending: { code: 0, signal: null },
+  };
+}
+
+/** @param {string[]} args */
+async function trace(args) {
+  const { values: options, target } = parseArguments(args, SYNTAX);
+  // Found out now, and not after an hour's run.
+  for (const file of [options.json, options.html, options.perfetto])
+    if (file) fs.accessSync(path.dirname(file), fs.constants.W_OK);
+  const { records, output, report, ending } = options.from
+    ? loadSaved(options.from)
+    : await runTraced(target, options);
+  printReport(report, process.stderr);
+  if (options.json)
+    fs.writeFileSync(options.json, `${JSON.stringify(report, null, 2)}\n`, { mode: 0o600 });
+  if (options.perfetto) require('./perfetto').writePerfetto(options.perfetto, records.files());
+  if (options.html)
+    require('./html').writePage(options.html, {
+      title: target.command.join(' ') || options.from,
+      records: records.files(),
+      report,
+      output,
+    });
+
+  const limitMs = options['fail-on-stall'];
+  const hasStalled = report.findings.some(
+    ({ kind, durationMs }) => (kind === 'stall' || kind === 'starvation') && durationMs >= limitMs,
+  );
+  endLike(hasStalled && ending.code === 0 ? { code: 1, signal: null } : ending);
+}
+
+module.exports = { trace };

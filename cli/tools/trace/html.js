@@ -1,0 +1,94 @@
+'use strict';
+// Writes the self-contained page. All that comes from the program travels as JSON, and is shown as text.
+const fs = require('node:fs');
+const { PHASES } = require('../record/format');
+const { shared } = require('../target');
+const { headline } = require('./report');
+const { eachSpan, threadNames } = require('./spans');
+const { buildSteps } = require('./steps');
+
+const LANE_ORDER = ['stall', 'waiting', ...PHASES, 'JavaScript', 'pool'];
+const MAX_OUTPUT_PER_STEP = 4096;
+
+/** @param {Float64Array | Float32Array | Uint32Array} numbers */
+const packed = (numbers) => Buffer.from(numbers.buffer).toString('base64');
+
+/** @param {import('../record/file').RecordFile[]} records */
+function buildTimeline(records) {
+  /** @type {Map<import('./spans').Label, number>} */
+  const labels = new Map();
+  const lanes = records.flatMap((record) => {
+    const threads = threadNames(record);
+    /** @type {Record<string, { starts: number[], durations: number[], labels: number[] }>[]} */
+    const byThread = threads.map(() => ({}));
+    eachSpan(record, (event, label) => {
+      const lane = (byThread[event.thread][label.category] ??= {
+        starts: [],
+        durations: [],
+        labels: [],
+      });
+      if (!labels.has(label)) labels.set(label, labels.size);
+      lane.starts.push((event.startUs - records[0].startedUs) / 1000);
+      lane.durations.push(event.durationUs / 1000);
+      lane.labels.push(Number(labels.get(label)));
+    });
+    const process = records.length > 1 ? `${record.pid} ` : '';
+    return byThread.flatMap((own, thread) =>
+      LANE_ORDER.filter((category) => own[category]).map((category) => ({
+        name:
+          process +
+          (category === 'pool'
+            ? threads[thread]
+            : threads[thread] === 'main thread'
+              ? category
+              : `${threads[thread]} ${category}`),
+        category,
+        startsMs: packed(Float64Array.from(own[category].starts)),
+        durationsMs: packed(Float32Array.from(own[category].durations)),
+        labels: packed(Uint32Array.from(own[category].labels)),
+      })),
+    );
+  });
+  return { lanes, labels: [...labels.keys()].map(({ name, site }) => `${name} ${site}`.trim()) };
+}
+
+/**
+ * @param {string} file
+ * @param {{ title: string, records: import('../record/file').RecordFile[], report: import('./report').Report,
+ *   output?: import('./output').CaughtOutput }} contents
+ */
+function writePage(file, { title, records, report, output }) {
+  const readOutput = (/** @type {number} */ start, /** @type {number} */ end) =>
+    output?.read(start, Math.min(end, start + MAX_OUTPUT_PER_STEP)).toString() ?? '';
+  /** @type {import('../../page/data').PageData} */
+  const data = {
+    title,
+    headline: headline(report),
+    findings: report.findings,
+    alive: report.alive,
+    ...buildTimeline(records),
+    steps: buildSteps(records[0], readOutput),
+  };
+  const asset = (/** @type {string} */ name) => fs.readFileSync(shared(name), 'utf8');
+  /** @type {Record<string, string>} */
+  const parts = {
+    styles: `<style>${asset('uplot/uPlot.min.css')}\n${asset('page/page.css')}</style>`,
+    data: `<script type="application/json" id="data">${JSON.stringify(data).replaceAll('<', '\\u003c')}</script>`,
+    scripts: [
+      'uplot/uPlot.iife.min.js',
+      'page/elements.js',
+      'page/timeline.js',
+      'page/stepper.js',
+      'page/page.js',
+    ]
+      .map((name) => `<script>${asset(name)}</script>`)
+      .join('\n'),
+  };
+  fs.writeFileSync(
+    file,
+    asset('page/page.html').replace(/<!-- (\w+) -->/g, (_, name) => parts[name]),
+    { mode: 0o600 },
+  );
+}
+
+module.exports = { writePage };

@@ -1,0 +1,125 @@
+'use strict';
+// Puts the findings of every process in order, as data and as text.
+const { duration, counted, printable, styles } = require('../words');
+const { findHolders } = require('./alive');
+const { gatherEvidence, rank, greatest } = require('./evidence');
+const { findPoolWaits, findAcceptErrors } = require('./pool');
+const { findStalls } = require('./stalls');
+
+/** @typedef {ReturnType<typeof buildReport>} Report */
+
+const FINDINGS_PRINTED = 10;
+const HOLDERS_PRINTED = 20;
+
+/** @param {number} microseconds */
+const toMs = (microseconds) => Math.round(microseconds) / 1000;
+
+/**
+ * @param {import('../record/file').RecordFile[]} records
+ * @param {{ atUs: number, pids: number[] }} [stop] When the user stopped the program, and what was running.
+ */
+function buildReport(records, stop) {
+  const { startedUs, stallUs } = records[0];
+  const all = records.map((record) =>
+    gatherEvidence(record, stop?.pids.includes(record.pid) ? stop.atUs : undefined),
+  );
+  const whose = (/** @type {typeof all[0]} */ { record }) => ({
+    pid: record.pid,
+    program: record.program,
+  });
+  const findings = all.flatMap((evidence) => {
+    const found = [
+      ...findStalls(evidence),
+      ...findPoolWaits(evidence),
+      ...findAcceptErrors(evidence),
+    ];
+    return rank(found, ({ kind, cause }) => kind + cause).map(({ members }) => {
+      const { kind, atUs, costUs, summary, details, culprit } = greatest(
+        members,
+        (each) => each.costUs,
+      );
+      return {
+        kind,
+        ...whose(evidence),
+        atMs: toMs(atUs - startedUs),
+        durationMs: toMs(costUs),
+        count: members.length,
+        summary,
+        details,
+        culprit,
+      };
+    });
+  });
+  const sum = (/** @type {number[]} */ numbers) =>
+    numbers.reduce((total, number) => total + number, 0);
+  const loops = all.flatMap((evidence) => evidence.loops);
+  const busyUs = sum(loops.map((loop) => loop.busyUs));
+  return {
+    version: 1,
+    durationMs: toMs(greatest(all, ({ endUs }) => endUs).endUs - startedUs),
+    thresholdMs: toMs(stallUs),
+    processes: records.length,
+    turns: sum(loops.map(({ turns }) => turns)),
+    busyShare: busyUs / (busyUs + sum(loops.map(({ waitingUs }) => waitingUs))) || 0,
+    droppedEvents: sum(all.map(({ status }) => status.droppedEvents)),
+    droppedNames: sum(all.map(({ status }) => status.droppedTexts)),
+    findings: findings.sort((a, b) => b.durationMs - a.durationMs),
+    alive: all
+      .filter(({ record }) => stop?.pids.includes(record.pid))
+      .flatMap((evidence) =>
+        findHolders(evidence).map((holder) => ({ ...whose(evidence), ...holder })),
+      ),
+  };
+}
+
+/** @param {Report} report */
+function headline({
+  findings,
+  durationMs,
+  thresholdMs,
+  busyShare,
+  turns,
+  processes,
+  droppedEvents,
+  droppedNames,
+}) {
+  const facts = [`busy ${Math.round(100 * busyShare)}%`, counted(turns, 'turn')];
+  if (processes > 1) facts.push(`${processes} processes`);
+  if (droppedEvents > 0) facts.push(`${counted(droppedEvents, 'older event')} dropped`);
+  if (droppedNames > 0) facts.push(`${counted(droppedNames, 'name')} dropped`);
+  const verdict =
+    findings.length > 0
+      ? counted(findings.length, 'finding')
+      : `Healthy: nothing was held up for ${duration(thresholdMs * 1000)}`;
+  return `${verdict} in ${duration(durationMs * 1000)} (${facts.join(', ')}).`;
+}
+
+/** @param {Report} report @param {NodeJS.WriteStream} stream */
+function printReport(report, stream) {
+  const { bold, dim } = styles(stream);
+  const whose = (/** @type {{ program: string, pid: number }} */ { program, pid }) =>
+    report.processes > 1 ? printable(` [${program} ${pid}]`) : '';
+  const more = (/** @type {number} */ count) =>
+    count > 0 ? [`   ...and ${count} more; --json lists all.`] : [];
+  const lines = [bold(headline(report))];
+  for (const [index, finding] of report.findings.slice(0, FINDINGS_PRINTED).entries()) {
+    const repeats = finding.count > 1 ? ` This is the worst of ${finding.count} like it.` : '';
+    const time = dim(`+${(finding.atMs / 1000).toFixed(2)} s${whose(finding)}`);
+    lines.push('', `${index + 1}. ${time}  ${bold(printable(finding.summary))}.${repeats}`);
+    lines.push(...finding.details.map((detail) => `     ${printable(detail)}`));
+  }
+  lines.push(...more(report.findings.length - FINDINGS_PRINTED));
+  if (report.alive.length > 0) {
+    const total = report.alive.reduce((sum, { count }) => sum + count, 0);
+    lines.push('', bold(`${counted(total, 'thing keeps', 'things keep')} the program alive:`));
+    for (const holder of report.alive.slice(0, HOLDERS_PRINTED)) {
+      lines.push(
+        `   ${holder.count > 1 ? `${holder.count} x ` : ''}${printable(holder.what)}${whose(holder)}`,
+      );
+    }
+    lines.push(...more(report.alive.length - HOLDERS_PRINTED));
+  }
+  stream.write(`${lines.join('\n')}\n`);
+}
+
+module.exports = { buildReport, printReport, headline };

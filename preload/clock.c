@@ -1,0 +1,173 @@
+// Stands in for the C library's clocks and timed waits: see src/observe/virtual_clock.h. Until a
+// scheduler starts it, and in programs that have no loop, everything passes straight through.
+#include <dlfcn.h>
+#include <errno.h>
+#include <stdatomic.h>
+#include <sys/param.h>
+#include <sys/time.h>
+#include <time.h>
+#include <unistd.h>
+
+#include "observe/virtual_clock.h"
+#include "os/clock.h"
+
+#define EXPORTED __attribute__((visibility("default")))
+
+// The definition that ours hides.
+#define REAL(name)                                                                                 \
+  ({                                                                                               \
+    static __typeof__(name) *_Atomic real;                                                         \
+    if (real == NULL)                                                                              \
+      real = (__typeof__(name) *)dlsym(RTLD_NEXT, #name);                                          \
+    real;                                                                                          \
+  })
+
+enum {
+  // Engines read the monotonic clock for their own ends, thousands of times and never twice alike.
+  // Scripts read it through uv_hrtime(), or read the wall clock.
+  PROGRAMS_READING = 200,
+  BUSY_WAITING = 200 * PROGRAMS_READING,
+};
+
+static _Thread_local bool is_main_thread;
+static _Atomic int64_t skipped_ns;
+static int64_t now_ns, wall_offset_ns, last_reading_ns, readings;
+
+static int64_t ns_of(const struct timespec *time) {
+  return MIN(time->tv_sec, INT64_MAX / GY_NS_PER_S / 2) * GY_NS_PER_S + time->tv_nsec;
+}
+
+static int64_t real_ns(clockid_t clock) {
+  struct timespec now;
+  REAL(clock_gettime)(clock, &now);
+  return ns_of(&now);
+}
+
+static uint64_t flowing_ns(void) {
+  return real_ns(CLOCK_MONOTONIC) + skipped_ns;
+}
+
+static void advance(uint64_t duration_ns) {
+  now_ns += duration_ns;
+  skipped_ns = MAX(skipped_ns, now_ns - real_ns(CLOCK_MONOTONIC));
+}
+
+static void let_time_flow(void) {
+  is_main_thread = false;
+}
+
+static void start(void) {
+  // From a whole millisecond, so that every run rounds alike.
+  now_ns = roundup(real_ns(CLOCK_MONOTONIC), GY_NS_PER_MS);
+  wall_offset_ns = roundup(real_ns(CLOCK_REALTIME), GY_NS_PER_MS) - now_ns;
+  advance(0);
+  is_main_thread = true;
+  pthread_atfork(NULL, NULL, let_time_flow);
+}
+
+static void begin_turn(void) {
+  readings = 0;
+  last_reading_ns = 0;
+}
+
+static void note_programs_reading(void) {
+  readings += PROGRAMS_READING;
+  now_ns++; // no two are equal
+}
+
+static bool wait_really(pthread_cond_t *cond, pthread_mutex_t *mutex, uint64_t timeout_ns) {
+  struct timespec deadline = gy_timespec_from_ns(real_ns(CLOCK_MONOTONIC) + timeout_ns);
+  return REAL(pthread_cond_clockwait)(cond, mutex, CLOCK_MONOTONIC, &deadline) != ETIMEDOUT;
+}
+
+EXPORTED const gy_clock_control gyre_clock_control = {
+    start, advance, begin_turn, note_programs_reading, flowing_ns, wait_really};
+
+static bool is_wall(clockid_t clock) {
+  return clock == CLOCK_REALTIME || clock == CLOCK_REALTIME_COARSE;
+}
+
+static bool is_virtual(clockid_t clock) {
+  return is_wall(clock) || clock == CLOCK_MONOTONIC || clock == CLOCK_MONOTONIC_COARSE;
+}
+
+static int64_t peek_ns(clockid_t clock) {
+  return is_main_thread ? now_ns + (is_wall(clock) ? wall_offset_ns : 0)
+                        : real_ns(clock) + skipped_ns;
+}
+
+static int64_t read_ns(clockid_t clock) {
+  if (is_main_thread && (readings += is_wall(clock) ? PROGRAMS_READING : 1) > BUSY_WAITING) {
+    int64_t reading_ns = real_ns(CLOCK_MONOTONIC);
+    advance(last_reading_ns != 0 ? reading_ns - last_reading_ns : 0);
+    last_reading_ns = reading_ns;
+  }
+  return peek_ns(clock);
+}
+
+EXPORTED int clock_gettime(clockid_t clock_id, struct timespec *tp) {
+  if (!is_virtual(clock_id))
+    return REAL(clock_gettime)(clock_id, tp);
+  *tp = gy_timespec_from_ns(read_ns(clock_id));
+  return 0;
+}
+
+EXPORTED int gettimeofday(struct timeval *tv, void *tz) {
+  int result = tz != NULL ? REAL(gettimeofday)(tv, tz) : 0;
+  int64_t wall_ns = read_ns(CLOCK_REALTIME);
+  *tv = (struct timeval){wall_ns / GY_NS_PER_S, wall_ns % GY_NS_PER_S / GY_NS_PER_US};
+  return result;
+}
+
+EXPORTED time_t time(time_t *timer) {
+  time_t seconds = read_ns(CLOCK_REALTIME) / GY_NS_PER_S;
+  return timer != NULL ? *timer = seconds : seconds;
+}
+
+// A sleep on the main thread takes the time that it was asked to, or really took if cut short.
+static void count_sleep(int64_t asked_ns, int64_t began_ns) {
+  int64_t slept_ns = real_ns(CLOCK_MONOTONIC) - began_ns;
+  if (is_main_thread)
+    advance(MAX(MIN(asked_ns, slept_ns), 0));
+}
+
+EXPORTED int pthread_cond_clockwait(pthread_cond_t *cond, pthread_mutex_t *mutex,
+                                    clockid_t clock_id, const struct timespec *abstime) {
+  int64_t left_ns = ns_of(abstime) - peek_ns(clock_id), began_ns = real_ns(CLOCK_MONOTONIC);
+  bool is_signalled = wait_really(cond, mutex, MAX(left_ns, 0));
+  count_sleep(left_ns, began_ns);
+  return is_signalled ? 0 : ETIMEDOUT;
+}
+
+EXPORTED int pthread_cond_timedwait(pthread_cond_t *cond, pthread_mutex_t *mutex,
+                                    const struct timespec *abstime) {
+  // The variable's clock cannot be asked for, but the two clocks are decades apart.
+  bool is_by_wall = ns_of(abstime) > real_ns(CLOCK_REALTIME) / 2;
+  return pthread_cond_clockwait(cond, mutex, is_by_wall ? CLOCK_REALTIME : CLOCK_MONOTONIC,
+                                abstime);
+}
+
+EXPORTED int clock_nanosleep(clockid_t clock_id, int flags, const struct timespec *req,
+                             struct timespec *rem) {
+  if (!is_virtual(clock_id))
+    return REAL(clock_nanosleep)(clock_id, flags, req, rem);
+  bool is_absolute = flags & TIMER_ABSTIME;
+  int64_t asked_ns = ns_of(req) - (is_absolute ? peek_ns(clock_id) : 0),
+          began_ns = real_ns(CLOCK_MONOTONIC);
+  struct timespec left = gy_timespec_from_ns(MAX(asked_ns, 0));
+  int error =
+      REAL(clock_nanosleep)(clock_id, 0, is_absolute ? &left : req, is_absolute ? NULL : rem);
+  count_sleep(asked_ns, began_ns);
+  return error;
+}
+
+EXPORTED int nanosleep(const struct timespec *requested_time, struct timespec *remaining) {
+  int error = clock_nanosleep(CLOCK_MONOTONIC, 0, requested_time, remaining);
+  errno = error != 0 ? error : errno;
+  return error != 0 ? -1 : 0;
+}
+
+EXPORTED int usleep(useconds_t useconds) {
+  struct timespec duration = gy_timespec_from_ns((uint64_t)useconds * GY_NS_PER_US);
+  return nanosleep(&duration, NULL);
+}

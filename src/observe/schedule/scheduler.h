@@ -1,0 +1,88 @@
+// Runs the main thread's loop in an order that the plan chooses. docs/explore.md gives the rules.
+//
+// In the poll phase it takes one step at a time: a pool job takes effect, a result or a
+// descriptor's event joins this turn's batch, the turn ends, or time passes until the next timer.
+// Left alone, the oldest event goes first. A departure makes one event wait for a number of other
+// steps.
+#ifndef GYRE_OBSERVE_SCHEDULE_SCHEDULER_H
+#define GYRE_OBSERVE_SCHEDULE_SCHEDULER_H
+
+#include "base/list.h"
+#include "loop/hooks.h"
+#include "observe/schedule/plan.h"
+#include "observe/virtual_clock.h"
+#include "pool/pool.h"
+
+typedef enum {
+  GY_STEP_EFFECT,
+  GY_STEP_RESULT,
+  GY_STEP_EVENT,
+} gy_step_kind;
+
+// A step that could be taken now.
+typedef struct {
+  gy_list link;
+  gy_step_kind kind;
+  char id[GY_ID_SIZE];
+  const char *label;
+  uint32_t origin;
+  long hold, waited; // in steps
+  bool was_passed_over;
+  uint32_t priority;
+  void *subject;
+} gy_candidate;
+
+typedef struct {
+  gy_plan plan;
+  uv_loop_t *loop;
+  gy_list candidates; // oldest first
+  unsigned long steps;
+  uint64_t injected_ns; // delay that has come out of the budget
+} gy_scheduler_state;
+
+extern gy_scheduler_state gy_scheduler;
+
+// scheduler.c
+bool gy_schedule_attach(gy_hook_table *hooks, const char *folder);
+void gy_schedule_start(void);
+// Whether this is the main thread, and `loop` the one whose order is chosen.
+bool gy_schedule_controls(uv_loop_t *loop);
+int gy_schedule_wait(uv_loop_t *loop, struct epoll_event *events, bool may_wait);
+// Makes a step possible. Its kind, id, label, origin and subject must be set.
+void gy_schedule_offer(gy_candidate *candidate);
+void gy_schedule_log_step(const gy_candidate *step, bool could_wait);
+
+// choice.c
+// The step to take, or null to end the turn or let time pass, which `may_pass` allows.
+gy_candidate *gy_choose_step(bool may_pass);
+uint32_t gy_choose_priority(void);
+// True once in `odds` times under random priorities, and otherwise never.
+bool gy_choose_by_chance(unsigned odds);
+
+// jobs.c
+void gy_schedule_job(gy_job *job, gy_job_step step);
+bool gy_schedule_keep_result(gy_job *job);
+void gy_schedule_release_jobs(void);
+// Tells the workers whether the loop is in its poll phase.
+void gy_jobs_set_polling(bool is_polling);
+// Offers the steps that jobs have become ready for. Returns whether any job is blocked.
+bool gy_jobs_refresh(void);
+void gy_jobs_take_step(gy_candidate *step);
+
+// descriptors.c
+// Offers a step for each event and withdraws those that are gone. Returns whether the loop was also
+// woken, which is never held back.
+bool gy_descriptors_refresh(uv_loop_t *loop, const struct epoll_event *events, int count);
+struct epoll_event gy_descriptors_take_step(gy_candidate *step);
+void gy_descriptors_end_turn(void);
+// Whether the loop waits for anything that another thread, process or machine decides.
+bool gy_descriptors_have_outsiders(uv_loop_t *loop);
+
+// time.c
+// -1 if there is no timer.
+long gy_time_until_timer_ms(const uv_loop_t *loop);
+bool gy_time_is_in_budget(long delay_ms);
+void gy_time_pass(uint64_t duration_ns, bool is_injected);
+void gy_time_update(uv_loop_t *loop, bool is_asked_for);
+
+#endif

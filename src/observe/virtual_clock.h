@@ -1,0 +1,30 @@
+// The clock under `gyre explore`. A library of its own, preload/clock.c, stands in for the C
+// library's clocks, so that all that the program can read agree.
+//
+// On the main thread time stands still unless the scheduler moves it, the program sleeps, or the
+// program reads the clock so often that it must be waiting for it.
+#ifndef GYRE_OBSERVE_VIRTUAL_CLOCK_H
+#define GYRE_OBSERVE_VIRTUAL_CLOCK_H
+
+#include <pthread.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+typedef struct {
+  // These four are for the main thread.
+  void (*start)(void);
+  void (*advance)(uint64_t duration_ns);
+  void (*begin_turn)(void);
+  void (*note_programs_reading)(void);
+  // Real time plus all that was skipped, which is what other threads read.
+  uint64_t (*flowing_ns)(void);
+  // Waits by the real clock. Returns false at the timeout.
+  bool (*wait_really)(pthread_cond_t *cond, pthread_mutex_t *mutex, uint64_t timeout_ns);
+} gy_clock_control;
+
+#define GY_CLOCK_SYMBOL "gyre_clock_control"
+
+// Null unless a schedule is in force.
+extern const gy_clock_control *gy_virtual_clock;
+
+#endif
