@@ -67,26 +67,32 @@ class FormData {
     this.#entries.splice(index < 0 ? this.#entries.length : index, 0, entry);
   }
 
+  entries() {
+    return this.#walk();
+  }
+
   *keys() {
-    for (const [name] of this.entries()) yield name;
+    for (const [name] of this.#walk()) yield name;
   }
 
   *values() {
-    for (const [, value] of this.entries()) yield value;
+    for (const [, value] of this.#walk()) yield value;
   }
 
-  /** @returns {Generator<Entry>} */
-  *entries() {
+  /**
+   * Private, since a subclass may build its own `entries` on `keys`.
+   * @returns {Generator<Entry>} */
+  *#walk() {
     for (let i = 0; i < this.#entries.length; i++) yield [...this.#entries[i]];
   }
 
   /** @type {(callback: (value: Entry[1], name: string, form: FormData) => void, receiver?: unknown) => void} */
   forEach(callback, receiver = undefined) {
-    for (const [name, value] of this.entries()) callback.call(receiver, value, name, this);
+    for (const [name, value] of this.#walk()) callback.call(receiver, value, name, this);
   }
 
   [Symbol.iterator]() {
-    return this.entries();
+    return this.#walk();
   }
 
   /** @type {(depth: number, options: object, inspect: (value: unknown, options: object) => string) => string} */

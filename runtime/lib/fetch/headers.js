@@ -63,7 +63,7 @@ class Headers {
           `Headers constructor: expected name/value pair to be length 2, found ${items.length}.`,
         );
       }
-      this.append(items[0], items[1]);
+      Headers.prototype.append.call(this, items[0], items[1]);
     }
   }
 
@@ -113,26 +113,32 @@ class Headers {
       .sort(([a], [b]) => (a < b ? -1 : Number(a > b))));
   }
 
+  entries() {
+    return this.#walk();
+  }
+
   *keys() {
-    for (const [name] of this.entries()) yield name;
+    for (const [name] of this.#walk()) yield name;
   }
 
   *values() {
-    for (const [, value] of this.entries()) yield value;
+    for (const [, value] of this.#walk()) yield value;
   }
 
-  /** @returns {Generator<Field>} */
-  *entries() {
+  /**
+   * Private, since a subclass may build its own `entries` on `keys`.
+   * @returns {Generator<Field>} */
+  *#walk() {
     for (let i = 0; i < this.#inOrder().length; i++) yield [...this.#inOrder()[i]];
   }
 
   /** @type {(callback: (value: string, name: string, headers: Headers) => void, receiver?: unknown) => void} */
   forEach(callback, receiver = undefined) {
-    for (const [name, value] of this.entries()) callback.call(receiver, value, name, this);
+    for (const [name, value] of this.#walk()) callback.call(receiver, value, name, this);
   }
 
   [Symbol.iterator]() {
-    return this.entries();
+    return this.#walk();
   }
 
   /** @type {(depth: number, options: object, inspect: (value: unknown, options: object) => string) => string} */

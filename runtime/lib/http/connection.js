@@ -5,6 +5,7 @@
 const binding = require('../../bind/http');
 const { StreamHandle } = require('../../bind/stream');
 const { systemError } = require('../internal/errors');
+const { channel } = require('../diagnostics_channel');
 const { Socket } = require('../net/socket');
 const timers = require('../timers');
 const { completeMessage, resumeSocket, retireUnread, setVersion } = require('./incoming');
@@ -28,6 +29,8 @@ const { JOINED_CHARACTERS, finish } = output;
 /** Reading stops while this many pipelined requests wait for an earlier response. */
 const MAX_WAITING_RESPONSES = 128;
 const USUAL_HEAD = (11 << HEAD_VERSION_SHIFT) | HEAD_KEEP_ALIVE | HEAD_HAS_HOST;
+const started = channel('http.server.request.start');
+const finished = channel('http.server.response.finish');
 const plainWrite = Socket.prototype.write;
 
 /** @type {Record<string, number | undefined>} */
@@ -88,6 +91,8 @@ class Connection {
 
   stopConsuming() {
     this.parser.consume();
+    // From here on the socket's own buffer sets the pace, and it believes that it is reading.
+    this.handle?.readStart();
     this.handle = null;
   }
 
@@ -123,6 +128,7 @@ class Connection {
     } else {
       this.waiting.push(response);
     }
+    if (started.hasSubscribers) started.publish({ request, response, socket, server });
     return response;
   }
 
@@ -275,6 +281,8 @@ class Connection {
     const { response, socket } = this;
     if (response === null) return;
     const request = /** @type {Incoming} */ (response.req);
+    if (finished.hasSubscribers)
+      finished.publish({ request, response, socket, server: this.server });
     if (!request._consuming && (request._hasState || !request.complete)) request._dump();
     this.response = socket._httpMessage = response.socket = null;
     process.nextTick(closeExchange, response);

@@ -3,6 +3,7 @@
 // A client's request while it has a socket: reads the response, then gives the socket up.
 
 const binding = require('../../bind/http');
+const { channel } = require('../diagnostics_channel');
 const { IncomingMessage, completeMessage, resumeSocket, setVersion } = require('./incoming');
 const output = require('./output');
 const { connectionReset, createParser } = require('./rules');
@@ -10,6 +11,16 @@ const { connectionReset, createParser } = require('./rules');
 /** @typedef {import('./request').Request} Request */
 /** @typedef {import('./incoming').Incoming} Incoming */
 /** @typedef {import('./outgoing').Socket} Socket */
+
+const started = channel('http.client.request.start');
+const answered = channel('http.client.response.finish');
+const failed = channel('http.client.request.error');
+
+/** @type {(request: Request, error: Error) => void} */
+function emitError(request, error) {
+  failed.publish({ request, error });
+  request.emit('error', error);
+}
 
 class Exchange {
   /** @type {Incoming | null} The message being parsed, which may be an interim one. */
@@ -41,6 +52,7 @@ class Exchange {
     socket._httpMessage = request;
     request.socket = socket;
     request.emit('socket', socket);
+    if (started.hasSubscribers) request.once('prefinish', () => started.publish({ request }));
     output.flush(request);
     if (socket.closed) process.nextTick(() => this.closed());
   }
@@ -80,6 +92,7 @@ class Exchange {
     }
     request.res = Object.assign(message, { req: request });
     message.on('end', () => this.responseEnded());
+    answered.publish({ request, response: message });
     if (request.aborted || !request.emit('response', message)) message._dump();
     return bodiless ? binding.BODY_ABSENT : binding.BODY_FOLLOWS;
   }
@@ -185,16 +198,16 @@ class Exchange {
     this.failed = true;
     this.parser.close();
     this.socket.destroy();
-    this.request.emit('error', error);
+    emitError(this.request, error);
   }
 
   /** The end of input completes some bodies; any other message that it cuts is a hang-up. */
   finishParsing() {
-    const { failed } = this;
+    const hadFailed = this.failed;
     if (!this.request.res) return;
     this.failed = true;
     this.parser.finish();
-    this.failed = failed;
+    this.failed = hadFailed;
   }
 
   inputEnded() {
@@ -239,7 +252,7 @@ function failWithoutSocket(request, socket, error) {
   else socket?.destroy();
   const reason =
     error ?? request._errored ?? (request.aborted ? null : connectionReset('socket hang up'));
-  if (reason) request.emit('error', reason);
+  if (reason) emitError(request, reason);
   output.close(request);
 }
 

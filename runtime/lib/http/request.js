@@ -16,6 +16,7 @@ const rules = require('./rules');
 /** @typedef {import('node:http').ClientRequestArgs} Options */
 /** @typedef {[input?: unknown, options?: unknown, callback?: unknown]} Arguments */
 
+const created = require('../diagnostics_channel').channel('http.client.request.created');
 const USUALLY_BODILESS = new Set(['GET', 'HEAD', 'DELETE', 'OPTIONS', 'TRACE', 'CONNECT']);
 
 class ClientRequest extends OutgoingMessage {
@@ -210,15 +211,15 @@ function setInitialHeaders(request, options, defaultPort) {
 function connectAlone(request, options) {
   let answered = false;
   /** @type {(error: Error | null, socket?: unknown) => void} */
-  const created = (error, socket) => {
+  const connected = (error, socket) => {
     if (!answered) request.onSocket(/** @type {Socket} */ (socket), error);
     answered = true;
   };
   try {
-    const socket = options.createConnection?.({ ...options, path: options.socketPath }, created);
-    if (socket) created(null, socket);
+    const socket = options.createConnection?.({ ...options, path: options.socketPath }, connected);
+    if (socket) connected(null, socket);
   } catch (error) {
-    created(error);
+    connected(error);
   }
 }
 
@@ -259,6 +260,7 @@ function setUpRequest(...args) {
   if (signal) require('../stream/abort').addAbortSignal(signal, this);
   if (agent) agent.addRequest(this, options);
   else connectAlone(this, options);
+  created.publish({ request: this });
 }
 
 rules.shareFields(ClientRequest);

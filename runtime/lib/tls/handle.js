@@ -9,7 +9,8 @@ const { systemError } = require('../internal/errors');
 /**
  * @typedef {object} Hooks
  * @property {() => void} choose The handshake waits for `resume()`.
- * @property {() => void} established May close the handle, before any data has passed.
+ * @property {() => void} verify May close the handle, before any data has passed.
+ * @property {() => void} established
  * @property {(session: Buffer) => void} offered
  * @property {(error?: Error) => void} failed
  */
@@ -119,10 +120,11 @@ class SecureHandle {
     const progress = this.attempt(() => this.session.handshake());
     this.flush();
     if (progress === 'done') {
-      this.hooks.established();
+      this.hooks.verify();
       if (this.state === 'closed') return;
       this.state = 'open';
       for (const action of this.held.splice(0)) action();
+      this.hooks.established();
     } else if (progress === 'choosing') {
       this.state = 'choosing';
       this.readStop();

@@ -171,7 +171,7 @@ function checkPeer(socket) {
 }
 
 /** @param {TLSSocket} socket */
-function established(socket) {
+function verify(socket) {
   const { isServer, requestCert, rejectUnauthorized } = socket._tlsOptions;
   const facts = socket._secure.session.describe();
   socket.alpnProtocol = facts?.alpn ?? false;
@@ -186,14 +186,15 @@ function established(socket) {
     }
     socket.authorized = !error;
     socket.authorizationError = error ? error.code || error.message : null;
-    if (error && rejectUnauthorized) {
-      socket.destroy(error);
-      return;
-    }
+    if (error && rejectUnauthorized) socket.destroy(error);
   }
+}
+
+/** @param {TLSSocket} socket */
+function established(socket) {
   socket.secureConnecting = false;
   socket._unrefTimer();
-  if (!isServer) socket.emit('secureConnect');
+  if (!socket._tlsOptions.isServer) socket.emit('secureConnect');
   socket.emit('secure');
 }
 
@@ -268,6 +269,7 @@ function setUpSocket(stream, given) {
   const transport = /** @type {Transport} */ (stream ?? new Socket({ blockList }));
   const handle = new SecureHandle(session, transport, {
     choose: () => chooseContext(this),
+    verify: () => verify(this),
     established: () => established(this),
     offered: (offered) => this.authorized && this.emit('session', offered),
     failed: (error) =>

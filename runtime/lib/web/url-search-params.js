@@ -163,16 +163,16 @@ class URLSearchParams {
     for (let i = 0; i < this.#pairs.length; i++) yield [...this.#pairs[i]];
   }
   *keys() {
-    for (const [name] of this.entries()) yield name;
+    for (const [name] of this.#pairs) yield name;
   }
   *values() {
-    for (const [, value] of this.entries()) yield value;
+    for (const [, value] of this.#pairs) yield value;
   }
 
   /** @type {(callback: Function, receiver?: unknown) => void} */
   forEach(callback, receiver = undefined) {
     require('../internal/validate').checkFunction(callback, 'callback');
-    for (const [name, value] of this.entries()) callback.call(receiver, value, name, this);
+    for (const [name, value] of this.#pairs) callback.call(receiver, value, name, this);
   }
 
   toString() {
