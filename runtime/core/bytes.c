@@ -1,3 +1,5 @@
+#include <assert.h>
+
 #include "core/link.h"
 #include "core/runtime.h"
 #include "gaps/layout.h"
@@ -16,6 +18,7 @@ static int find_bytes(JSContext *ctx, JSValueConst value, rt_bytes *bytes, JSVal
              "The argument must be a Buffer, TypedArray, DataView or ArrayBuffer");
     return -1;
   }
+  assert(opaque != NULL);
   const engine_view *view = id >= ENGINE_CLASS_FIRST_VIEW ? opaque : NULL;
   *owner = view == NULL ? value : JS_MKPTR(JS_TAG_OBJECT, view->buffer_object);
   const engine_array_buffer *buffer = view == NULL ? opaque : engine_opaque(*owner);

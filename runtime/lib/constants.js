@@ -10,4 +10,5 @@ module.exports = Object.freeze({
   ...priority,
   ...signals,
   ...require('./fs').constants,
+  ...require('./crypto/constants'),
 });

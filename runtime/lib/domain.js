@@ -30,7 +30,7 @@ function report(domain, error, facts) {
 }
 
 class Domain extends EventEmitter {
-  /** @type {Map<EventEmitter, (error: unknown) => void>} */
+  /** @type {Map<NodeJS.EventEmitter, (error: unknown) => void>} */
   #forwarders = new Map();
 
   get members() {
@@ -73,7 +73,7 @@ class Domain extends EventEmitter {
         : bound(...args);
   }
 
-  /** @param {EventEmitter} emitter */
+  /** @param {NodeJS.EventEmitter} emitter */
   add(emitter) {
     if (this.#forwarders.has(emitter)) return;
     const forward = (/** @type {unknown} */ error) => {
@@ -84,7 +84,7 @@ class Domain extends EventEmitter {
     emitter.on('error', forward);
   }
 
-  /** @param {EventEmitter} emitter */
+  /** @param {NodeJS.EventEmitter} emitter */
   remove(emitter) {
     const forward = this.#forwarders.get(emitter);
     if (forward) emitter.off('error', forward);

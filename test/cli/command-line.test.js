@@ -87,7 +87,7 @@ test('closed standard streams do no harm', async () => {
 
 test('a paused standard input lets the process end', async () => {
   const code = 'process.stdin.once("data", () => process.stdin.pause())';
-  const script = '(echo x; exec sleep 30) | ("$0" -e "$1"; echo ended; kill 0)';
+  const script = '(echo x; exec sleep 30) | ("$0" -e "$1" && echo ended; kill 0)';
   assert.equal(
     (await run(['sh', '-c', script, gyre, code], { timeoutMs: 10_000 })).stdout,
     'ended\n',

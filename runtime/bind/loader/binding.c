@@ -73,7 +73,7 @@ static JSValue read_descriptor(JSContext *ctx, int fd, const char *path) {
   char *data = NULL;
   ssize_t length = read_all(fd, &data);
   JSValue text;
-  if (length < 0) {
+  if (length < 0 || data == NULL) {
     text = JS_Throw(ctx, rt_uv_error(ctx, (int)length, "read", path, NULL));
   } else {
     int mark = length >= 3 && memcmp(data, "\xef\xbb\xbf", 3) == 0 ? 3 : 0;

@@ -158,13 +158,13 @@ static int finish_backtrace(JSContext *ctx, JSValueConst error, JSValue raw) {
   return status;
 }
 
-int JS_DefinePropertyValue(JSContext *ctx, JSValueConst object, JSAtom name, JSValue value,
+int JS_DefinePropertyValue(JSContext *ctx, JSValueConst this_obj, JSAtom prop, JSValue val,
                            int flags) {
-  if (name != stack_atom || flags != HIDDEN || wants_raw_backtrace || !JS_IsString(value) ||
-      JS_GetClassID(object) != ENGINE_CLASS_ERROR) {
-    return engine_JS_DefinePropertyValue(ctx, object, name, value, flags);
+  if (prop != stack_atom || flags != HIDDEN || wants_raw_backtrace || !JS_IsString(val) ||
+      JS_GetClassID(this_obj) != ENGINE_CLASS_ERROR) {
+    return engine_JS_DefinePropertyValue(ctx, this_obj, prop, val, flags);
   }
-  return finish_backtrace(ctx, object, value);
+  return finish_backtrace(ctx, this_obj, val);
 }
 
 const char *rt_backtrace(JSContext *ctx) {

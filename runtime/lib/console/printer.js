@@ -4,6 +4,7 @@
 
 const { uptimeMs } = require('../../bind/process');
 
+const validate = require('../internal/validate');
 const { formatWithOptions } = require('../util/format');
 
 /** @typedef {'stdout' | 'stderr'} Channel */
@@ -177,7 +178,7 @@ class Printer {
    * @param {string[]} [columns]
    */
   table(data, columns) {
-    if (columns !== undefined) require('../internal/validate').checkArray(columns, 'properties');
+    if (columns !== undefined) validate.checkArray(columns, 'properties');
     if (typeof data !== 'object' || data === null) return this.#console.log(data);
     const options = this.#outlet.inspectOptions('stdout');
     return this.#console.log(require('./table').drawTable(data, columns, options));

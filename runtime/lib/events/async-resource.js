@@ -14,7 +14,8 @@ class EventEmitterAsyncResource extends EventEmitter {
    */
   constructor(given) {
     const options = typeof given === 'string' ? { name: given } : (given ?? {});
-    if (new.target === EventEmitterAsyncResource) validate.checkString(options.name, 'options.name');
+    if (new.target === EventEmitterAsyncResource)
+      validate.checkString(options.name, 'options.name');
     super(options);
     const resource = new AsyncResource(options.name ?? new.target.name, options);
     this.#resource = Object.assign(resource, { eventEmitter: this });

@@ -359,4 +359,6 @@ defineLazy(EventEmitter, {
   EventEmitterAsyncResource: () => require('./async-resource').EventEmitterAsyncResource,
 });
 
-module.exports = /** @type {typeof import('node:events')} */ (/** @type {unknown} */ (EventEmitter));
+module.exports = /** @type {typeof import('node:events')} */ (
+  /** @type {unknown} */ (EventEmitter)
+);

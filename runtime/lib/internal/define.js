@@ -15,7 +15,12 @@ function defineLazy(target, makers, enumerable = true) {
   for (const name of Object.keys(makers)) {
     /** @type {(holder: object, value: unknown) => boolean} */
     const settle = (holder, value) =>
-      Reflect.defineProperty(holder, name, { value, enumerable, writable: true, configurable: true });
+      Reflect.defineProperty(holder, name, {
+        value,
+        enumerable,
+        writable: true,
+        configurable: true,
+      });
     Object.defineProperty(target, name, {
       enumerable,
       configurable: true,
@@ -51,7 +56,7 @@ function callableClass(Methods, setUp) {
    * @returns {unknown}
    */
   function Callable(...args) {
-    if (new.target === undefined && !(this instanceof Callable)) {
+    if (new.target === undefined && !(/** @type {object} */ (this) instanceof Callable)) {
       return Reflect.construct(Callable, args);
     }
     setUp.apply(this, args);

@@ -68,7 +68,9 @@ function describeValue(value) {
   if (typeof value === 'function') return `function ${value.name}`;
   if (typeof value === 'object') {
     const type = value.constructor;
-    return type && 'name' in Object(type) ? `an instance of ${type.name}` : show(value, { depth: -1 });
+    return type && 'name' in Object(type)
+      ? `an instance of ${type.name}`
+      : show(value, { depth: -1 });
   }
   if (typeof value !== 'string') return `type ${typeof value} (${show(value)})`;
   const text = value.length > 28 ? `${value.slice(0, 25)}...` : value;

@@ -127,18 +127,18 @@ function requireNamespace(entry) {
 
 /**
  * Takes over from the CommonJS loader, which has found that a file is an ES module.
- * @param {Module} module
+ * @param {Module} target
  * @param {string} file
  * @param {string} source
  */
-function loadForRequire(module, file, source) {
-  if (module === Module.mainModule) {
+function loadForRequire(target, file, source) {
+  if (target === Module.mainModule) {
     Module.mainModule = undefined;
     delete Module._cache[file];
     runSourceAsEntry(source, file);
   } else {
     const entry = sourceEntry(toFileUrl(file), () => source);
-    module.exports = entry.required ??= requireNamespace(entry);
+    target.exports = entry.required ??= requireNamespace(entry);
   }
 }
 

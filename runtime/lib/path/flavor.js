@@ -77,7 +77,9 @@ function makeFlavor(sep, rootLength, driveLength) {
     validate.checkString(path, 'path');
     if (path === suffix) return '';
     const name = path.slice(...lastName(path, driveLength(path)));
-    return suffix && name !== suffix && name.endsWith(suffix) ? name.slice(0, -suffix.length) : name;
+    return suffix && name !== suffix && name.endsWith(suffix)
+      ? name.slice(0, -suffix.length)
+      : name;
   }
 
   /** @param {string} path */
@@ -93,7 +95,13 @@ function makeFlavor(sep, rootLength, driveLength) {
     const base = path.slice(start, end);
     const ext = extensionOf(base);
     const dir = path.slice(0, Math.max(start - 1, floor));
-    return { root: path.slice(0, floor), dir, base, ext, name: base.slice(0, base.length - ext.length) };
+    return {
+      root: path.slice(0, floor),
+      dir,
+      base,
+      ext,
+      name: base.slice(0, base.length - ext.length),
+    };
   }
 
   /** @param {import('node:path').FormatInputPathObject} parts */

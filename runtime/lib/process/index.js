@@ -5,6 +5,7 @@
 const binding = require('../../bind/process');
 const EventEmitter = require('../events');
 const { defineLazy } = require('../internal/define');
+const validate = require('../internal/validate');
 const settings = require('../main/settings');
 
 /** The release whose API and ordering the runtime follows. */
@@ -27,7 +28,7 @@ let exitCode;
 /** @param {unknown} code */
 function setExitCode(code) {
   const value = typeof code === 'string' && code !== '' && Number.isInteger(+code) ? +code : code;
-  if (value != null) require('../internal/validate').checkInteger(value, 'code');
+  if (value != null) validate.checkInteger(value, 'code');
   exitCode = value == null ? undefined : Number(value) | 0;
 }
 
@@ -35,7 +36,7 @@ function setExitCode(code) {
 function hrtime(since) {
   let ns = binding.nowNs();
   if (since !== undefined) {
-    require('../internal/validate').checkArray(since, 'time');
+    validate.checkArray(since, 'time');
     if (since.length !== 2)
       throw require('../internal/errors').outOfRange('time', '2', since.length);
     ns -= BigInt(since[0]) * 1_000_000_000n + BigInt(since[1]);

@@ -23,7 +23,7 @@ const loops = {
   },
   async yields() {
     async function* relay() { for await (const n of items('source')) yield n; }
-    for await (const n of relay()) break;
+    for await (const n of relay()) if (n) break;
   },
   async plain() {
     for await (const n of [Promise.resolve(1), 2]) console.log(n);
@@ -31,7 +31,7 @@ const loops = {
   },
   async broken() {
     const iterator = { next: () => Promise.reject(new Error('from next')), return: () => console.log('unreachable') };
-    for await (const n of { [Symbol.asyncIterator]: () => iterator });
+    for await (const n of { [Symbol.asyncIterator]: () => iterator }) console.log(n);
   },
 };
 (async () => {

@@ -13,7 +13,7 @@ storage.run('all', () => Promise.all([shared.promise]).then(see('all')));
 storage.run('derived', () => Derived.resolve(shared.promise).then(see('derived')));
 storage.run('thenable', async () => { await { then: (resolve) => shared.promise.then(resolve) }; see('thenable')(); });
 storage.run('generator', async () => {
-  for await (const _ of (async function* () { yield await shared.promise; see('generator')(); })());
+  for await (const value of (async function* () { yield await shared.promise; see('generator')(); })()) void value;
 });
 const bound = storage.run('bound', () => AsyncResource.bind(see('bound')));
 const snapshot = storage.run('snapshot', AsyncLocalStorage.snapshot);
