@@ -1,5 +1,6 @@
 # A thin front for CMake. Every target installs what it needs first.
-SCRIPT ?= examples/phases.js
+SCRIPT ?=
+PREFIX ?= /usr/local
 QUICKJS ?=
 export QUICKJS
 
@@ -15,7 +16,7 @@ all:
 	@cmake --build build
 
 run: all
-	@build/bin/gyre "$(SCRIPT)"
+	@build/bin/gyre $(if $(SCRIPT),"$(SCRIPT)",explain examples/phases.js)
 
 asan:
 	@scripts/setup test

@@ -17,6 +17,7 @@ module.exports = [
     },
   },
   { files: ['**/*.js', '**/*.cjs'], languageOptions: { sourceType: 'commonjs' } },
+  { files: ['cli/page/*.js'], languageOptions: { sourceType: 'script', globals: globals.browser } },
   {
     // Cases do odd things on purpose, to see what Node makes of them.
     files: ['test/cases/**'],

@@ -8,9 +8,12 @@
 #include "cli.h"
 #include "core/runtime.h"
 #include "core/task.h"
+#include "gaps/stack-trace/frames.h"
 
 enum {
-  MAX_LISTED_TIMERS = 64
+  MAX_LISTED_TIMERS = 64,
+  MAX_FRAMES = 20,
+  MAX_STACK_BYTES = 2048,
 };
 
 static const gyre_queue queues[] = {
@@ -34,7 +37,19 @@ static gyre_text store(JSContext *ctx, const char *text) {
 
 static gyre_text current_stack(void) {
   JSContext *ctx = rt_context();
-  return depth > 0 && !JS_HasException(ctx) ? store(ctx, rt_backtrace(ctx)) : 0;
+  if (depth == 0 || JS_HasException(ctx))
+    return 0;
+  const char *backtrace = rt_backtrace(ctx);
+  if (backtrace == NULL)
+    return store(ctx, NULL);
+  char frames[MAX_STACK_BYTES] = "";
+  FILE *output = fmemopen(frames, sizeof frames, "w");
+  if (output != NULL) {
+    rt_frames_write(output, backtrace, MAX_FRAMES);
+    fclose(output);
+  }
+  JS_FreeCString(ctx, backtrace);
+  return gyre_record_text(frames, sizeof frames);
 }
 
 static gyre_text name_of(JSValueConst function) {

@@ -50,7 +50,8 @@ const hook = createHook({
 
 function watchQueues() {
   if (record.wantsDetail()) hook.enable();
-  process.on('exit', () => record.enter(QUEUE.main, 0, 0));
+  for (const event of ['beforeExit', 'exit'])
+    process.on(event, () => record.enter(QUEUE.main, 0, 0));
   record.enter(QUEUE.main, 0, 0);
 }
 

@@ -7,6 +7,7 @@ const { printable, styles } = require('../words');
 /** @typedef {{ start: number, end: number, turn: number, where: string, site: string }} Claim */
 
 const BLOCK_BYTES = 1 << 20;
+const WHERE_WIDTH = 'pending > microtask'.length;
 /** @type {Record<string, number>} */
 const COLORS = { main: 1, nextTick: 35, microtask: 36, timers: 33, poll: 32, check: 34, close: 31 };
 
@@ -15,6 +16,8 @@ function claimOf(record, event) {
   const queue = event.flags & EVENT_FLAG.inEngine ? QUEUES[event.kind] : '';
   let where = ['main', 'nextTick', 'microtask'].includes(queue) ? queue : PHASES[event.phase];
   if (where === 'main' && event.amount > 0) where = 'exit';
+  if (where === queue && PHASES[event.phase] !== 'outside')
+    where = `${PHASES[event.phase]} > ${queue}`;
   const { frames } = stackOf(record, event.origin);
   const frame = frames.find(({ file }) => !file.includes('node_modules/')) ?? frames[0];
   const site = frame?.file
@@ -65,7 +68,7 @@ class Labeller {
   /** @param {string} turn @param {string} where @param {string} site */
   #label(turn, where, site) {
     const { style, dim } = styles(process.stdout);
-    return `${dim(turn.padStart(4))}  ${style(COLORS[where] ?? 0)(where.padEnd(9))}  ${dim(site.padEnd(this.#siteWidth))}  `;
+    return `${dim(turn.padStart(4))}  ${style(COLORS[where.replace(/.* /, '')] ?? 0)(where.padEnd(WHERE_WIDTH))}  ${dim(site.padEnd(this.#siteWidth))}  `;
   }
 
   /** @param {number} offset */

@@ -52,7 +52,11 @@ function describeFailure({ shrunk, plan, schedule }, { command, isProgram }) {
       : shrunk.from > count
         ? `Shrunk from ${shrunk.from} to ${reorderings}:`
         : `It takes ${reorderings}:`,
-    ...shrunk.sentences.map((sentence) => `  - ${printable(sentence)}`),
+    ...shrunk.sentences.flatMap((sentence) =>
+      sentence
+        .split('\n')
+        .map((part, index) => `  ${index === 0 ? '-' : '   '} ${printable(part)}`),
+    ),
     ...shrunk.reasons.map((reason) => `Why this is legal: ${reason}.`),
     `Replay (failed ${shrunk.repeats} of ${shrunk.attempts}): ${printable(words.map(shellWord).join(' '))}`,
   ];

@@ -94,7 +94,7 @@ async function tellStory(runner, schedule) {
     if (step === undefined) return `the ${departure.kind} event ${departure.event} comes late`;
     if (departure.value === HOLD.early)
       return `${describeEvent(record, step)} takes effect before the next line runs`;
-    return `${describeEvent(record, step)} comes after ${describeOvertakers(record, steps, step)}`;
+    return `${describeEvent(record, step)}\ncomes after ${describeOvertakers(record, steps, step)}`;
   });
   for (const record of records) record.close();
   return {

@@ -30,7 +30,8 @@ function parseStack(text) {
   /** @type {Stack} */
   const stack = { api: '', frames: [] };
   for (const row of text.split('\n')) {
-    const [, name, place] = /^\s*at (.*?) \((native|.*:\d+:\d+)\)$/.exec(row) ?? [];
+    const [, name, place] =
+      /^\s*at ()((?:\/|file:).*\d)$/.exec(row) ?? /^\s*at (.*?) \((.*)\)$/.exec(row) ?? [];
     const [, file, line] = /^((?:\/|file:|\[eval|\[stdin).*):(\d+):\d+$/.exec(place ?? '') ?? [];
     const called = name === undefined || name.startsWith('<') ? '' : name;
     if (file) stack.frames.push({ function: called, file: shortPath(file), line: Number(line) });
@@ -65,7 +66,12 @@ const describeFrames = (frames, limit = 3) => frames.slice(0, limit).map(describ
 function describeSite({ frames }) {
   const own = frames.filter(({ file }) => !file.includes('node_modules/'));
   const shown = own.length > 0 ? own : frames;
-  return describeFrames(shown, shown[0]?.function === '' && shown[1]?.function ? 2 : 1);
+  const [first, second] = shown;
+  if (first?.function !== '' || !second?.function) return describeFrames(shown, 1);
+  return describeFrames(
+    first.line === second.line && first.file === second.file ? [second] : shown,
+    2,
+  );
 }
 
 /** Such as " from start (app.js:3)", or nothing. @param {RecordFile} record @param {number} origin @param {string} word */

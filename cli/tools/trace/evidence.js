@@ -45,12 +45,14 @@ function gatherEvidence(record, nowUs) {
   /** In order of their start. @param {number} type @param {number} thread */
   const eventsOf = (type, thread) => groups.get(`${type} ${thread}`) ?? [];
   const threads = status.threads.filter(({ flags }) => !(flags & THREAD_FLAG.isTools));
+  // Node has loops of its own, on threads that run no JavaScript.
+  const programsLoop = THREAD_FLAG.hasLoop | (status.threads[main]?.flags & THREAD_FLAG.hasEngine);
   return {
     record,
     status,
     endUs,
     eventsOf,
-    loops: threads.filter(({ flags }) => flags & THREAD_FLAG.hasLoop),
+    loops: threads.filter(({ flags }) => (flags & programsLoop) === programsLoop),
     workers: threads.filter(({ flags }) => flags & THREAD_FLAG.inPool),
   };
 }

@@ -80,6 +80,7 @@ function headline({
   busyShare,
   turns,
   processes,
+  alive,
   droppedEvents,
   droppedNames,
 }) {
@@ -90,7 +91,7 @@ function headline({
   const verdict =
     findings.length > 0
       ? counted(findings.length, 'finding')
-      : `Healthy: nothing was held up for ${duration(thresholdMs * 1000)}`;
+      : `${alive.length > 0 ? 'Still running' : 'Healthy'}: nothing was held up for ${duration(thresholdMs * 1000)}`;
   return `${verdict} in ${duration(durationMs * 1000)} (${facts.join(', ')}).`;
 }
 

@@ -1,0 +1,2 @@
+declare const uPlot: typeof import('uplot');
+type PageData = import('./data').PageData;
