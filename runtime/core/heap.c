@@ -29,7 +29,22 @@ enum {
 };
 
 static size_t used;
-static size_t limit = (size_t)4 << 30;
+
+/* Asking the system how much memory there is waits until the heap outgrows this first limit. */
+static size_t limit = 16 << 20;
+static bool limit_is_final;
+
+size_t rt_heap_limit(void) {
+  if (limit_is_final)
+    return limit;
+  uint64_t bounds[] = {uv_get_total_memory(), uv_get_constrained_memory()};
+  rt_set_heap_limit((size_t)4 << 30);
+  for (int i = 0; i < RT_COUNT(bounds); i++) {
+    if (bounds[i] > 0 && bounds[i] / 4 * 3 < limit)
+      limit = bounds[i] / 4 * 3;
+  }
+  return limit;
+}
 
 static _Noreturn void die(void) {
   fprintf(stderr, "gyre: JavaScript heap out of memory, with %zu MB in use\n", used >> 20);
@@ -53,7 +68,10 @@ static void *counted(JSMallocState *state, void *memory, size_t previous_size) {
 }
 
 static bool fits(size_t size, size_t previous_size) {
-  return size <= limit && used - previous_size <= limit - size;
+  size_t others = used - previous_size;
+  if (size <= limit && others <= limit - size)
+    return true;
+  return size <= rt_heap_limit() && others <= limit - size;
 }
 
 static void *engine_malloc(JSMallocState *state, size_t size) {
@@ -109,12 +127,9 @@ size_t rt_heap_used(void) {
   return used;
 }
 
-size_t rt_heap_limit(void) {
-  return limit;
-}
-
 void rt_set_heap_limit(size_t bytes) {
   limit = bytes;
+  limit_is_final = true;
 }
 
 void *rt_must_realloc(void *memory, size_t size) {

@@ -5,6 +5,7 @@
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 #include "bind/timers/timers.h"
 #include "core/builtins.h"
@@ -71,7 +72,7 @@ JSContext *rt_new_realm(JSRuntime *engine) {
   JSValue global = JS_GetGlobalObject(ctx);
   bool failed = rt_add_stack_traces(ctx, global) < 0 || rt_add_regexp_statics(ctx, global) < 0 ||
                 rt_add_missing_builtins(ctx, global) < 0 || rt_bound_json_depth(ctx, global) < 0 ||
-                rt_guard_pins(ctx) < 0;
+                rt_mend_native_text(ctx, global) < 0 || rt_guard_pins(ctx) < 0;
   JS_FreeValue(ctx, global);
   if (!failed)
     return ctx;
@@ -125,6 +126,9 @@ static void tell_process(const char *step) {
 int rt_main(int argc, char **argv) {
   rt_start = (rt_start_facts){argc, uv_setup_args(argc, argv), rt_now_ns(), 0, GYRE_VERSION};
   fill_standard_descriptors();
+  /* Children get only the descriptors that they are given. */
+  if (close_range(3, ~0U, CLOSE_RANGE_CLOEXEC) < 0)
+    uv_disable_stdio_inheritance();
   signal(SIGPIPE, SIG_IGN);
   signal(SIGXFSZ, SIG_IGN);
   if (!start_engine()) {

@@ -14,6 +14,7 @@ const probes = {
     (async () => { for await (const _ of g()) break; console.log(closed) })()`,
   'for-of-yield': 'function* g() { for (const _ of yield); } console.log(true)',
   'missing-builtins': 'console.log(!!(Symbol.dispose && Array.fromAsync && Uint8Array.fromHex))',
+  'native-text': 'console.log(!String(parseInt).includes("\\n"))',
   'regexp-statics': '/(a)/.test("a"); console.log(RegExp.$1 === "a")',
   'stack-depth': 'const f = (n) => n === 0 || f(n - 1) === true; console.log(f(9000))',
   'stack-trace':

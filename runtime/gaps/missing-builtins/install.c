@@ -2,6 +2,8 @@
 #include "core/runtime.h"
 #include "gaps/gaps.h"
 
+#define FOLDER "runtime/gaps/missing-builtins/"
+
 static const struct {
   const char *owner;
   const char *name;
@@ -9,13 +11,19 @@ static const struct {
   bool on_prototype;
   const char *file;
 } functions[] = {
-    {"Array", "fromAsync", 1, false, "runtime/gaps/missing-builtins/from-async"},
-    {"Uint8Array", "fromBase64", 1, false, "runtime/gaps/missing-builtins/byte-text"},
-    {"Uint8Array", "fromHex", 1, false, "runtime/gaps/missing-builtins/byte-text"},
-    {"Uint8Array", "toBase64", 0, true, "runtime/gaps/missing-builtins/byte-text"},
-    {"Uint8Array", "toHex", 0, true, "runtime/gaps/missing-builtins/byte-text"},
-    {"Uint8Array", "setFromBase64", 1, true, "runtime/gaps/missing-builtins/byte-text"},
-    {"Uint8Array", "setFromHex", 1, true, "runtime/gaps/missing-builtins/byte-text"},
+    {"Array", "fromAsync", 1, false, FOLDER "from-async"},
+    {"Uint8Array", "fromBase64", 1, false, FOLDER "byte-text"},
+    {"Uint8Array", "fromHex", 1, false, FOLDER "byte-text"},
+    {"Uint8Array", "toBase64", 0, true, FOLDER "byte-text"},
+    {"Uint8Array", "toHex", 0, true, FOLDER "byte-text"},
+    {"Uint8Array", "setFromBase64", 1, true, FOLDER "byte-text"},
+    {"Uint8Array", "setFromHex", 1, true, FOLDER "byte-text"},
+    {"String", "localeCompare", 1, true, FOLDER "locale"},
+    {"Number", "toLocaleString", 0, true, FOLDER "locale"},
+    {"BigInt", "toLocaleString", 0, true, FOLDER "locale"},
+    {"Date", "toLocaleString", 0, true, FOLDER "locale"},
+    {"Date", "toLocaleDateString", 0, true, FOLDER "locale"},
+    {"Date", "toLocaleTimeString", 0, true, FOLDER "locale"},
 };
 
 /* The JavaScript takes `this` as its first argument. */

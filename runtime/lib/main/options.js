@@ -21,7 +21,7 @@ const OPTIONS = [
   ['--env-file', '', 'FILE', 'load environment variables from FILE'],
   ['--env-file-if-exists', '', 'FILE', 'the same, if FILE exists'],
   ['--unhandled-rejections', '', 'MODE', 'throw, strict, warn, warn-with-error-code or none'],
-  ['--max-old-space-size', '', 'MB', 'limit the heap (default: 4096)'],
+  ['--max-old-space-size', '', 'MB', 'limit the heap (default: 4096, or 3/4 of memory)'],
   ['--max-http-header-size', '', 'BYTES', 'limit HTTP headers (default: 16384)'],
   ['--stack-trace-limit', '', 'N', 'set Error.stackTraceLimit'],
   ['--expose-gc', '', '', 'define the global gc()'],
@@ -38,7 +38,7 @@ const OPTIONS = [
 
 // These tune V8 or ask for what is always so, and a program runs the same without them.
 const IGNORED =
-  /^--(?:enable-source-maps|trace-uncaught|pending-deprecation|max-semi-space-size=.*|harmony.*|experimental-(?:modules|json-modules|require-module|detect-module|import-meta-resolve|fetch))$/;
+  /^--(?:enable-source-maps|use-(?:openssl|system)-ca|no-addons|trace-uncaught|pending-deprecation|max-semi-space-size=.*|harmony.*|experimental-(?:modules|json-modules|require-module|detect-module|import-meta-resolve|fetch))$/;
 const ONLY_ON_COMMAND_LINE = /^--(?:eval|print|check|interactive|version|help)$/;
 const CHOICES = {
   '--input-type': ['module', 'commonjs'],

@@ -3,7 +3,7 @@
 // Globals: Intl
 
 // There is no locale data. Packages make formatters as they load, so that succeeds and using one
-// fails. Splitting into graphemes needs no locale, and terminal libraries depend on it.
+// fails. The exceptions are sorting and plain numbers in English, and splitting into graphemes.
 
 const { refusing, refusingAll } = require('./stand-in');
 
@@ -18,13 +18,29 @@ const METHODS = {
   RelativeTimeFormat: 'format formatToParts',
 };
 
+const english = () => require('../../gaps/missing-builtins/locale');
+
+/** @type {Record<string, (locales?: string, options?: object) => object>} */
+const IN_ENGLISH = {
+  Collator: (locales, options) => ({
+    compare: (/** @type {string} */ a, /** @type {string} */ b) =>
+      english().localeCompare(a, b, locales, options),
+  }),
+  NumberFormat: (locales, options) => ({
+    format: (/** @type {unknown} */ value) =>
+      english().formatNumber(typeof value === 'bigint' ? value : Number(value), locales, options),
+  }),
+};
+
 /**
  * @param {string} name
  * @param {string} methods
  */
 function formatterClass(name, methods) {
-  function Formatter() {
-    return Object.create(new.target?.prototype ?? Formatter.prototype);
+  /** @type {(locales?: string, options?: object) => object} */
+  function Formatter(locales, options) {
+    const formatter = Object.create(new.target?.prototype ?? Formatter.prototype);
+    return Object.assign(formatter, IN_ENGLISH[name]?.(locales, options));
   }
   Object.assign(Formatter.prototype, refusingAll(`Intl.${name}`, `${methods} resolvedOptions`));
   Formatter.supportedLocalesOf = () => /** @type {string[]} */ ([]);
