@@ -60,10 +60,9 @@ void uv_req_set_data(uv_req_t *req, void *data) {
 }
 
 int uv_fileno(const uv_handle_t *handle, uv_os_fd_t *fd) {
-  if (handle->ops->watcher_offset == 0)
+  const struct gy_watcher *watcher = gy_handle_watcher(handle);
+  if (watcher == NULL)
     return UV_EINVAL;
-  const struct gy_watcher *watcher =
-      (const void *)((const char *)handle + handle->ops->watcher_offset);
   if (watcher->fd < 0)
     return UV_EBADF;
   *fd = watcher->fd;

@@ -74,6 +74,12 @@ static inline void gy_handle_stop(void *any_handle) {
   }
 }
 
+// Null for a type that has no descriptor.
+static inline const struct gy_watcher *gy_handle_watcher(const uv_handle_t *handle) {
+  size_t offset = handle->ops->watcher_offset;
+  return offset != 0 ? (const struct gy_watcher *)((const char *)handle + offset) : NULL;
+}
+
 // A request keeps the loop alive from here until gy_request_end(), just before its callback.
 static inline void gy_request_begin(uv_loop_t *loop, void *any_request, uv_req_type type) {
   ((uv_req_t *)any_request)->type = type;

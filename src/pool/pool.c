@@ -38,17 +38,37 @@ static void on_returned(uv_async_t *doorbell) {
     deliver(GY_OWNER(link, gy_job, link));
 }
 
-void gy_job_return(gy_job *job) {
-  uv_loop_t *loop = job->loop;
-  loop_jobs *jobs = jobs_of(loop);
-  gy_wake_hold(loop);
+// Returns whether it is the first that the loop has yet to collect.
+static bool push_returned(loop_jobs *jobs, gy_list *link) {
   gy_list *newest = atomic_load_explicit(&jobs->returned, memory_order_relaxed);
   do
-    job->link.next = newest;
-  while (!atomic_compare_exchange_weak(&jobs->returned, &newest, &job->link));
-  if (newest == NULL)
-    uv_async_send(&jobs->doorbell);
-  gy_wake_release(loop);
+    link->next = newest;
+  while (!atomic_compare_exchange_weak(&jobs->returned, &newest, link));
+  return newest == NULL;
+}
+
+static uv_loop_t *loop_of_first(const gy_list *finished) {
+  return gy_list_is_empty(finished) ? NULL : GY_OWNER(finished->next, gy_job, link)->loop;
+}
+
+void gy_jobs_return(gy_list *finished) {
+  for (uv_loop_t *loop; (loop = loop_of_first(finished)) != NULL;) {
+    loop_jobs *jobs = jobs_of(loop);
+    bool must_ring = false;
+    gy_wake_hold(loop);
+    while (loop_of_first(finished) == loop)
+      must_ring |= push_returned(jobs, gy_list_shift(finished));
+    if (must_ring)
+      uv_async_send(&jobs->doorbell);
+    gy_wake_release(loop);
+  }
+}
+
+void gy_job_return(gy_job *job) {
+  gy_list finished;
+  gy_list_init(&finished);
+  gy_list_append(&finished, &job->link);
+  gy_jobs_return(&finished);
 }
 
 static int open_part(uv_loop_t *loop, void *state) {

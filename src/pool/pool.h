@@ -42,7 +42,8 @@ static inline void *gy_job_request(gy_job *job) {
 // nor a tool has asked for libuv's exact behaviour.
 bool gy_pool_may_be_skipped(uv_loop_t *loop);
 
-// Hands a finished job back to its loop, from any thread.
+// These hand finished jobs back to their loops, from any thread.
 void gy_job_return(gy_job *job);
+void gy_jobs_return(struct gy_list *finished);
 
 #endif

@@ -1,5 +1,9 @@
 // Jobs start in the order of their submission. Only one thread is woken at a time, and wakes the
 // next if there is still work, so that a burst of short jobs costs few system calls.
+//
+// While jobs take only microseconds, more threads than CPUs just get in each other's way. The pool
+// is then "brisk": it runs no more threads than there are CPUs, and returns results in batches. One
+// more thread stands by, to end all that as soon as the pace drops.
 #include "pool/workers.h"
 
 #include <stdatomic.h>
@@ -8,11 +12,16 @@
 #include "base/alloc.h"
 #include "base/list.h"
 #include "loop/hooks.h"
+#include "os/clock.h"
 
 enum {
   DEFAULT_SIZE = 4,
   MAX_SIZE = 1024,
   STACK_BYTES = 8 << 20,
+  // Brisk is this many jobs in this time, which is also the longest that standing by delays one.
+  PACE_JOBS = 32,
+  PACE_NS = 400 * GY_NS_PER_US,
+  MAX_BATCH = 64,
 };
 
 typedef struct worker {
@@ -34,6 +43,12 @@ static struct {
   gy_list queues[GY_JOB_CLASS_COUNT];
   unsigned running[GY_JOB_CLASS_COUNT];
   uint32_t next_ticket;
+
+  unsigned cpus_for_jobs; // all but the loop's
+  uint64_t jobs_begun, pace_began_ns;
+  bool is_brisk, has_standby;
+  gy_list finished; // waiting for the rest of their batch
+  size_t finished_count, queued_count;
 } pool;
 
 static atomic_bool has_fixed_size;
@@ -77,9 +92,48 @@ static int start_worker(void) {
   return error;
 }
 
+static bool has_enough_running(void) {
+  unsigned running =
+      pool.running[GY_JOB_COMPUTE] + pool.running[GY_JOB_FILE] + pool.running[GY_JOB_LOOKUP];
+  return pool.is_brisk && running >= pool.cpus_for_jobs;
+}
+
+static void note_pace(void) {
+  if (++pool.jobs_begun % PACE_JOBS != 0 || pool.is_brisk || gy_hooks != NULL)
+    return;
+  uint64_t now_ns = gy_now_ns();
+  pool.is_brisk = now_ns - pool.pace_began_ns < PACE_NS / 2;
+  pool.pace_began_ns = now_ns;
+}
+
+// This and the next are called, and return, with the lock held.
+static void return_finished(void) {
+  if (pool.finished_count == 0)
+    return;
+  gy_list batch;
+  gy_list_take(&batch, &pool.finished);
+  pool.finished_count = 0;
+  pthread_mutex_unlock(&lock);
+  gy_jobs_return(&batch);
+  pthread_mutex_lock(&lock);
+}
+
+static void stand_by(void) {
+  pool.has_standby = true;
+  while (pool.is_brisk) {
+    uint64_t jobs_before = pool.jobs_begun;
+    pthread_mutex_unlock(&lock);
+    nanosleep(&(struct timespec){.tv_nsec = PACE_NS}, NULL);
+    pthread_mutex_lock(&lock);
+    pool.is_brisk = pool.jobs_begun - jobs_before >= PACE_JOBS && !pool.is_closing;
+  }
+  pool.has_standby = false;
+  return_finished();
+}
+
 // Returns a worker that the caller must wake once it has unlocked, or null.
 static worker *choose_worker(void) {
-  if (pool.is_waking)
+  if (pool.is_waking || (pool.has_standby && has_enough_running()))
     return NULL;
   bool needs_spare = pool.idle[false] == NULL;
   if (needs_spare && (has_fixed_size || GY_HOOKED(keeps_libuv_rules) || pool.is_closing))
@@ -107,17 +161,24 @@ static void run_job(gy_job *job) {
   gy_job_class job_class = job->type->job_class;
   gy_list_remove(&job->link);
   job->is_queued = false;
+  pool.queued_count--;
   pool.running[job_class]++;
+  note_pace();
   unlock_and_wake();
 
   GY_NOTIFY(job, job, GY_JOB_STARTED);
   job->type->work(job);
   GY_NOTIFY(job, job, GY_JOB_FINISHED);
-  if (!GY_HOOKED(keep_result) || !gy_hooks->keep_result(job))
-    gy_job_return(job);
+  bool is_kept = GY_HOOKED(keep_result) && gy_hooks->keep_result(job);
 
   pthread_mutex_lock(&lock);
   pool.running[job_class]--;
+  if (is_kept)
+    return;
+  gy_list_append(&pool.finished, &job->link);
+  // Half of the work goes back while the other half keeps this thread busy.
+  if (++pool.finished_count >= MIN(pool.queued_count, MAX_BATCH) || !pool.has_standby)
+    return_finished();
 }
 
 static void work(void *argument) {
@@ -127,8 +188,14 @@ static void work(void *argument) {
     uv_sem_wait(&self->alarm);
     pthread_mutex_lock(&lock);
     pool.is_waking = false;
-    for (gy_job *job; (job = next_job(self->is_spare)) != NULL;)
-      run_job(job);
+    if (has_enough_running() && !pool.has_standby)
+      stand_by();
+    for (gy_job *job; (job = next_job(self->is_spare)) != NULL || pool.finished_count > 0;) {
+      if (job != NULL)
+        run_job(job);
+      else
+        return_finished();
+    }
     is_closing = pool.is_closing;
     if (!is_closing) {
       self->next_idle = pool.idle[self->is_spare];
@@ -161,6 +228,8 @@ static int start_pool(void) {
     return error;
   }
   pool.size = pool.started;
+  gy_list_init(&pool.finished);
+  pool.cpus_for_jobs = MAX(uv_available_parallelism() - 1, 1);
   for (unsigned i = pool.size; i-- > 0;) {
     pool.workers[i].next_idle = pool.idle[false];
     pool.idle[false] = &pool.workers[i];
@@ -179,6 +248,7 @@ int gy_workers_enqueue(gy_job *job) {
   }
   job->ticket = pool.next_ticket++;
   job->is_queued = true;
+  pool.queued_count++;
   gy_list_append(&pool.queues[job->type->job_class], &job->link);
   unlock_and_wake();
   return 0;
@@ -190,6 +260,7 @@ bool gy_workers_withdraw(gy_job *job) {
   if (was_queued)
     gy_list_remove(&job->link);
   job->is_queued = false;
+  pool.queued_count -= was_queued;
   pthread_mutex_unlock(&lock);
   return was_queued;
 }

@@ -9,12 +9,13 @@ const { printReport, hasFailed } = require('./report');
 const { Runner } = require('./runner');
 const { writeSchedule } = require('./schedule');
 const { Search, departuresOf } = require('./search');
-const { shrink } = require('./shrink');
+const { shrinkSteadiest } = require('./shrink');
 const { tellStory } = require('./story');
 
 /** @typedef {import('./report').Outcome} Outcome */
 
 const FAILURES_SHRUNK = 3;
+const PLANS_KEPT = 6;
 const MAX_OUTCOMES = 1000;
 const PROGRESS_MS = 100;
 const DEFAULTS = {
@@ -98,8 +99,12 @@ async function runSearch(runner, options) {
       count: 0,
       firstRun: runs,
       plan,
+      plans: [],
     };
-    if (departures.length < outcome.plan.departures.length) outcome.plan = plan;
+    outcome.plans = [...outcome.plans, plan]
+      .sort((a, b) => a.departures.length - b.departures.length)
+      .slice(0, PLANS_KEPT);
+    [outcome.plan] = outcome.plans;
     outcomes.set(key, outcome);
     outcome.count++;
     failures += Number(hasFailed(outcome));
@@ -159,8 +164,7 @@ async function explainFailure(runner, outcome, outputVaries) {
       : signature(result) === signature(outcome);
     return isSame ? result : undefined;
   };
-  const from = outcome.plan.departures.length;
-  const { schedule, repeats, attempts } = await shrink(outcome.plan, runIfSame);
+  const { schedule, from, repeats, attempts } = await shrinkSteadiest(outcome.plans, runIfSame);
   const { sentences, reasons } = runner.isStopped
     ? { sentences: [], reasons: [] }
     : await tellStory(runner, schedule);
@@ -168,7 +172,7 @@ async function explainFailure(runner, outcome, outputVaries) {
     ...schedule,
     departures: schedule.departures.map((departure, index) => ({
       ...departure,
-      note: sentences[index],
+      note: sentences[index]?.replaceAll('\n', ' '),
     })),
   };
   outcome.shrunk = { from, repeats, attempts, sentences, reasons };
@@ -215,8 +219,9 @@ async function explore(args) {
   const failures = outcomes.filter(hasFailed).slice(0, FAILURES_SHRUNK);
   for (const failure of failures) {
     // Ports and temporary names in the output would make every run look like another failure.
-    const outputVaries =
-      !runner.isStopped && signature(await runner.run(failure.plan)) !== signature(failure);
+    const again =
+      failure.count === 1 && !runner.isStopped ? await runner.run(failure.plan) : failure;
+    const outputVaries = again.exit === failure.exit && again.stdout !== failure.stdout;
     await explainFailure(runner, failure, outputVaries);
   }
   saveSchedules(options.out, options.json ? outcomes : failures);
@@ -231,7 +236,7 @@ async function explore(args) {
         firstRun,
         schedule,
         reorderings: plan.departures.length,
-        story: shrunk?.sentences,
+        story: shrunk && plan.departures.map(({ note }) => note),
       }),
     );
     const { runs, orders, covered, notVaried } = summary;

@@ -11,6 +11,7 @@ const { counted, printable, styles, shellWord } = require('../words');
  * @property {number} count
  * @property {number} firstRun
  * @property {import('./schedule').Schedule} plan
+ * @property {import('./schedule').Schedule[]} plans The shortest few that led here.
  * @property {string} [schedule] The file that holds `plan`.
  * @property {{ from: number, repeats: number, attempts: number, sentences: string[], reasons: string[] }} [shrunk]
  */

@@ -50,8 +50,10 @@ class Runner {
     let hung = false;
     const limit = setTimeout(() => (hung = child.kill('SIGKILL')), this.timeoutMs);
     this.#running.add(pid);
-    const ending = await ended.finally(() => clearTimeout(limit));
-    this.#running.delete(pid);
+    const ending = await ended.finally(() => {
+      clearTimeout(limit);
+      this.#running.delete(pid);
+    });
     signalIfAlive(-pid, 'SIGKILL');
 
     const [stdout, stderr] = outputs.map((fd) => {

@@ -56,11 +56,27 @@ async function shrink(schedule, runIfSame) {
 
   const shrunk = { ...schedule, departures: best };
   let repeats = 0;
-  for (let i = 0; i < CONFIRMATIONS; i++) {
+  const attempts = hasOutsiders ? 3 * CONFIRMATIONS : CONFIRMATIONS;
+  for (let i = 0; i < attempts; i++) {
     const result = await runIfSame(shrunk);
     if (result && !findDivergence(shrunk, result)) repeats++;
   }
-  return { schedule: shrunk, repeats, attempts: CONFIRMATIONS };
+  return { schedule: shrunk, repeats, attempts };
 }
 
-module.exports = { shrink };
+/**
+ * With other processes involved, a run may have failed by luck. Then the next plan is tried.
+ * @param {import('./schedule').Schedule[]} plans
+ * @param {Parameters<typeof shrink>[1]} runIfSame
+ */
+async function shrinkSteadiest(plans, runIfSame) {
+  const results = [];
+  for (const plan of plans) {
+    const result = { from: plan.departures.length, ...(await shrink(plan, runIfSame)) };
+    if (result.repeats === result.attempts) return result;
+    results.push(result);
+  }
+  return results.sort((a, b) => b.repeats - a.repeats)[0];
+}
+
+module.exports = { shrinkSteadiest };

@@ -64,11 +64,11 @@ function describeOvertakers(record, steps, held) {
       : passed.some(({ event }) => event === 'turn')
         ? 'the rest of the turn, with its immediates'
         : 'other pool jobs';
-  return (
-    texts.length > OTHERS_NAMED
-      ? [`${texts.length - OTHERS_NAMED} other things`, ...texts.slice(-OTHERS_NAMED)]
-      : texts
-  ).join(', then ');
+  const named =
+    texts.length > OTHERS_NAMED + 1
+      ? [texts[0], `${texts.length - OTHERS_NAMED} other things`, ...texts.slice(1 - OTHERS_NAMED)]
+      : texts;
+  return named.join('\nand ');
 }
 
 /**

@@ -8,7 +8,7 @@
 #include "observe/record/recorder.h"
 #include "observe/schedule/scheduler.h"
 #include "os/clock.h"
-#include "os/pseudo_file.h"
+
 #include "pool/workers.h"
 
 enum {
@@ -71,14 +71,6 @@ static void await_leave(gy_job *job) {
   }
 }
 
-static bool is_asleep(pid_t thread) {
-  char path[64], status[256];
-  snprintf(path, sizeof path, "/proc/self/task/%d/stat", thread);
-  const char *name_end =
-      gy_read_text(path, status, sizeof status) == 0 ? strrchr(status, ')') : NULL;
-  return thread == 0 || (name_end != NULL && name_end[2] == 'S');
-}
-
 // However long it computes, the job takes no time. One that blocks is left to finish when it can.
 static void run_now(scheduled_job *scheduled) {
   pthread_mutex_lock(&lock);
@@ -87,7 +79,7 @@ static void run_now(scheduled_job *scheduled) {
   pthread_cond_broadcast(&changed);
   for (int naps = 0; !scheduled->has_finished && naps < 2;) {
     if (!await_change(BLOCKED_AFTER_MS) && !scheduled->has_finished)
-      naps = is_asleep(scheduled->worker) ? naps + 1 : 0;
+      naps = gy_thread_is_working(scheduled->worker) ? 0 : naps + 1;
   }
   pthread_mutex_unlock(&lock);
 }

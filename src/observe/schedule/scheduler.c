@@ -144,8 +144,9 @@ static void end_turn(poll_phase *phase, bool has_outsiders) {
 }
 
 static void take_steps(poll_phase *phase) {
+  gy_let_children_settle(phase->loop);
   look(phase);
-  bool has_outsiders = gy_descriptors_have_outsiders(phase->loop);
+  bool has_outsiders = gy_has_outsiders(phase->loop);
   for (;;) {
     long timer_ms = gy_time_until_timer_ms(phase->loop);
     bool may_end = phase->count > 0 || !phase->may_wait || timer_ms == 0;

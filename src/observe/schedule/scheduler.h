@@ -75,8 +75,18 @@ void gy_jobs_take_step(gy_candidate *step);
 bool gy_descriptors_refresh(uv_loop_t *loop, const struct epoll_event *events, int count);
 struct epoll_event gy_descriptors_take_step(gy_candidate *step);
 void gy_descriptors_end_turn(void);
+bool gy_descriptors_is_held(int fd);
+
+// outsiders.c
 // Whether the loop waits for anything that another thread, process or machine decides.
-bool gy_descriptors_have_outsiders(uv_loop_t *loop);
+bool gy_has_outsiders(uv_loop_t *loop);
+// Gives each new child a moment to end or block, so that quick ones behave alike in every run.
+void gy_let_children_settle(uv_loop_t *loop);
+bool gy_thread_is_working(pid_t thread);
+
+static inline uv_handle_t *gy_handle_at(gy_list *link) {
+  return GY_OWNER(link, uv_handle_t, handle_queue);
+}
 
 // time.c
 // -1 if there is no timer.
