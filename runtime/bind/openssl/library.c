@@ -42,6 +42,7 @@ static const char *code_prefix(unsigned long error) {
   case ERR_LIB_X509: return "OSSL_X509";
   case ERR_LIB_EVP: return "OSSL_EVP";
   case ERR_LIB_RSA: return "OSSL_RSA";
+  case ERR_LIB_CRYPTO: return "OSSL_CRYPTO";
   case ERR_LIB_EC: return "OSSL_EC";
   case ERR_LIB_ASN1: return "OSSL_ASN1";
   default: return "OSSL";

@@ -6,24 +6,33 @@ const validate = require('../internal/validate');
 /** @type {(value: unknown, options?: object) => string} */
 const inspect = (value, options) => require('../util/inspect').inspect(value, options);
 
-/** One property a line, in a fixed order, so that the lines can be compared. @param {unknown} value */
-function spell(value) {
-  if (value instanceof Error) {
-    // Two errors' stacks always differ, and are not what is compared.
-    const copy = Object.assign(Object.create(Object.getPrototypeOf(value)), value);
-    for (const key of ['name', 'message', 'cause']) {
-      if (
-        key in value &&
-        !Object.hasOwn(copy, key) &&
-        (key !== 'name' || !Object.is(value.name, value.constructor?.name))
-      ) {
-        Object.defineProperty(copy, key, { value: Reflect.get(value, key) });
-      }
+/**
+ * Two errors' stacks always differ, and are not what is compared.
+ * @type {(value: unknown, depth?: number) => unknown}
+ */
+function withoutStack(value, depth = 0) {
+  if (!(value instanceof Error) || depth > 10) return value;
+  const copy = Object.assign(Object.create(Object.getPrototypeOf(value)), value);
+  for (const key of ['name', 'message', 'cause']) {
+    const own = Reflect.get(value, key);
+    if (
+      key in value &&
+      !Object.hasOwn(copy, key) &&
+      (key !== 'name' || own !== value.constructor?.name)
+    ) {
+      Object.defineProperty(copy, key, { value: withoutStack(own, depth + 1) });
     }
-    value = copy;
   }
+  return copy;
+}
+
+/**
+ * One property a line, in a fixed order, so that the lines can be compared.
+ * @param {unknown} value
+ */
+function spell(value) {
   const whole = { depth: 1000, maxArrayLength: Infinity, maxStringLength: Infinity };
-  return inspect(value, {
+  return inspect(withoutStack(value), {
     ...whole,
     compact: false,
     customInspect: false,

@@ -25,7 +25,9 @@ function callText(callee) {
   try {
     const text = require('../fs').readFileSync(file, 'utf8').split('\n')[+line - 1];
     // Engines differ in which part of a call they point to.
-    const calls = [...text.matchAll(/[\w$.]+\(/g)].filter(({ index }) => index < +column);
+    const calls = [...text.matchAll(/(?<![\w$.\x80-\uffff])[\w$.\x80-\uffff]+\(/g)].filter(
+      ({ index }) => index < +column,
+    );
     const rest = text.slice(calls.at(-1)?.index);
     for (const { index } of rest.matchAll(/\)/g)) {
       try {
@@ -104,7 +106,7 @@ const methods = {
     if (actual == null) return;
     const text =
       typeof actual.message === 'string'
-        ? actual.message || actual.constructor.name
+        ? actual.message || (actual.constructor?.name ?? '')
         : inspect(actual);
     throw failure({ actual, expected: null, operator: 'ifError', stackStartFn: methods.ifError }, [
       `ifError got unwanted exception: ${text}`,

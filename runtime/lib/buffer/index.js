@@ -14,7 +14,7 @@ const types = () => require('../util/types');
 const MAX_STRING_LENGTH = 0x1fffffe8;
 
 /** @type {(value: unknown) => value is ArrayBufferLike} */
-const isMemory = (value) => value instanceof ArrayBuffer || types().isAnyArrayBuffer(value);
+const isMemory = (value) => types().isAnyArrayBuffer(value);
 
 /** @type {(value: any, encodingOrOffset?: any, length?: number) => globalThis.Buffer} */
 function Buffer(value, encodingOrOffset, length) {
@@ -67,7 +67,7 @@ function from(value, encodingOrOffset, length) {
     ) {
       return from(inner, encodingOrOffset, length);
     }
-    if (value.length !== undefined || ArrayBuffer.isView(value)) {
+    if (value.length !== undefined || isMemory(value.buffer)) {
       const { length: count } = /** @type {{ length?: unknown }} */ (value);
       const copy = new Bytes(typeof count === 'number' && count > 0 ? count : 0);
       if (copy.length > 0) copy.set(value);
@@ -87,13 +87,13 @@ function concat(list, length) {
   let total = 0;
   for (let i = 0; i < list.length; i++) {
     if (!(list[i] instanceof Uint8Array)) checkUint8Array(list[i], `list[${i}]`);
-    total += list[i].length;
+    total += list[i].byteLength;
   }
   if (length !== undefined && list.length > 0) total = checkedOffset(length, 'length');
   const whole = binding.allocate(checkedSize(total));
   let offset = 0;
   for (let i = 0; i < list.length && offset < total; i++) {
-    const size = list[i].length < total - offset ? list[i].length : total - offset;
+    const size = Math.min(list[i].byteLength, total - offset);
     binding.copy(list[i], 0, whole, offset, size);
     offset += size;
   }
@@ -175,7 +175,7 @@ const buffer = {
     return settings.inspectMaxBytes;
   },
   set INSPECT_MAX_BYTES(limit) {
-    if (!(limit >= 0)) throw errors().outOfRange('INSPECT_MAX_BYTES', '>= 0', limit);
+    require('../internal/validate').checkNumber(limit, 'INSPECT_MAX_BYTES', 0);
     settings.inspectMaxBytes = limit;
   },
 };

@@ -193,6 +193,7 @@ NAMES.forEach((name, encoding) => {
   };
   methods[`${stem}Write`] = function (text, offset = 0, length = Infinity) {
     if (offset < 0 || offset > this.length) throw faults().outOfBounds('offset');
+    if (length < 0) throw faults().outOfBounds('length');
     return binding.write(text, encoding, this, offset, Math.min(length, this.length - offset));
   };
 });

@@ -19,7 +19,8 @@ function unfinished(hash) {
 }
 
 /** @type {(algorithm: string) => Error} */
-const invalidDigest = (algorithm) => cryptoError('INVALID_DIGEST', `Invalid digest: ${algorithm}`, TypeError);
+const invalidDigest = (algorithm) =>
+  cryptoError('INVALID_DIGEST', `Invalid digest: ${algorithm}`, TypeError);
 
 /** @type {(algorithm: unknown, name: string) => string} */
 function checkedDigest(algorithm, name) {
@@ -88,12 +89,17 @@ const Hmac = lazyStreamClass(
   class Hmac extends Digesting {
     /** @param {string} [encoding] */
     digest(encoding) {
-      return stateOf(this).finished ? encoded(toBuffer('', 'digest'), encoding) : super.digest(encoding);
+      return stateOf(this).finished
+        ? encoded(toBuffer('', 'digest'), encoding)
+        : super.digest(encoding);
     }
   },
   function (algorithm, key, options) {
     checkedDigest(algorithm, 'hmac');
-    const secret = typeof key === 'string' || ArrayBuffer.isView(key) ? toBuffer(key, 'key', options?.encoding) : require('./key-object').toSecret(key);
+    const secret =
+      typeof key === 'string' || ArrayBuffer.isView(key)
+        ? toBuffer(key, 'key', options?.encoding)
+        : require('./key-object').toSecret(key);
     this[STATE] = { digest: new binding.Digest(algorithm, secret), finished: false };
     return options;
   },
@@ -102,16 +108,21 @@ const Hmac = lazyStreamClass(
 /** @type {(algorithm: string, data: unknown, options?: any) => string | Buffer} */
 function hash(algorithm, data, options = 'hex') {
   validate.checkString(algorithm, 'algorithm');
+  if (typeof options !== 'string')
+    validate.checkObject(/** @type {unknown} */ (options), 'options');
   const encoding = typeof options === 'string' ? options : (options?.outputEncoding ?? 'hex');
   validate.checkString(encoding, 'outputEncoding');
   const number = findEncoding(encoding);
   if (number === undefined && encoding.toLowerCase() !== 'buffer') {
     throw require('../internal/errors').invalidArgValue('outputEncoding', encoding);
   }
-  if (options.outputLength !== undefined) return new Hash(algorithm, options).update(data).digest(encoding);
+  if (options.outputLength !== undefined)
+    return new Hash(algorithm, options).update(data).digest(encoding);
   const result = binding.hash(algorithm, toChunk(data), number);
   if (result !== undefined) return result;
-  throw Object.assign(new Error(`Digest method ${algorithm} is not supported`), { code: 'ERR_OSSL_EVP_UNSUPPORTED' });
+  throw Object.assign(new Error(`Digest method ${algorithm} is not supported`), {
+    code: 'ERR_OSSL_EVP_UNSUPPORTED',
+  });
 }
 
 module.exports = { Hash, Hmac, checkedDigest, hash };

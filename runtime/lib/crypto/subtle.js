@@ -7,7 +7,18 @@ const { Buffer } = require('../buffer');
 const { webInterface } = require('../internal/define');
 const { illegalConstructor } = require('../internal/errors');
 const { KeyObject, createSecretKey, materialOf } = require('./key-object');
-const { ALGORITHMS, adoptKey, copyOf, exportKey, hashName, importKey, normalize, refusal, usagesFor } = require('./web-keys');
+const {
+  ALGORITHMS,
+  adoptKey,
+  copyOf,
+  exportKey,
+  factsOf,
+  hashName,
+  importKey,
+  normalize,
+  refusal,
+  usagesFor,
+} = require('./web-keys');
 
 /** @import { Algorithm, CryptoKey } from './web-keys' */
 
@@ -15,23 +26,29 @@ const { ALGORITHMS, adoptKey, copyOf, exportKey, hashName, importKey, normalize,
 const toArrayBuffer = (bytes) => new Uint8Array(bytes).buffer;
 
 /** @param {unknown} cause */
-const operationError = (cause) => refusal('Operation', 'The operation failed for an operation-specific reason', cause);
+const operationError = (cause) =>
+  refusal('Operation', 'The operation failed for an operation-specific reason', cause);
 
 /** @type {(start: (done: (error: unknown, ...results: any[]) => void) => void) => Promise<any>} */
 const onPool = (start) =>
   new Promise((resolve, reject) => {
-    start((error, ...results) => (error ? reject(operationError(error)) : resolve(results.length > 1 ? results : results[0])));
+    start((error, ...results) =>
+      error ? reject(operationError(error)) : resolve(results.length > 1 ? results : results[0]),
+    );
   });
 
 /** Gives a result that is ready in a later turn, as Node does. @type {<T>(result: T) => Promise<T>} */
-const later = (result) => new Promise((resolve) => require('../timers').setImmediate(resolve, result));
+const later = (result) =>
+  new Promise((resolve) => require('../timers').setImmediate(resolve, result));
 
 /** @type {(given: unknown, key: CryptoKey, usage: string) => Algorithm} */
 function permitted(given, key, usage) {
   const algorithm = normalize(given);
   KeyObject.from(key);
-  if (algorithm.name !== key.algorithm.name) throw refusal('InvalidAccess', 'Key algorithm mismatch');
-  if (!key.usages.includes(usage)) throw refusal('InvalidAccess', `Unable to use this key to ${usage}`);
+  if (algorithm.name !== factsOf(key).algorithm.name)
+    throw refusal('InvalidAccess', 'Key algorithm mismatch');
+  if (!factsOf(key).usages.includes(usage))
+    throw refusal('InvalidAccess', `Unable to use this key to ${usage}`);
   return algorithm;
 }
 
@@ -40,14 +57,14 @@ const material = (key) => materialOf(KeyObject.from(key));
 
 /** @type {(key: CryptoKey, data: Uint8Array) => globalThis.Buffer} */
 function hmac(key, data) {
-  const digest = new binding.Digest(key.algorithm.hash.name, material(key));
+  const digest = new binding.Digest(factsOf(key).algorithm.hash.name, material(key));
   digest.update(data);
   return digest.finish();
 }
 
 /** @type {(algorithm: Algorithm, key: CryptoKey) => [digest: string | undefined, key: object]} */
 const signingArguments = ({ name, hash, saltLength }, key) => [
-  name === 'ECDSA' ? hashName(hash) : key.algorithm.hash?.name,
+  name === 'ECDSA' ? hashName(hash) : factsOf(key).algorithm.hash?.name,
   { key, dsaEncoding: 'ieee-p1363', ...(name === 'RSA-PSS' && { padding: 6, saltLength }) },
 ];
 
@@ -57,17 +74,33 @@ function aes({ name, iv, counter, length, additionalData, tagLength = 128 }, key
   const start = name === 'AES-KW' ? Buffer.alloc(8, 0xa6) : copyOf(counter ?? iv, 'algorithm.iv');
   if (mode === 'CTR') {
     // OpenSSL counts in all 128 bits, where Web Crypto would wrap around within `length` of them.
-    const blocksLeft = 2n ** BigInt(length) - BigInt.asUintN(length, BigInt(`0x0${start.toString('hex')}`));
-    if (length < 128 && blocksLeft * 16n < data.length) throw new RangeError('The counter would wrap around');
+    const blocksLeft =
+      2n ** BigInt(length) - BigInt.asUintN(length, BigInt(`0x0${start.toString('hex')}`));
+    if (length < 128 && blocksLeft * 16n < data.length)
+      throw new RangeError('The counter would wrap around');
   }
-  const cipher = mode === 'wrap' ? `id-aes${key.algorithm.length}-wrap` : `aes-${key.algorithm.length}-${mode}`;
-  const session = new (require('./cipher').Session)(cipher, encrypts, material(key), start, tagLength / 8);
-  if (mode === 'GCM' && additionalData) session.authenticate(copyOf(additionalData, 'algorithm.additionalData'));
+  const cipher =
+    mode === 'wrap'
+      ? `id-aes${factsOf(key).algorithm.length}-wrap`
+      : `aes-${factsOf(key).algorithm.length}-${mode}`;
+  const session = new (require('./cipher').Session)(
+    cipher,
+    encrypts,
+    material(key),
+    start,
+    tagLength / 8,
+  );
+  if (mode === 'GCM' && additionalData)
+    session.authenticate(copyOf(additionalData, 'algorithm.additionalData'));
   if (mode === 'GCM' && !encrypts) {
     session.expect(data.subarray(-session.tagLength));
     data = data.subarray(0, -session.tagLength);
   }
-  return Buffer.concat([session.update(data), session.final(), (encrypts && session.tag) || Buffer.alloc(0)]);
+  return Buffer.concat([
+    session.update(data),
+    session.final(),
+    (encrypts && session.tag) || Buffer.alloc(0),
+  ]);
 }
 
 /** @type {(given: unknown, key: CryptoKey, input: unknown, usage: string) => Promise<ArrayBuffer>} */
@@ -76,8 +109,12 @@ async function crypt(given, key, input, usage) {
   const data = copyOf(input, 'data');
   const encrypts = usage === 'encrypt' || usage === 'wrapKey';
   if (algorithm.name === 'RSA-OAEP') {
-    const options = { key, oaepHash: key.algorithm.hash.name, oaepLabel: algorithm.label };
-    return toArrayBuffer(await onPool((done) => require('./sign')[encrypts ? 'publicEncrypt' : 'privateDecrypt'](options, data, done)));
+    const options = { key, oaepHash: factsOf(key).algorithm.hash.name, oaepLabel: algorithm.label };
+    return toArrayBuffer(
+      await onPool((done) =>
+        require('./sign')[encrypts ? 'publicEncrypt' : 'privateDecrypt'](options, data, done),
+      ),
+    );
   }
   try {
     return later(toArrayBuffer(aes(algorithm, key, data, encrypts)));
@@ -92,24 +129,31 @@ async function derive(algorithm, key, bits) {
   if (key.type === 'private') {
     const keys = { privateKey: key, publicKey: KeyObject.from(algorithm.public) };
     const secret = await onPool((done) => require('./agreement').diffieHellman(keys, done));
-    if (bits !== null && bits > secret.length * 8) throw refusal('Operation', 'derived bit length is too small');
-    if (bits !== null && bits % 8 !== 0) secret[bits >> 3] &= 0xff00 >> bits % 8;
+    if (bits !== null && bits > secret.length * 8)
+      throw refusal('Operation', 'derived bit length is too small');
+    if (bits !== null && bits % 8 !== 0) secret[bits >> 3] &= 0xff00 >> (bits % 8);
     return toArrayBuffer(secret.subarray(0, bits === null ? undefined : Math.ceil(bits / 8)));
   }
   if (bits === null) throw refusal('Operation', 'length cannot be null');
   if (bits % 8 !== 0) throw refusal('Operation', 'length must be a multiple of 8');
   const { hkdf, pbkdf2 } = require('./derive');
   const [digest, saltBytes] = [hashName(hash), copyOf(salt, 'algorithm.salt')];
-  if (name === 'HKDF') return onPool((done) => hkdf(done, digest, key, saltBytes, copyOf(info, 'algorithm.info'), bits / 8));
+  if (name === 'HKDF')
+    return onPool((done) =>
+      hkdf(done, digest, key, saltBytes, copyOf(info, 'algorithm.info'), bits / 8),
+    );
   if (iterations === 0) throw refusal('Operation', 'iterations cannot be zero');
-  return toArrayBuffer(await onPool((done) => pbkdf2(done, material(key), saltBytes, iterations, bits / 8, digest)));
+  return toArrayBuffer(
+    await onPool((done) => pbkdf2(done, material(key), saltBytes, iterations, bits / 8, digest)),
+  );
 }
 
 /** @type {(algorithm: Algorithm) => number | null} */
 function secretBits({ name, length, hash }) {
   if (name === 'HMAC') return length ?? (/384|512/.test(hashName(hash)) ? 1024 : 512);
   if (!name.startsWith('AES')) return null;
-  if (![128, 192, 256].includes(length)) throw refusal('Operation', 'AES key length must be 128, 192, or 256 bits');
+  if (![128, 192, 256].includes(length))
+    throw refusal('Operation', 'AES key length must be 128, 192, or 256 bits');
   return length;
 }
 
@@ -143,10 +187,20 @@ class SubtleCrypto {
     if (type === 'secret') {
       const bits = secretBits(algorithm);
       if (bits === null) throw refusal('NotSupported', 'Unrecognized algorithm name');
-      return adoptKey(createSecretKey(require('./random').randomBytes(Math.ceil(bits / 8))), algorithm, extractable, usages);
+      return adoptKey(
+        createSecretKey(require('./random').randomBytes(Math.ceil(bits / 8))),
+        algorithm,
+        extractable,
+        usages,
+      );
     }
-    const publicExponent = type === 'rsa' ? parseInt(copyOf(algorithm.publicExponent, 'algorithm.publicExponent').toString('hex'), 16) : undefined;
-    const pair = await onPool((done) => require('./generate').generateKeyPair(done, type, { ...algorithm, publicExponent }));
+    const publicExponent =
+      type === 'rsa'
+        ? parseInt(copyOf(algorithm.publicExponent, 'algorithm.publicExponent').toString('hex'), 16)
+        : undefined;
+    const pair = await onPool((done) =>
+      require('./generate').generateKeyPair(done, type, { ...algorithm, publicExponent }),
+    );
     return {
       publicKey: adoptKey(pair[0], algorithm, true, usagesFor('public', usages)),
       privateKey: adoptKey(pair[1], algorithm, extractable, usagesFor('private', usages)),
@@ -159,14 +213,17 @@ class SubtleCrypto {
     const data = copyOf(input, 'data');
     if (algorithm.name === 'HMAC') return later(toArrayBuffer(hmac(key, data)));
     const [digest, options] = signingArguments(algorithm, key);
-    return toArrayBuffer(await onPool((done) => require('./sign').sign(digest, data, options, done)));
+    return toArrayBuffer(
+      await onPool((done) => require('./sign').sign(digest, data, options, done)),
+    );
   }
 
   /** @type {(algorithm: unknown, key: CryptoKey, signature: unknown, data: unknown) => Promise<boolean>} */
   async verify(given, key, claimed, input) {
     const algorithm = permitted(given, key, 'verify');
     const [signature, data] = [copyOf(claimed, 'signature'), copyOf(input, 'data')];
-    if (algorithm.name === 'HMAC') return later(require('../../bind/secret').equalInConstantTime(hmac(key, data), signature));
+    if (algorithm.name === 'HMAC')
+      return later(require('../../bind/secret').equalInConstantTime(hmac(key, data), signature));
     const [digest, options] = signingArguments(algorithm, key);
     return onPool((done) => require('./sign').verify(digest, data, options, signature, done));
   }
@@ -188,7 +245,11 @@ class SubtleCrypto {
 
   /** @type {(algorithm: unknown, key: CryptoKey, wanted: unknown, extractable: boolean, usages: string[]) => Promise<CryptoKey>} */
   async deriveKey(algorithm, key, wanted, extractable, usages) {
-    const secret = await derive(permitted(algorithm, key, 'deriveKey'), key, secretBits(normalize(wanted)));
+    const secret = await derive(
+      permitted(algorithm, key, 'deriveKey'),
+      key,
+      secretBits(normalize(wanted)),
+    );
     return importKey('raw', secret, wanted, extractable, usages);
   }
 
@@ -197,7 +258,9 @@ class SubtleCrypto {
     let data = exportKey(format, key);
     if (format === 'jwk') {
       const text = JSON.stringify(data);
-      data = Buffer.from(normalize(algorithm).name === 'AES-KW' ? text.padEnd(Math.ceil(text.length / 8) * 8) : text);
+      data = Buffer.from(
+        normalize(algorithm).name === 'AES-KW' ? text.padEnd(Math.ceil(text.length / 8) * 8) : text,
+      );
     }
     return crypt(algorithm, wrapper, data, 'wrapKey');
   }
@@ -205,7 +268,11 @@ class SubtleCrypto {
   /** @type {(format: string, wrapped: unknown, wrapper: CryptoKey, algorithm: unknown, ...rest: [unknown, boolean, string[]]) => Promise<CryptoKey>} */
   async unwrapKey(format, wrapped, wrapper, algorithm, ...rest) {
     const data = await crypt(algorithm, wrapper, wrapped, 'unwrapKey');
-    return importKey(format, format === 'jwk' ? JSON.parse(Buffer.from(data).toString()) : data, ...rest);
+    return importKey(
+      format,
+      format === 'jwk' ? JSON.parse(Buffer.from(data).toString()) : data,
+      ...rest,
+    );
   }
 }
 webInterface(SubtleCrypto);

@@ -109,6 +109,8 @@ class Copier {
 
   /** @type {(from: string, to: string, source: BigIntStats, target?: BigIntStats) => Steps} */
   *directory(from, to, source, target) {
+    if (target && this.errorOnExist && !this.force)
+      throw refuse('CP_EEXIST', to, `${to} already exists`);
     if (!target) yield [binding.mkdir, to, 0o777];
     for (const name of yield [binding.scandir, from, UTF8, false])
       yield* this.entry(join(from, name), join(to, name));

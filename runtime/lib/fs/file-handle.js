@@ -91,20 +91,28 @@ class FileHandle extends EventEmitter {
     if (this.#closing) throw invalidState('The FileHandle is closed');
     if (this.#streamed) throw invalidState('The FileHandle is locked');
     this.#streamed = true;
+    let open = true;
+    /** @param {any} controller */
+    const finish = (controller) => {
+      if (!open) return;
+      open = false;
+      controller.close();
+      controller.byobRequest?.respond(0);
+    };
     const release = async () => (autoClose ? this.close() : undefined);
     return new (require('../web/streams').ReadableStream)({
       type: 'bytes',
       autoAllocateChunkSize: 16384,
+      start: (/** @type {any} */ controller) => this.once('close', () => finish(controller)),
       pull: async (/** @type {any} */ controller) => {
         const request = controller.byobRequest;
         const count = await use(this, 'read', transfers.read[0], [request.view]);
-        if (count === 0) {
-          controller.close();
-          await release();
-        }
-        request.respond(count);
+        if (!open) return;
+        if (count > 0) return request.respond(count);
+        finish(controller);
+        await release();
       },
-      cancel: release,
+      cancel: () => ((open = false), release()),
     });
   }
 
@@ -169,6 +177,7 @@ function writeAnything(done, file, data, given) {
     try {
       for await (const chunk of data)
         await promised(onPaths.writeFile, fd, chunk, { encoding, signal });
+      if (signal?.aborted) throw abortError(signal);
       if (flush) await promised(onDescriptors.fsync, fd);
     } finally {
       if (fd !== file) await promised(onDescriptors.close, fd);
@@ -193,7 +202,10 @@ function callbackFunctionsOf(handle) {
       );
     };
   /** @param {string} name */
-  const transfer = (name) => withCallback((args) => use(handle, name, transfers[name][0], args));
+  const transfer = (name) =>
+    withCallback(
+      async (args) => (await Reflect.get(handle, name).apply(handle, args))[transfers[name][1][0]],
+    );
   return {
     read: transfer('read'),
     write: transfer('write'),

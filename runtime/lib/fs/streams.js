@@ -57,13 +57,15 @@ class StreamFile {
     if (this.busy) return;
     const { fd } = stream;
     if (fd === null || fd === undefined) return callback(error);
-    stream.fd = null;
+
     /** @type {Callback} */
     const close = (flushError) =>
       fs.close(fd, (/** @type {unknown} */ closeError) =>
         callback(closeError ?? flushError ?? error),
       );
-    return stream.flush ? fs.fsync(fd, close) : close();
+    if (stream.flush) fs.fsync(fd, close);
+    else close();
+    return void (stream.fd = null);
   }
 }
 
@@ -96,7 +98,11 @@ function setUp(stream, path, options, flags) {
   if (start !== undefined) validate.checkInteger(start, 'start', 0);
   Object.assign(stream, { start, pos: start });
   Object.defineProperty(stream, FILE, { value: new StreamFile(stream, fs), configurable: true });
-  return { ...options, autoDestroy: autoClose };
+  // Inherited options count too.
+  const forParent = { autoDestroy: autoClose };
+  for (const name in options)
+    if (name !== 'autoDestroy') Reflect.set(forParent, name, options[name]);
+  return forParent;
 }
 
 /** @type {ThisType<FileStream> & Record<string, unknown>} */
@@ -185,6 +191,7 @@ const ReadStream = callableClass(
     const forParent = setUp(this, path, options, 'r');
     const { start = 0, end = Infinity } = options;
     if (end !== Infinity) validate.checkInteger(end, 'end', 0);
+    validate.checkFunction(this[FILE].fs.read, 'options.fs.read');
     if (start > end) throw outOfRange('start', `<= "end" (here: ${end})`, start);
     Object.assign(this, { end, bytesRead: 0 });
     Reflect.apply(Readable, this, [
@@ -256,6 +263,9 @@ const WriteStream = callableClass(
   function (path, given) {
     const options = toOptions(given);
     const forParent = setUp(this, path, options, 'w');
+    const { write, writev } = this[FILE].fs;
+    if (write || !writev) validate.checkFunction(write, 'options.fs.write');
+    if (writev) validate.checkFunction(writev, 'options.fs.writev');
     Object.assign(this, { flush: booleanOption(options, 'flush'), bytesWritten: 0 });
     Reflect.apply(Writable, this, [{ ...forParent, decodeStrings: true }]);
     if (options.encoding) this.setDefaultEncoding(options.encoding);

@@ -41,9 +41,11 @@ function read(done, fd, buffer, offset, length, position) {
   if (done && offset === undefined && !ArrayBuffer.isView(buffer)) {
     if (buffer != null) validate.checkObject(buffer, 'options');
     offset = buffer ?? {};
-    buffer = offset.buffer ?? require('../buffer').Buffer.alloc(16384);
+    buffer = offset.buffer === undefined ? require('../buffer').Buffer.alloc(16384) : offset.buffer;
   }
   validate.checkBytes(buffer, 'buffer');
+  if (length === undefined && offset != null && typeof offset !== 'number')
+    validate.checkObject(/** @type {unknown} */ (offset), 'options');
   if (typeof offset === 'object' && offset !== null) ({ offset, length, position } = offset);
   offset ??= 0;
   validate.checkInteger(offset, 'offset', 0);

@@ -125,10 +125,7 @@ function* listTree(root, encoding, typed) {
       const name = relative === undefined ? entry.name : extendPath(relative, '/', entry.name);
       found.push(typed ? entry : name);
       const child = require('../path').join(pathText(path), pathText(entry.name));
-      if (
-        entry.isDirectory() ||
-        (!typed && entry.isSymbolicLink() && (yield* leadsToDirectory(child)))
-      ) {
+      if (entry.isDirectory() || (entry.isSymbolicLink() && (yield* leadsToDirectory(child)))) {
         directories.push([child, name]);
       }
     }

@@ -97,7 +97,7 @@ class IncomingMessage extends Readable {
       if (this.socket && !this.socket.destroyed) this.socket.destroy(error ?? undefined);
     }
     if (!this.aborted && !error) done();
-    else process.nextTick(done, this.listenerCount('error') > 0 ? error : null);
+    else process.nextTick(() => done(this.listenerCount('error') > 0 ? error : null));
   }
 
   /**

@@ -29,12 +29,15 @@ const BODY_KINDS = [
  * @param {Streamish} output
  */
 function fromPair(input, output) {
-  if (output && typeof output.read !== 'function') output = require('./from').wrapInReadable(output);
+  if (output && typeof output.read !== 'function')
+    output = require('./from').wrapInReadable(output);
   const facade = createFacade(input, output);
   /** @param {Error} [error] */
   const passOn = (error) => error && facade.destroy(error);
   if (input) finished(input, { readable: false }, passOn);
   if (output) finished(output, { writable: false }, passOn);
+  // The source starts at once, so that its failure is heard even if nothing reads.
+  if (facade.readable) process.nextTick(() => output.read(0));
   return facade;
 }
 
@@ -83,7 +86,8 @@ function fromFunction(body, name) {
     throw errors.invalidReturnValue('Iterable, AsyncIterable or AsyncFunction', name, result);
   }
   const consumed = Promise.resolve(result).then((value) => {
-    if (value !== undefined && value !== null) throw errors.invalidReturnValue('nully', 'body', value);
+    if (value !== undefined && value !== null)
+      throw errors.invalidReturnValue('nully', 'body', value);
   });
   const duplex = new Duplex({ ...sink, ...{ readable: false }, objectMode: true });
   consumed.catch((error) => duplex.destroy(error));

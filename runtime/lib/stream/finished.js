@@ -98,6 +98,11 @@ class SideWatch extends Watch {
     this.awaitsClose =
       this.watchesReading === reads && this.watchesWriting === writes && promisesClose(stream);
 
+    const onClose = () => this.report(this.verdict());
+    if (hasClosed(stream)) {
+      process.nextTick((/** @type {unknown} */ verdict) => this.report(verdict), this.verdict());
+      return;
+    }
     const onFinish = () => {
       this.awaitsFinish = false;
       this.sideDone(this.awaitsEnd, stream.readable && !this.watchesReading);
@@ -106,7 +111,7 @@ class SideWatch extends Watch {
       this.awaitsEnd = false;
       this.sideDone(this.awaitsFinish, stream.writable && !this.watchesWriting);
     };
-    const onClose = () => this.closed();
+
     if (stream.setHeader && typeof stream.abort === 'function') {
       if (!this.awaitsClose) this.listen(stream, 'abort', onClose);
     } else if (this.watchesWriting && !stream._writableState) {
@@ -123,8 +128,7 @@ class SideWatch extends Watch {
     if (options.error !== false) this.listen(stream, 'error', (error) => this.report(error));
     this.listen(stream, 'close', onClose);
 
-    if (hasClosed(stream)) process.nextTick(onClose);
-    else if (this.hasNothingLeft()) process.nextTick(() => this.report(this.failure()));
+    if (this.hasNothingLeft()) process.nextTick(() => this.report(this.failure()));
   }
 
   failure() {
@@ -141,13 +145,14 @@ class SideWatch extends Watch {
     if (!awaitsOther && (otherStaysOpen || !this.awaitsClose)) this.report();
   }
 
-  closed() {
+  /** The error, if any, for a stream that has closed. */
+  verdict() {
     const stream = this.stream;
     const isPausable = typeof stream.pause === 'function' && typeof stream.resume === 'function';
     const cutShort =
-      (this.awaitsEnd && isPausable && status.canRead(stream) && !status.readToEnd(stream)) ||
+      (this.awaitsEnd && isPausable && status.canRead(stream) && !status.readToEnd(stream, true)) ||
       (this.awaitsFinish && !status.writtenToEnd(stream));
-    this.report(this.failure() ?? (cutShort ? prematureClose() : undefined));
+    return this.failure() ?? (cutShort ? prematureClose() : undefined);
   }
 
   /** Whether the events that would settle the matter have all gone by. */

@@ -80,32 +80,118 @@ class DrainGate extends Waiter {
   }
 }
 
-/**
- * @param {Streamish} stream
- * @param {boolean} destroyOnReturn
- */
-async function* chunksOf(stream, destroyOnReturn) {
-  const waiter = new Waiter(stream, 'readable');
-  try {
-    for (;;) {
-      const chunk = stream.destroyed ? null : stream.read();
-      if (chunk !== null) yield chunk;
-      else if (waiter.error) throw waiter.error;
-      else if (waiter.over) return;
-      else await waiter.sleep();
+/** @typedef {Promise<IteratorResult<any>>} Result */
+
+/** Behaves as an async generator would, without the microtasks that one spends on each chunk. */
+class ChunkIterator {
+  #destroyOnReturn;
+  /** Made by the first next(). @type {Waiter | undefined} */
+  #waiter;
+  #done = false;
+  /** The last call that has not been answered; later ones queue behind it. @type {Result | undefined} */
+  #pending;
+
+  /**
+   * @param {Streamish} stream
+   * @param {boolean} destroyOnReturn
+   */
+  constructor(stream, destroyOnReturn) {
+    this.stream = stream;
+    this.#destroyOnReturn = destroyOnReturn;
+  }
+
+  /** @returns {Result} */
+  next() {
+    if (this.#pending) return this.#inTurn(() => this.#take() ?? this.#wait());
+    try {
+      const result = this.#take();
+      return result ? Promise.resolve(result) : this.#track(this.#wait());
+    } catch (error) {
+      return Promise.reject(error);
     }
-  } catch (error) {
-    waiter.error = error;
+  }
+
+  /** @param {unknown} [value] */
+  return(value) {
+    return this.#inTurn(() => {
+      this.#close();
+      return { value, done: true };
+    });
+  }
+
+  /** @param {Error} error */
+  throw(error) {
+    return this.#inTurn(() => this.#fail(error));
+  }
+
+  [Symbol.asyncIterator]() {
+    return this;
+  }
+
+  /** @type {(step: () => Result | IteratorResult<unknown>) => Result} */
+  #inTurn(step) {
+    return this.#pending ? this.#track(this.#pending.then(step, step)) : Promise.try(step);
+  }
+
+  /** @param {Result} result */
+  #track(result) {
+    const clear = () => this.#pending === result && (this.#pending = undefined);
+    result.then(clear, clear);
+    return (this.#pending = result);
+  }
+
+  /** @returns {IteratorResult<unknown> | Result | undefined} Undefined if there is nothing yet. */
+  #take() {
+    if (this.#done) return { value: undefined, done: true };
+    const waiter = (this.#waiter ??= new Waiter(this.stream, 'readable'));
+    let value;
+    try {
+      value = this.stream.destroyed ? null : this.stream.read();
+    } catch (error) {
+      return this.#fail(error);
+    }
+    if (typeof value?.then === 'function') {
+      return Promise.resolve(value).then(
+        (settled) => ({ value: settled, done: false }),
+        (error) => this.#fail(error),
+      );
+    }
+    if (value !== null) return { value, done: false };
+    if (waiter.error) return this.#fail(waiter.error);
+    if (!waiter.over) return undefined;
+    this.#close();
+    return this.#take();
+  }
+
+  /** @returns {Result} */
+  async #wait() {
+    for (;;) {
+      await this.#waiter?.sleep();
+      const result = this.#take();
+      if (result) return result;
+    }
+  }
+
+  /** @type {(error: Error) => never} */
+  #fail(error) {
+    this.#close(true);
     throw error;
-  } finally {
-    const failed = waiter.error !== undefined;
+  }
+
+  #close(failed = false) {
+    const { stream } = this;
+    const waiter = this.#done ? undefined : this.#waiter;
+    this.#done = true;
+    if (!waiter) return;
     // A duplex that has been read to its end may still be written to.
     const halfOpen = waiter.over && !failed && stream.allowHalfOpen && stream.writable;
     const mayDestroy = (!waiter.over && !failed) || stream._readableState.autoDestroy;
-    if ((failed || destroyOnReturn) && mayDestroy && !halfOpen) destroy(stream);
+    if ((failed || this.#destroyOnReturn) && mayDestroy && !halfOpen) destroy(stream);
     else waiter.release();
   }
 }
+const { prototype: asyncGenerator } = Object.getPrototypeOf(async function* () {});
+Object.setPrototypeOf(ChunkIterator.prototype, Object.getPrototypeOf(asyncGenerator));
 
 /**
  * @param {Streamish} stream
@@ -116,7 +202,7 @@ function iterate(stream, options) {
   if (typeof stream.read !== 'function') {
     stream = require('./from').wrapInReadable(stream, { objectMode: true });
   }
-  return Object.assign(chunksOf(stream, options?.destroyOnReturn !== false), { stream });
+  return new ChunkIterator(stream, options?.destroyOnReturn !== false);
 }
 
 module.exports = { DrainGate, iterate };

@@ -63,9 +63,9 @@ class Pipe {
     const sink = this.sink;
     this.source.unpipe(sink);
     sink.removeListener('error', this.onError);
-    if (sink.listenerCount('error') > 0) return;
+    if (sink.listeners('error').length > 0) return;
     // Our listener must not make an error look handled.
-    const life = sink._writableState?.life;
+    const life = (sink._writableState ?? sink._readableState)?.life;
     if (life && !life.errorEmitted) life.fail(error);
     else sink.emit('error', error);
   };
@@ -144,7 +144,7 @@ function pipeEmitter(source, sink, options) {
    */
   function onError(error) {
     disconnect();
-    if (this.listenerCount('error') === 0) this.emit('error', error);
+    if (this.listeners('error').length === 0) this.emit('error', error);
   }
   /** @param {unknown} chunk */
   const onData = (chunk) => sink.writable && sink.write(chunk) === false && source.pause?.();

@@ -187,7 +187,11 @@ class ReadSide extends Side {
       this.length += this.objectMode ? 1 : rest.length;
     }
     this.ended = true;
-    if (this.sync) return this.announceSoon();
+    if (this.sync) {
+      // With no consumer yet, the first to come finds the end for itself.
+      if (this.flowing || this.readableListening || this.needReadable) this.announceSoon();
+      return;
+    }
     this.needReadable = false;
     this.emittedReadable = true;
     this.announce();
@@ -221,7 +225,7 @@ class ReadSide extends Side {
 
   /** Reads ahead for as long as the producer answers at once and there is room. */
   topUp() {
-    for (let before = -1; before !== this.length && !this.ended && !this.reading; ) {
+    for (let before = -1; before !== this.length && !this.ended && !this.reading;) {
       before = this.length;
       if (before >= this.highWaterMark && !(this.flowing && before === 0)) break;
       this.#stream.read(0);
@@ -341,7 +345,7 @@ class ReadSide extends Side {
   dequeue(size) {
     if (this.objectMode || this.buffer[this.bufferIndex].length === size) return this.shift();
     const parts = [];
-    for (let missing = size; missing > 0; ) {
+    for (let missing = size; missing > 0;) {
       const head = this.buffer[this.bufferIndex];
       if (head.length > missing) {
         parts.push(head.slice(0, missing));

@@ -31,8 +31,8 @@ function watchReadable(stream) {
   if (side.endEmitted || side.readableListening) return;
   side.readableListening = side.needReadable = true;
   side.flowing = side.emittedReadable = false;
-  if (side.length > 0) side.announceSoon();
-  else if (!side.reading) process.nextTick(() => stream.read(0));
+  if (side.length > 0 || (side.ended && side.sync)) side.announceSoon();
+  if (side.length === 0 && !side.reading) process.nextTick(() => stream.read(0));
 }
 
 /**
@@ -293,5 +293,7 @@ Readable.wrap = (source, options) => require('./from').wrapInReadable(source, op
 Readable.ReadableState = ReadSide;
 
 module.exports = {
-  Readable: /** @type {typeof import('node:stream').Readable} */ (/** @type {unknown} */ (Readable)),
+  Readable: /** @type {typeof import('node:stream').Readable} */ (
+    /** @type {unknown} */ (Readable)
+  ),
 };

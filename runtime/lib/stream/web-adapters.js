@@ -107,14 +107,14 @@ function writableToWeb(stream, explain = unchanged, prepare = unchanged) {
   );
 }
 
-/** @type {(stream: Streamish, options?: { readableType?: string }) => { readable: ReadableStream, writable: WritableStream }} */
+/** @type {(stream: Streamish, options?: { readableType?: string, type?: string }) => { readable: ReadableStream, writable: WritableStream }} */
 function duplexToWeb(stream, options) {
   if (typeof stream?._writableState !== 'object' || typeof stream._readableState !== 'object') {
     throw invalidArgType('duplex', 'stream.Duplex', stream);
   }
   return {
     writable: writableToWeb(stream),
-    readable: readableToWeb(stream, { type: options?.readableType }),
+    readable: readableToWeb(stream, { type: options?.readableType ?? options?.type }),
   };
 }
 

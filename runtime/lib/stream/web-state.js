@@ -10,9 +10,12 @@ const stateOf = (stream) => stream._state;
 /** @type {(stream: Streamish) => boolean} */
 const isDisturbed = (stream) => stream._disturbed;
 
+/** @type {(stream: Streamish) => { error(reason: unknown): void }} */
+const controllerOf = (stream) =>
+  stream._readableStreamController ?? stream._writableStreamController;
+
 /** @type {(stream: Streamish, error: unknown) => void} */
-const fail = (stream, error) =>
-  (stream._readableStreamController ?? stream._writableStreamController).error(error);
+const fail = (stream, error) => controllerOf(stream).error(error);
 
 /** @type {WeakMap<object, Promise<void>>} */
 const closings = new WeakMap();
@@ -44,4 +47,4 @@ function whenClosed(stream) {
   return closing;
 }
 
-module.exports = { fail, isDisturbed, stateOf, whenClosed };
+module.exports = { controllerOf, fail, isDisturbed, stateOf, whenClosed };

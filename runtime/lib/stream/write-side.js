@@ -236,7 +236,8 @@ class WriteSide extends Side {
     if (life.destroyed || !life.constructed) return;
     this.feeding = true;
     if (this.#stream._writev && this.bufferedRequestCount > 1) this.feedBatch();
-    else do this.feedOne(this.backlog);
+    else
+      do this.feedOne(this.backlog);
       while (this.backlog && !this.writing);
     this.feeding = false;
   }
@@ -303,7 +304,7 @@ class WriteSide extends Side {
    */
   end(refusal, callback) {
     const life = this.life;
-    if (!refusal && !this.ending && !life.errored && !life.destroyed) {
+    if (!refusal && !this.ending && !life.errored) {
       this.ending = true;
       this.conclude(true);
       this.ended = true;

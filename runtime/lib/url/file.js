@@ -35,11 +35,10 @@ function fileURLToPath(url, options) {
   const path = escapedPath(url, options);
   if (!path.includes('%')) return path;
   if (!/%2f/i.test(path)) return decodeURIComponent(path);
-  throw errors().nodeError(
-    TypeError,
-    'ERR_INVALID_FILE_URL_PATH',
-    'File URL path must not include encoded / characters',
-  );
+  const message = 'File URL path must not include encoded / characters';
+  throw Object.assign(errors().nodeError(TypeError, 'ERR_INVALID_FILE_URL_PATH', message), {
+    input: new URL(`${url}`),
+  });
 }
 
 /** @type {(url: unknown, options?: { windows?: boolean }) => Buffer} */

@@ -19,6 +19,13 @@ function token(text, part, whole = text) {
   return text.toLowerCase();
 }
 
+/** Removes HTTP's white space, which is less than JavaScript's. @type {(text: string, only?: 'end') => string} */
+function trim(text, only) {
+  let end = text.length;
+  while (end > 0 && ' \t\r\n'.includes(text[end - 1])) end--;
+  return text.slice(only ? 0 : text.search(/[^ \t\r\n]|$/), end);
+}
+
 class MIMEParams {
   /** @type {Map<string, string>} */
   #values = new Map();
@@ -73,12 +80,12 @@ class MIMEType {
   /** @param {unknown} input */
   constructor(input) {
     const whole = `${input}`;
-    const [, type, subtype, rest] = /^([^/]*)\/([^;]*)([^]*)/.exec(whole.trim()) ?? [];
+    const [, type, subtype, rest] = /^([^/]*)\/([^;]*)([^]*)/.exec(trim(whole)) ?? [];
     this.#type = token(type ?? '', 'type', whole);
-    this.#subtype = token(subtype.trimEnd(), 'subtype', whole);
+    this.#subtype = token(trim(subtype, 'end'), 'subtype', whole);
     for (const [, written, quoted, bare] of rest.matchAll(PARAMETER)) {
       const name = written.toLowerCase();
-      const value = quoted?.replace(/\\([^])/g, '$1') ?? (bare?.trimEnd() || undefined);
+      const value = quoted?.replace(/\\([^])/g, '$1') ?? (trim(bare ?? '', 'end') || undefined);
       if (value === undefined || name === '' || NOT_TOKEN.test(name) || NOT_QUOTABLE.test(value))
         continue;
       if (!this.#params.has(name)) this.#params.set(name, value);

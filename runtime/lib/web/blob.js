@@ -95,7 +95,8 @@ class File extends Blob {
     if (arguments.length < 2) throw missingArgs('fileBits', 'fileName');
     super(sources, options);
     this.#name = `${name}`.toWellFormed();
-    this.#lastModified = +(options?.lastModified ?? Date.now()) || 0;
+    this.#lastModified =
+      options?.lastModified === undefined ? Date.now() : +options.lastModified || 0;
   }
 
   get name() {

@@ -49,7 +49,7 @@ function unfinishedLength(bytes, encoding) {
 
 /** @type {(label: string) => string | undefined} */
 function unicodeName(label) {
-  label = label.trim().toLowerCase();
+  label = label.replace(/^[\t\n\f\r ]+|[\t\n\f\r ]+$/g, '').toLowerCase();
   if (/^(utf-?8|unicode-1-1-utf-8|unicode(11|20)utf8|x-unicode20utf8)$/.test(label)) return 'utf-8';
   if (/^(utf-16(le)?|(iso-10646-)?ucs-2|(cs)?unicode|unicodefeff)$/.test(label)) return 'utf-16le';
   return label === 'utf-16be' || label === 'unicodefffe' ? 'utf-16be' : undefined;

@@ -5,16 +5,20 @@
 // Globals: TransformStream, TransformStreamDefaultController
 // Globals: ByteLengthQueuingStrategy, CountQueuingStrategy
 
+const { controllerOf, stateOf } = require('../stream/web-state');
 const { showFields } = require('./describe');
 
 /** @type {any} */
 const library = require('web-streams-polyfill');
 
-// The build minifies their names.
+// The library's build minifies their names.
 for (const name of Object.keys(library))
   Object.defineProperty(library[name], 'name', { value: name });
-showFields(library.ReadableStream, ['locked']);
-showFields(library.WritableStream, ['locked']);
+showFields(library.ReadableStream, ['locked'], (stream) => ({
+  state: stateOf(stream),
+  supportsBYOB: controllerOf(stream) instanceof library.ReadableByteStreamController,
+}));
+showFields(library.WritableStream, ['locked'], (stream) => ({ state: stateOf(stream) }));
 showFields(library.TransformStream, ['readable', 'writable']);
 
 module.exports = /** @type {typeof import('node:stream/web')} */ ({ ...library });

@@ -3,6 +3,7 @@
 
 const { webInterface } = require('../internal/define');
 const { invalidArgType, invalidArgValue } = require('../internal/errors');
+const { showFields } = require('./describe');
 const { TextDecoder, TextEncoder } = require('./encoding');
 const { TransformStream } = require('./streams');
 
@@ -123,5 +124,9 @@ class DecompressionStream extends StreamPair {
 
 const classes = { TextEncoderStream, TextDecoderStream, CompressionStream, DecompressionStream };
 [StreamPair, ...Object.values(classes)].forEach(webInterface);
+
+showFields(StreamPair, ['readable', 'writable']);
+showFields(TextEncoderStream, ['encoding', 'readable', 'writable']);
+showFields(TextDecoderStream, ['encoding', 'fatal', 'ignoreBOM', 'readable', 'writable']);
 
 module.exports = classes;

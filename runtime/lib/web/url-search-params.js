@@ -62,6 +62,42 @@ function need(count, ...names) {
  */
 let linkParams;
 
+/** It sees changes that are made while it runs. */
+class PairIterator {
+  #list;
+  #pick;
+  #index = 0;
+
+  /**
+   * @param {() => Pair[]} list
+   * @param {(pair: Pair) => any} pick
+   */
+  constructor(list, pick) {
+    this.#list = list;
+    this.#pick = pick;
+  }
+
+  next() {
+    const pair = this.#list()[this.#index];
+    if (pair) this.#index++;
+    return { value: pair && this.#pick(pair), done: !pair };
+  }
+
+  [Symbol.iterator]() {
+    return this;
+  }
+
+  /** @type {(depth: number, options: object, inspect: Function) => string} */
+  [INSPECT](_depth, options, inspect) {
+    const items = this.#list()
+      .slice(this.#index)
+      .map((pair) => inspect(this.#pick(pair), options));
+    return `${PairIterator.name} { ${items.join(', ')} }`;
+  }
+}
+Object.setPrototypeOf(PairIterator.prototype, Iterator.prototype);
+webInterface(Object.defineProperty(PairIterator, 'name', { value: 'URLSearchParams Iterator' }));
+
 class URLSearchParams {
   /** @type {Pair[]} */
   #pairs;
@@ -158,15 +194,23 @@ class URLSearchParams {
     this.#changed();
   }
 
-  /** @returns {Generator<Pair>} */
-  *entries() {
-    for (let i = 0; i < this.#pairs.length; i++) yield [...this.#pairs[i]];
+  entries() {
+    return new PairIterator(
+      () => this.#pairs,
+      (pair) => [...pair],
+    );
   }
-  *keys() {
-    for (const [name] of this.#pairs) yield name;
+  keys() {
+    return new PairIterator(
+      () => this.#pairs,
+      ([name]) => name,
+    );
   }
-  *values() {
-    for (const [, value] of this.#pairs) yield value;
+  values() {
+    return new PairIterator(
+      () => this.#pairs,
+      ([, value]) => value,
+    );
   }
 
   /** @type {(callback: Function, receiver?: unknown) => void} */

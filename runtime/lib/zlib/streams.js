@@ -71,7 +71,12 @@ const handleFor = (stream, engine) => ({
   close: () => engine.codec.close(),
   /** @type {(flush: number, input: Uint8Array, inputAt: number, inputSize: number, output: Uint8Array, outputAt: number, room: number) => void} */
   writeSync(flush, input, inputAt, inputSize, output, outputAt, room) {
-    const [read, written] = engine.codec.step(undefined, flush, input.subarray(inputAt, inputAt + inputSize), output.subarray(outputAt, outputAt + room));
+    const [read, written] = engine.codec.step(
+      undefined,
+      flush,
+      input.subarray(inputAt, inputAt + inputSize),
+      output.subarray(outputAt, outputAt + room),
+    );
     stream._writeState = [room - written, inputSize - read];
   },
 });
@@ -89,8 +94,13 @@ class ZlibBase extends Transform {
   _transform(chunk, _encoding, callback) {
     const pump = pumpOf(this);
     const isLast = this.writableEnded && this.writableLength === chunk.length;
-    const requested = chunk.length === 0 ? FLUSH_REQUESTS.indexOf(/** @type {never} */ (chunk)) : -1;
-    pump.run(chunk, isLast ? pump.engine.finishFlush : requested < 0 ? pump.engine.flush : requested, callback);
+    const requested =
+      chunk.length === 0 ? FLUSH_REQUESTS.indexOf(/** @type {never} */ (chunk)) : -1;
+    pump.run(
+      chunk,
+      isLast ? pump.engine.finishFlush : requested < 0 ? pump.engine.flush : requested,
+      callback,
+    );
   }
 
   /** @param {Callback} callback */
@@ -120,12 +130,14 @@ class ZlibBase extends Transform {
 
   /** @type {(chunk: Uint8Array, flush: number, callback?: Callback) => globalThis.Buffer | void} */
   _processChunk(chunk, flush, callback) {
-    return callback ? pumpOf(this).run(chunk, flush, callback) : pumpOf(this).engine.convert(undefined, chunk, flush);
+    return callback
+      ? pumpOf(this).run(chunk, flush, callback)
+      : pumpOf(this).engine.convert(undefined, chunk, flush);
   }
 
   /** @type {(kind?: number | Callback, callback?: Callback) => void} */
   flush(kind, callback) {
-    if (typeof kind === 'function') return this.flush(undefined, kind);
+    if (typeof kind === 'function') [kind, callback] = [undefined, kind];
     const { lastFlush, fullFlush } = pumpOf(this).engine;
     const request = FLUSH_REQUESTS[ranged(kind, 'kind', 0, lastFlush, fullFlush)];
     if (!this.writableEnded) this.write(request, callback);
@@ -137,7 +149,10 @@ class ZlibBase extends Transform {
   /** @type {(level: number, strategy: number, callback?: Callback) => void} */
   params(level, strategy, callback) {
     const { engine } = pumpOf(this);
-    const settings = /** @type {const} */ ([ranged(level, 'level', -1, 9, -1), ranged(strategy, 'strategy', 0, 4, 0)]);
+    const settings = /** @type {const} */ ([
+      ranged(level, 'level', -1, 9, -1),
+      ranged(strategy, 'strategy', 0, 4, 0),
+    ]);
     this.flush(engine.isZlib ? 2 : 1, () => {
       if (engine.isZlib && !this.destroyed) engine.retune(...settings);
       callback?.();
@@ -161,7 +176,15 @@ for (const [name, mode] of Object.entries(MODES)) {
   const Class = Object.defineProperty(class extends ZlibBase {}, 'name', { value: name });
   classes[name] = callableClass(Class, function (/** @type {any} */ options) {
     const engine = new Engine(mode, options);
-    Reflect.apply(Transform, this, [{ ...options, encoding: null, objectMode: false, writableObjectMode: false, flush: undefined }]);
+    Reflect.apply(Transform, this, [
+      {
+        ...options,
+        encoding: null,
+        objectMode: false,
+        writableObjectMode: false,
+        flush: undefined,
+      },
+    ]);
     Object.assign(this, {
       [STATE]: new Pump(this, engine),
       _handle: handleFor(this, engine),
