@@ -251,6 +251,7 @@ module.exports = {
   adoptKey,
   copyOf,
   exportKey,
+  factsOf,
   hashName,
   importKey,
   normalize,

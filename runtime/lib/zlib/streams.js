@@ -86,6 +86,11 @@ class ZlibBase extends Transform {
     return pumpOf(this).engine.bytesRead;
   }
 
+  /** With `_outOffset`, where a caller of the handle's writeSync has the output put. */
+  get _outBuffer() {
+    return Buffer.allocUnsafe(pumpOf(this).engine.chunkSize);
+  }
+
   get _closed() {
     return !Reflect.get(this, '_handle');
   }
@@ -188,6 +193,7 @@ for (const [name, mode] of Object.entries(MODES)) {
     Object.assign(this, {
       [STATE]: new Pump(this, engine),
       _handle: handleFor(this, engine),
+      _outOffset: 0,
       _chunkSize: engine.chunkSize,
       _finishFlushFlag: engine.finishFlush,
     });
