@@ -76,8 +76,11 @@ export function mergeFields(fields: Packed, joinAll: boolean): Record<string, st
 export function isToken(text: unknown): boolean;
 export function isFieldValue(text: string): boolean;
 export function utf8Length(text: string): number;
-/** The text's Latin-1 bytes; ASCII, which UTF-8 leaves alone, is returned as it is. */
-export function asLatin1(text: string): string | Buffer;
+/**
+ * Answers as the handle's `write` does, but copies what has to wait. As in Node, the head is Latin-1
+ * unless the body is text.
+ */
+export function writeMessage(handle: StreamHandle, head: string, body: string | Uint8Array): number;
 
 export const HEAD_KEEP_ALIVE: number;
 export const HEAD_UPGRADE: number;

@@ -1,9 +1,10 @@
 /* The HTTP binding's exports, and the rules for the text of a head. */
 #include "bind/http/private.h"
+#include "bind/stream/stream.h"
 
 enum {
   KEPT_TEXT_BYTES = 1024,
-  ASCII_END = 0x80,
+  JOINED_BYTES = 4096,
   DELETE = 0x7f,
   LATIN1_END = 0x100
 };
@@ -41,10 +42,6 @@ static bool is_token_unit(unsigned unit) {
 
 static bool is_value_unit(unsigned unit) {
   return unit >= ' ' ? unit != DELETE && unit < LATIN1_END : unit == '\t';
-}
-
-static bool is_ascii_unit(unsigned unit) {
-  return unit < ASCII_END;
 }
 
 static inline bool consists_of(JSContext *ctx, JSValueConst text, bool (*allows)(unsigned),
@@ -106,22 +103,42 @@ static JSValue utf8_length(JSContext *ctx, JSValueConst self, int argc, JSValueC
   return length;
 }
 
-static JSValue as_latin1(JSContext *ctx, JSValueConst self, int argc, JSValueConst *argv) {
-  if (consists_of(ctx, argv[0], is_ascii_unit, 0))
-    return JS_DupValue(ctx, argv[0]);
-  rt_text text;
-  if (rt_to_latin1(ctx, argv[0], &text) < 0)
+/* One buffer is quicker for the kernel than two, up to the cost of joining them. */
+static int write_pair(rt_stream_t *stream, const rt_text *head, rt_bytes body) {
+  char joined[JOINED_BYTES];
+  uv_buf_t parts[] = {{.base = (char *)head->data, .len = head->length},
+                      {.base = (char *)body.data, .len = body.length}};
+  if (head->length + body.length > sizeof joined)
+    return rt_stream_write(stream, parts, 2);
+  memcpy(joined, head->data, head->length);
+  memcpy(joined + head->length, body.data, body.length);
+  return rt_stream_write(stream, &(uv_buf_t){.base = joined, .len = head->length + body.length}, 1);
+}
+
+static JSValue write_message(JSContext *ctx, JSValueConst self, int argc, JSValueConst *argv) {
+  rt_stream_t *stream = rt_stream_from(ctx, argv[0]);
+  rt_text head = {0};
+  rt_text text = {0};
+  rt_bytes body;
+  bool is_text = JS_IsString(argv[2]);
+  if (stream == NULL ||
+      (is_text ? rt_to_utf8(ctx, argv[2], &text) : rt_to_bytes(ctx, argv[2], &body)) < 0) {
     return JS_EXCEPTION;
-  JSValue buffer = rt_buffer_copy(ctx, text.data, text.length);
+  }
+  if (is_text)
+    body = (rt_bytes){(uint8_t *)text.data, text.length};
+  int status = (text.length > 0 ? rt_to_utf8 : rt_to_latin1)(ctx, argv[1], &head);
+  JSValue result = status < 0 ? JS_EXCEPTION : JS_NewInt32(ctx, write_pair(stream, &head, body));
+  rt_text_free(ctx, &head);
   rt_text_free(ctx, &text);
-  return buffer;
+  return result;
 }
 
 static const JSCFunctionListEntry functions[] = {
     JS_CFUNC_DEF("isToken", 1, is_token),
     JS_CFUNC_DEF("isFieldValue", 1, is_field_value),
     JS_CFUNC_DEF("utf8Length", 1, utf8_length),
-    JS_CFUNC_DEF("asLatin1", 1, as_latin1),
+    JS_CFUNC_DEF("writeMessage", 3, write_message),
     JS_CFUNC_DEF("mergeFields", 2, http_merge_fields),
 };
 

@@ -13,7 +13,12 @@ const LazyStream = /** @type {any} */ (class LazyStream extends Transform {});
 for (const field of ['_readableState', '_writableState']) {
   /** @type {(stream: object, value: unknown) => void} */
   const keep = (stream, value) =>
-    void Object.defineProperty(stream, field, { value, writable: true, enumerable: true, configurable: true });
+    void Object.defineProperty(stream, field, {
+      value,
+      writable: true,
+      enumerable: true,
+      configurable: true,
+    });
   Object.defineProperty(LazyStream.prototype, field, {
     configurable: true,
     get() {
@@ -36,7 +41,7 @@ for (const field of ['_readableState', '_writableState']) {
  */
 const lazyStreamClass = (Class, setUp) =>
   callableClass(Class, function (/** @type {unknown[]} */ ...args) {
-    Reflect.set(this, OPTIONS, setUp.apply(this, args));
+    /** @type {any} */ (this)[OPTIONS] = setUp.apply(this, args);
   });
 
 module.exports = { LazyStream, lazyStreamClass };

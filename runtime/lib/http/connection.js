@@ -23,11 +23,13 @@ const { STATUS_CODES } = require('./status');
  */
 
 const { BODY_FOLLOWS, BODY_IS_UPGRADE, HEAD_HAS_EXPECT, HEAD_HAS_HOST, HEAD_KEEP_ALIVE } = binding;
-const { HEAD_UPGRADE, HEAD_VERSION_SHIFT, asLatin1 } = binding;
-const { JOINED_CHARACTERS, finish } = output;
+const { HEAD_UPGRADE, HEAD_VERSION_SHIFT, writeMessage } = binding;
+const { finish } = output;
 
 /** Reading stops while this many pipelined requests wait for an earlier response. */
 const MAX_WAITING_RESPONSES = 128;
+/** A longer body goes through the socket, which queues it without a copy. */
+const MAX_DIRECT_LENGTH = 64 * 1024;
 const USUAL_HEAD = (11 << HEAD_VERSION_SHIFT) | HEAD_KEEP_ALIVE | HEAD_HAS_HOST;
 const started = channel('http.server.request.start');
 const finished = channel('http.server.response.finish');
@@ -255,13 +257,10 @@ class Connection {
     const side = socket._writableState;
     if (side.writing || side.corked !== 0 || side.ending || socket.write !== plainWrite)
       return false;
-    if (!response._hasBody || (encoding && encoding !== 'utf8')) return false;
+    if (!response._hasBody || body.length > MAX_DIRECT_LENGTH) return false;
+    if (encoding && encoding !== 'utf8') return false;
 
-    const head = /** @type {string} */ (response._header);
-    let status;
-    if (typeof body !== 'string') status = handle.writev([asLatin1(head), body]);
-    else if (body.length > JOINED_CHARACTERS) status = handle.writev([head, body]);
-    else status = handle.write(body === '' ? asLatin1(head) : head + body);
+    const status = writeMessage(handle, /** @type {string} */ (response._header), body);
     response._headerSent = true;
     if (status === 0) process.nextTick(finish, response);
     else this.awaitWrite(response, status);

@@ -240,7 +240,6 @@ function endAgain(message, chunk, callback) {
 }
 
 module.exports = {
-  JOINED_CHARACTERS,
   close,
   drained,
   endAgain,

@@ -76,7 +76,8 @@ function makeFlavor(sep, rootLength, driveLength) {
     if (suffix !== undefined) validate.checkString(suffix, 'suffix');
     validate.checkString(path, 'path');
     if (path === suffix) return '';
-    const name = path.slice(...lastName(path, driveLength(path)));
+    const place = lastName(path, driveLength(path));
+    const name = path.slice(place[0], place[1]);
     return suffix && name !== suffix && name.endsWith(suffix)
       ? name.slice(0, -suffix.length)
       : name;
@@ -84,7 +85,9 @@ function makeFlavor(sep, rootLength, driveLength) {
 
   /** @param {string} path */
   function extname(path) {
-    return extensionOf(basename(path));
+    // Web servers ask this of a plain name for each response.
+    const isPlain = sep === '/' && typeof path === 'string' && !path.includes(sep);
+    return extensionOf(isPlain ? path : basename(path));
   }
 
   /** @param {string} path */
