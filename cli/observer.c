@@ -13,6 +13,7 @@
 enum {
   MAX_LISTED_TIMERS = 64,
   MAX_FRAMES = 20,
+  MICROTASKS_PER_SAMPLE = 64,
   MAX_STACK_BYTES = 2048,
 };
 
@@ -35,11 +36,12 @@ static gyre_text store(JSContext *ctx, const char *text) {
   return stored;
 }
 
-static gyre_text current_stack(void) {
+// The stack at a promise reaction's `then` or `await`; for anything else, the present one.
+static gyre_text stack_of(JSValueConst reaction) {
   JSContext *ctx = rt_context();
   if (depth == 0 || JS_HasException(ctx))
     return 0;
-  const char *backtrace = rt_backtrace(ctx);
+  const char *backtrace = rt_reaction_backtrace(ctx, reaction);
   if (backtrace == NULL)
     return store(ctx, NULL);
   char frames[MAX_STACK_BYTES] = "";
@@ -52,6 +54,14 @@ static gyre_text current_stack(void) {
   return gyre_record_text(frames, sizeof frames);
 }
 
+static gyre_text current_stack(void) {
+  return stack_of(JS_UNDEFINED);
+}
+
+static bool wants_origins(void) {
+  return wants_detail && depth > 0;
+}
+
 static gyre_text name_of(JSValueConst function) {
   JSContext *ctx = rt_context();
   JSValue name = JS_IsObject(function) ? rt_peek(ctx, function, "name") : JS_UNDEFINED;
@@ -60,13 +70,14 @@ static gyre_text name_of(JSValueConst function) {
   return stored;
 }
 
-static uint32_t on_scheduled(JSContext *ctx, rt_queue queue, JSValueConst function) {
+static uint32_t on_scheduled(JSContext *ctx, rt_queue queue, JSValueConst function,
+                             JSValueConst reaction) {
   // The scheduler may let time pass here, as it may where Node reads the clock for a new timer.
   if (is_scheduled && queue == RT_QUEUE_TIMER)
     uv_update_time(rt_loop());
   if (!gyre_is_recording() || (!wants_detail && queue != RT_QUEUE_TIMER))
     return 0;
-  gyre_text origin = current_stack();
+  gyre_text origin = stack_of(reaction);
   if (wants_detail)
     gyre_record_scheduled(&(gyre_task){queues[queue], name_of(function), origin, 0});
   return origin;
@@ -85,6 +96,10 @@ static void on_enter(JSContext *ctx, rt_queue queue, JSValueConst function, uint
   bool is_recorded = depth < 64 && (wants_detail || (!is_checkpoint && queue != RT_QUEUE_BINDING));
   if (depth++ < 64)
     recorded_runs = recorded_runs << 1 | is_recorded;
+  // In a chain of awaits the engine's interrupts may all fall between two functions.
+  if (queue == RT_QUEUE_MICROTASK && counts[queue] % MICROTASKS_PER_SAMPLE == 0 &&
+      gyre_record_wants_sample())
+    gyre_record_sample(stack_of(function));
   if (is_recorded)
     gyre_record_enter(
         &(gyre_task){queues[queue], queue != RT_QUEUE_MAIN ? name_of(function) : 0, origin, 0});
@@ -99,7 +114,7 @@ static void on_leave(JSContext *ctx) {
 }
 
 static void on_running(JSContext *ctx) {
-  if (gyre_is_recording() && gyre_record_wants_sample())
+  if (gyre_is_recording() && !rt_stack_is_empty(ctx) && gyre_record_wants_sample())
     gyre_record_sample(current_stack());
 }
 
@@ -124,7 +139,8 @@ static void list_timers(void) {
 }
 
 void cli_observe_runtime(void) {
-  static const rt_observer observer = {on_scheduled, on_enter, on_leave, on_running, on_timer_due};
+  static const rt_observer observer = {on_scheduled, on_enter,     on_leave,
+                                       on_running,   on_timer_due, wants_origins};
   static const gyre_engine engine = {current_stack, list_timers};
   is_scheduled = getenv("GYRE_PLAN") != NULL;
   if (is_scheduled || gyre_is_recording())

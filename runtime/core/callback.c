@@ -1,6 +1,7 @@
 #include "core/runtime.h"
 #include "core/task.h"
 #include "core/uncaught.h"
+#include "gaps/gaps.h"
 
 const rt_observer *rt_current_observer;
 JSValue rt_async_context;
@@ -8,13 +9,25 @@ JSValue rt_async_context;
 /* Entries into JavaScript that have not returned. */
 static int depth;
 
-void rt_schedule(JSContext *ctx, rt_callback *callback, rt_queue queue, JSValueConst function) {
+/* TAKES `context`. */
+static inline void hand_over(JSContext *ctx, rt_callback *callback, rt_queue queue,
+                             JSValueConst function, JSValue context, JSValueConst reaction) {
   callback->function = JS_DupValue(ctx, function);
-  callback->async_context = JS_DupValue(ctx, rt_async_context);
+  callback->async_context = context;
   callback->queue = queue;
   if (rt_current_observer != NULL) {
-    callback->origin = rt_current_observer->scheduled(ctx, queue, function);
+    callback->origin = rt_current_observer->scheduled(ctx, queue, function, reaction);
   }
+}
+
+void rt_schedule(JSContext *ctx, rt_callback *callback, rt_queue queue, JSValueConst function) {
+  hand_over(ctx, callback, queue, function, JS_DupValue(ctx, rt_async_context), JS_UNDEFINED);
+}
+
+void rt_schedule_reaction(JSContext *ctx, rt_callback *callback, JSValueConst handler,
+                          JSValueConst reaction) {
+  JSValue context = rt_reaction_label(ctx, reaction, RT_LABEL_CONTEXT);
+  hand_over(ctx, callback, RT_QUEUE_MICROTASK, handler, context, reaction);
 }
 
 int rt_callback_set(JSContext *ctx, rt_callback *callback, JSValueConst function) {

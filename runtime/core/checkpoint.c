@@ -145,11 +145,19 @@ int JS_EnqueueJob(JSContext *ctx, JSJobFunc *job_func, int argc, JSValueConst *a
   bool is_reaction = argc == MAX_ARGUMENTS && JS_IsBool(argv[3]);
   bool is_import = argc == MAX_ARGUMENTS && !is_reaction;
   rt_callback callback = {0};
-  rt_schedule(ctx, &callback, RT_QUEUE_MICROTASK, is_reaction ? argv[2] : JS_UNDEFINED);
   if (is_reaction) {
-    JS_FreeValue(ctx, callback.async_context);
-    callback.async_context = rt_reaction_context(ctx, argv);
+    /* An `await` has no promise of its own to resolve. */
+    rt_schedule_reaction(ctx, &callback, argv[2], JS_IsObject(argv[0]) ? argv[0] : argv[2]);
+  } else {
+    rt_schedule(ctx, &callback, RT_QUEUE_MICROTASK, JS_UNDEFINED);
   }
-  push(&microtasks, &callback, ctx, is_import ? import_dynamically : job_func, argc, argv);
+  if (is_import) {
+    JSValue referrer = rt_import_referrer(ctx, argv[2]);
+    JSValueConst arguments[] = {argv[0], argv[1], referrer, argv[3], argv[4]};
+    push(&microtasks, &callback, ctx, import_dynamically, argc, arguments);
+    JS_FreeValue(ctx, referrer);
+  } else {
+    push(&microtasks, &callback, ctx, job_func, argc, argv);
+  }
   return 0;
 }

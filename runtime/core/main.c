@@ -94,7 +94,6 @@ static bool start_engine(void) {
   JSRuntime *engine = rt_new_engine();
   rt_deepen_stack(engine);
   rt_track_rejections(engine);
-  rt_watch_interrupts(engine);
   JS_SetCanBlock(engine, true);
   JSContext *ctx = rt_main_realm = rt_new_realm(engine);
   if (ctx == NULL)

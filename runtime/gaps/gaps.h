@@ -22,7 +22,16 @@ extern int rt_regexp_statics_frozen;
 /* Lets the main thread recurse about as deeply as Node does. */
 void rt_deepen_stack(JSRuntime *engine);
 
-/* The async context in which the reaction behind one of the engine's jobs was registered. */
-JSValue rt_reaction_context(JSContext *ctx, JSValueConst *job_argv);
+/* The file that an import() now running resolves from, given the engine's answer. */
+JSValue rt_import_referrer(JSContext *ctx, JSValueConst given);
+
+typedef enum {
+  RT_LABEL_CONTEXT,
+  RT_LABEL_BACKTRACE,
+  RT_LABEL_COUNT
+} rt_label;
+
+/* What was noted when a promise's reaction was registered, or undefined. */
+JSValue rt_reaction_label(JSContext *ctx, JSValueConst reaction, rt_label which);
 
 #endif

@@ -19,7 +19,7 @@ static bool classes_match(JSContext *ctx) {
          has_class(ctx, "new DataView(new ArrayBuffer(1))", ENGINE_CLASS_DATA_VIEW) &&
          has_class(ctx, "new Proxy({}, {})", ENGINE_CLASS_PROXY) &&
          has_class(ctx, "Promise.withResolvers().resolve", ENGINE_CLASS_PROMISE_RESOLVE) &&
-         has_class(ctx, "(async function* () {})", ENGINE_CLASS_AWAIT_REJECT + 2);
+         has_class(ctx, "(async function* () {})()", ENGINE_CLASS_ASYNC_GENERATOR);
 }
 
 static bool string_matches(JSContext *ctx) {
@@ -63,7 +63,15 @@ static bool module_matches(JSContext *ctx) {
   return matches;
 }
 
+static bool runtime_matches(JSContext *ctx) {
+  const engine_runtime *engine = (engine_runtime *)JS_GetRuntime(ctx);
+  JS_Throw(ctx, JS_NewInt32(ctx, 1234));
+  bool matches = JS_VALUE_GET_INT(engine->exception) == 1234 && engine->top_frame == NULL;
+  JS_GetException(ctx);
+  return matches;
+}
+
 bool engine_layout_matches(JSContext *ctx) {
-  return classes_match(ctx) && string_matches(ctx) && view_matches(ctx) && promise_matches(ctx) &&
-         module_matches(ctx);
+  return runtime_matches(ctx) && classes_match(ctx) && string_matches(ctx) && view_matches(ctx) &&
+         promise_matches(ctx) && module_matches(ctx);
 }

@@ -22,6 +22,7 @@ enum {
   ENGINE_CLASS_PROMISE_RESOLVE = 52,
   ENGINE_CLASS_AWAIT_RESOLVE = 55,
   ENGINE_CLASS_AWAIT_REJECT = 56,
+  ENGINE_CLASS_ASYNC_GENERATOR = 59,
 };
 
 enum {
@@ -61,6 +62,40 @@ typedef struct {
   int is_handled;
   JSValue result;
 } engine_promise;
+
+/* The opaque of a function made by JS_NewCFunctionData. */
+typedef struct {
+  JSCFunctionData *function;
+  uint8_t length;
+  uint8_t value_count;
+  JSValue values[];
+} engine_closure;
+
+/* A call of an async function or generator; the opaque of an `await`'s two continuations. */
+typedef struct {
+  void *header[3];
+  JSValue receiver;
+  int argc;
+  int throws;
+  int is_completed;
+  JSValue resolvers[2];
+  void *caller_frame; /* the first field of its own frame */
+} engine_coroutine;
+
+/* The opaque of an async generator. */
+typedef struct {
+  void *object;
+  int state;
+  engine_coroutine *coroutine;
+} engine_async_generator;
+
+/* A JSRuntime. */
+typedef struct {
+  void *unused[30];
+  JSValue exception;
+  uint8_t exception_flags[2];
+  void *top_frame;
+} engine_runtime;
 
 /* The opaque of a Proxy. */
 typedef struct {

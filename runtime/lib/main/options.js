@@ -36,6 +36,18 @@ const OPTIONS = [
   ['--help', '-h', '', 'print this'],
 ];
 
+const COMMANDS = `       gyre COMMAND [--help] ...
+
+Runs JavaScript as node does; with no FILE, a REPL.
+
+Commands:
+  exec      run a program, such as node, on Gyre's event loop
+  explain   label each line of output with the turn, phase and queue behind it
+  trace     run a program and report what went wrong in its loop
+  explore   run a program under other legal orders, to find a race
+  replay    repeat one of those runs
+`;
+
 // These tune V8 or ask for what is always so, and a program runs the same without them.
 const IGNORED =
   /^--(?:enable-source-maps|use-(?:openssl|system)-ca|no-addons|trace-uncaught|pending-deprecation|max-semi-space-size=.*|harmony.*|experimental-(?:modules|json-modules|require-module|detect-module|import-meta-resolve|fetch))$/;
@@ -90,7 +102,7 @@ function helpText() {
   const rows = OPTIONS.map(([name, short, value, help]) => {
     return `  ${`${short && `${short}, `}${name} ${value}`.padEnd(32)}${help}\n`;
   });
-  return `Usage: gyre [OPTION...] [FILE | -] [ARG...]\n\n${rows.join('')}`;
+  return `Usage: gyre [OPTION...] [FILE | -] [ARG...]\n${COMMANDS}\nOptions:\n${rows.join('')}`;
 }
 
 /** @param {string} name */

@@ -5,7 +5,7 @@
 const { readText } = require('../../bind/loader');
 const binding = require('../../bind/process');
 const { WRAPPER, compileCommonJs, couldBeModule } = require('./compile');
-const { formatOf } = require('./packages');
+const { formatOf, readJson } = require('./packages');
 const { dirname, isRelative, moduleFolders, resolvePath } = require('./paths');
 const { searchFolder, searchOwnPackage } = require('./search');
 
@@ -290,13 +290,7 @@ function loadScript(module, filename) {
 
 /** @type {(module: Module, filename: string) => void} */
 function loadJson(module, filename) {
-  const text = readText(filename);
-  try {
-    module.exports = JSON.parse(text);
-  } catch (error) {
-    const reason = text.includes('\0') ? 'the file is not UTF-8 text' : error.message;
-    throw new SyntaxError(`${filename}: ${reason}`, { cause: error });
-  }
+  module.exports = readJson(filename);
 }
 
 /** @type {(module: Module, filename: string) => void} */

@@ -20,16 +20,30 @@ const { dirname } = require('./paths');
 const packages = new Map();
 
 /** @param {string} file */
-function parse(file) {
+function readJson(file) {
   const text = readText(file);
-  let reason = 'it does not hold an object';
   try {
-    const data = JSON.parse(text);
+    return JSON.parse(text);
+  } catch (error) {
+    const place = /<input>(:\d+:\d+)/.exec(error.stack)?.[1] ?? '';
+    error.message = text.includes('\0')
+      ? `${file}: it is not UTF-8 text`
+      : `${file}${place}: ${error.message}`;
+    Error.captureStackTrace(error, readJson);
+    throw error;
+  }
+}
+
+/** @param {string} file */
+function parse(file) {
+  let reason = `${file}: it does not hold an object`;
+  try {
+    const data = readJson(file);
     if (typeof data === 'object' && data !== null && !Array.isArray(data)) return data;
   } catch (error) {
-    reason = text.includes('\0') ? 'it is not UTF-8 text' : error.message;
+    reason = error.message;
   }
-  const message = `Invalid package config ${file}: ${reason}`;
+  const message = `Invalid package config ${reason}`;
   throw require('../internal/errors').nodeError(Error, 'ERR_INVALID_PACKAGE_CONFIG', message);
 }
 
@@ -80,4 +94,4 @@ function formatOf(file) {
   return file.endsWith('.js') || !hasExtension ? packageOf(file)?.type : undefined;
 }
 
-module.exports = { formatOf, packageAt, packageOf };
+module.exports = { formatOf, packageAt, packageOf, readJson };

@@ -17,6 +17,7 @@ const root = require('./fixtures/tree.js')({
     await import(`${root}/${name}.mjs`).catch((error) => console.log(name, error.code ?? error.name));
   }
   console.log((await import('data:text/javascript,export default import.meta.url.length')).default);
+  console.log((await new Function('name', 'return import(name)')('./fixtures/counter.mjs')).count);
   await import('ftp://localhost/x.js').catch((error) => console.log(error.code));
 
   require.extensions['.txt'] = (module, file) => module._compile(`exports.name = ${JSON.stringify(file.slice(-10))}`, file);
