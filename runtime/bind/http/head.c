@@ -6,24 +6,56 @@
 #include "bind/http/private.h"
 
 /* The properties of a message that are read or written, then the fields that affect them. */
-#define NAMES(X)                                                                                   \
-  X(LAST, "_last")                                                                                 \
-  X(CHUNKED, "chunkedEncoding") X(KEEP_ALIVE, "shouldKeepAlive") X(LENGTH, "_contentLength")       \
-      X(HAS_BODY, "_hasBody") X(MAY_CHUNK, "useChunkedEncodingByDefault") X(SEND_DATE, "sendDate") \
-          X(STATUS, "statusCode") X(AGENT, "agent") X(NO_CONNECTION, "_removedConnection")         \
-              X(NO_LENGTH, "_removedContLen") X(NO_CODING, "_removedTE")                           \
-                  X(IDLE_MS, "_keepAliveTimeout") X(MAX_REQUESTS, "_maxRequestsPerSocket")         \
-                      X(EXHAUSTED, "maxRequestsOnConnectionReached")                               \
-                          X(FIELD_CONNECTION, "connection") X(FIELD_CODING, "transfer-encoding")   \
-                              X(FIELD_LENGTH, "content-length") X(FIELD_DATE, "date")              \
-                                  X(FIELD_TRAILER, "trailer") X(FIELD_KEEP_ALIVE, "keep-alive")    \
-                                      X(FIELD_COOKIE, "cookie")
-
-#define AS_CONSTANT(constant, text) constant,
-#define AS_TEXT(constant, text) text,
 typedef enum {
-  NAMES(AS_CONSTANT) NAME_COUNT
+  LAST,
+  CHUNKED,
+  KEEP_ALIVE,
+  LENGTH,
+  HAS_BODY,
+  MAY_CHUNK,
+  SEND_DATE,
+  STATUS,
+  AGENT,
+  NO_CONNECTION,
+  NO_LENGTH,
+  NO_CODING,
+  IDLE_MS,
+  MAX_REQUESTS,
+  EXHAUSTED,
+  FIELD_CONNECTION,
+  FIELD_CODING,
+  FIELD_LENGTH,
+  FIELD_DATE,
+  FIELD_TRAILER,
+  FIELD_KEEP_ALIVE,
+  FIELD_COOKIE,
+  NAME_COUNT,
 } name;
+
+static const char *const spellings[NAME_COUNT] = {
+    [LAST] = "_last",
+    [CHUNKED] = "chunkedEncoding",
+    [KEEP_ALIVE] = "shouldKeepAlive",
+    [LENGTH] = "_contentLength",
+    [HAS_BODY] = "_hasBody",
+    [MAY_CHUNK] = "useChunkedEncodingByDefault",
+    [SEND_DATE] = "sendDate",
+    [STATUS] = "statusCode",
+    [AGENT] = "agent",
+    [NO_CONNECTION] = "_removedConnection",
+    [NO_LENGTH] = "_removedContLen",
+    [NO_CODING] = "_removedTE",
+    [IDLE_MS] = "_keepAliveTimeout",
+    [MAX_REQUESTS] = "_maxRequestsPerSocket",
+    [EXHAUSTED] = "maxRequestsOnConnectionReached",
+    [FIELD_CONNECTION] = "connection",
+    [FIELD_CODING] = "transfer-encoding",
+    [FIELD_LENGTH] = "content-length",
+    [FIELD_DATE] = "date",
+    [FIELD_TRAILER] = "trailer",
+    [FIELD_KEEP_ALIVE] = "keep-alive",
+    [FIELD_COOKIE] = "cookie",
+};
 static JSAtom atoms[NAME_COUNT];
 
 typedef struct {
@@ -277,10 +309,9 @@ static void free_spare_text(void) {
 }
 
 int http_export_head(JSContext *ctx, JSValueConst exports) {
-  static const char *const texts[] = {NAMES(AS_TEXT)};
   static rt_exit_hook at_exit = {.run = free_spare_text};
   rt_at_exit(&at_exit);
   for (int i = 0; i < NAME_COUNT; i++)
-    atoms[i] = rt_atom(ctx, texts[i]);
+    atoms[i] = rt_atom(ctx, spellings[i]);
   return rt_set(ctx, exports, "formatHead", JS_NewCFunction(ctx, format_head, "formatHead", 3));
 }

@@ -8,9 +8,11 @@
 int rt_to_address(JSContext *ctx, JSValueConst host, JSValueConst port, rt_address *address,
                   int *status) {
   size_t number;
-  if (rt_to_size(ctx, port, UINT16_MAX, &number) < 0) return -1;
+  if (rt_to_size(ctx, port, UINT16_MAX, &number) < 0)
+    return -1;
   const char *text = rt_to_cstring(ctx, host);
-  if (text == NULL) return -1;
+  if (text == NULL)
+    return -1;
   *status = strchr(text, ':') != NULL ? uv_ip6_addr(text, (int)number, &address->v6)
                                       : uv_ip4_addr(text, (int)number, &address->v4);
   JS_FreeCString(ctx, text);
@@ -23,7 +25,8 @@ JSValue rt_address_host(JSContext *ctx, const struct sockaddr *address) {
   const struct sockaddr_in6 *v6 = (const struct sockaddr_in6 *)address;
   if (address->sa_family == AF_INET6 && IN6_IS_ADDR_LINKLOCAL(&v6->sin6_addr)) {
     char *end = text + strlen(text);
-    if (v6->sin6_scope_id != 0 && if_indextoname(v6->sin6_scope_id, end + 1) != NULL) *end = '%';
+    if (v6->sin6_scope_id != 0 && if_indextoname(v6->sin6_scope_id, end + 1) != NULL)
+      *end = '%';
   }
   return JS_NewString(ctx, text);
 }

@@ -3,7 +3,9 @@
 
 #include "bind/stream/private.h"
 
-enum { NS_PER_MS = 1000000 };
+enum {
+  NS_PER_MS = 1000000
+};
 
 static const struct {
   const char *name;
@@ -39,9 +41,11 @@ static void adopt(JSContext *ctx, rt_stream_t *stream, JSValueConst object, stre
 JSValue rt_stream_new(JSContext *ctx, JSValueConst new_target, stream_kind kind,
                       rt_stream_t **stream) {
   JSValue object = rt_object_new(ctx, &stream_class, new_target, stream);
-  if (JS_IsException(object)) return object;
-  int status = kind == STREAM_TCP ? uv_tcp_init(rt_loop(), &(*stream)->uv.tcp)
-                                  : uv_pipe_init(rt_loop(), &(*stream)->uv.pipe, kind == STREAM_IPC);
+  if (JS_IsException(object))
+    return object;
+  int status = kind == STREAM_TCP
+                   ? uv_tcp_init(rt_loop(), &(*stream)->uv.tcp)
+                   : uv_pipe_init(rt_loop(), &(*stream)->uv.pipe, kind == STREAM_IPC);
   if (status < 0) {
     JS_FreeValue(ctx, object);
     return rt_throw_uv(ctx, status, "socket");
@@ -52,21 +56,26 @@ JSValue rt_stream_new(JSContext *ctx, JSValueConst new_target, stream_kind kind,
 
 static JSValue construct(JSContext *ctx, JSValueConst new_target, int argc, JSValueConst *argv) {
   const char *name = rt_to_cstring(ctx, argv[0]);
-  if (name == NULL) return JS_EXCEPTION;
+  if (name == NULL)
+    return JS_EXCEPTION;
   stream_kind kind = STREAM_TCP;
-  while (kind < STREAM_TTY && strcmp(name, kinds[kind].name) != 0) kind++;
+  while (kind < STREAM_TTY && strcmp(name, kinds[kind].name) != 0)
+    kind++;
   JS_FreeCString(ctx, name);
-  if (kind == STREAM_TTY) return JS_ThrowTypeError(ctx, "unknown kind of stream");
+  if (kind == STREAM_TTY)
+    return JS_ThrowTypeError(ctx, "unknown kind of stream");
   rt_stream_t *stream;
   return rt_stream_new(ctx, new_target, kind, &stream);
 }
 
 static JSValue open_terminal(JSContext *ctx, JSValueConst self, int argc, JSValueConst *argv) {
   int32_t fd;
-  if (rt_to_int32(ctx, argv[0], &fd) < 0) return JS_EXCEPTION;
+  if (rt_to_int32(ctx, argv[0], &fd) < 0)
+    return JS_EXCEPTION;
   rt_stream_t *stream;
   JSValue object = rt_object_new(ctx, &stream_class, JS_UNDEFINED, &stream);
-  if (JS_IsException(object)) return object;
+  if (JS_IsException(object))
+    return object;
   int status = uv_tty_init(rt_loop(), &stream->uv.tty, fd, 0);
   if (status < 0) {
     JS_FreeValue(ctx, object);
@@ -82,7 +91,8 @@ static JSValue descriptor_kind(JSContext *ctx, JSValueConst self, int argc, JSVa
       [UV_UDP] = "udp", [UV_FILE] = "file",
   };
   int32_t fd;
-  if (rt_to_int32(ctx, argv[0], &fd) < 0) return JS_EXCEPTION;
+  if (rt_to_int32(ctx, argv[0], &fd) < 0)
+    return JS_EXCEPTION;
   const char *name = names[uv_guess_handle(fd)];
   return JS_NewString(ctx, name != NULL ? name : "unknown");
 }
@@ -126,21 +136,33 @@ static const struct {
     {"idleMs", idle_ms},
 };
 
-enum { MOST_ARGUMENTS = 3 };
+enum {
+  MOST_ARGUMENTS = 3
+};
 
 static JSValue call_method(JSContext *ctx, JSValueConst self, int argc, JSValueConst *argv,
                            int index) {
   rt_stream_t *stream = rt_stream_from(ctx, self);
-  if (stream == NULL) return JS_EXCEPTION;
-  if (!rt_handle_is_open(&stream->base)) return JS_NewInt32(ctx, UV_EBADF);
+  if (stream == NULL)
+    return JS_EXCEPTION;
+  if (!rt_handle_is_open(&stream->base))
+    return JS_NewInt32(ctx, UV_EBADF);
   return methods[index].call(ctx, stream, argv);
 }
 
-typedef enum { KIND, FD, BYTES_READ, BYTES_WRITTEN, WRITE_QUEUE_SIZE, DIVERTED } property;
+typedef enum {
+  KIND,
+  FD,
+  BYTES_READ,
+  BYTES_WRITTEN,
+  WRITE_QUEUE_SIZE,
+  DIVERTED
+} property;
 
 static JSValue get_property(JSContext *ctx, JSValueConst self, int which) {
   rt_stream_t *stream = rt_stream_from(ctx, self);
-  if (stream == NULL) return JS_EXCEPTION;
+  if (stream == NULL)
+    return JS_EXCEPTION;
   int fd = UV_EBADF;
   switch ((property)which) {
   case KIND: return JS_NewString(ctx, kinds[stream->kind].name);
@@ -149,7 +171,8 @@ static JSValue get_property(JSContext *ctx, JSValueConst self, int which) {
   case WRITE_QUEUE_SIZE: return JS_NewInt64(ctx, (int64_t)rt_stream_queued_bytes(stream));
   case DIVERTED: return JS_NewBool(ctx, stream->reader != NULL || stream->sink.data != NULL);
   case FD:
-    if (rt_handle_is_open(&stream->base)) uv_fileno(&stream->uv.handle, &fd);
+    if (rt_handle_is_open(&stream->base))
+      uv_fileno(&stream->uv.handle, &fd);
     break;
   }
   return JS_NewInt32(ctx, fd);
@@ -157,14 +180,16 @@ static JSValue get_property(JSContext *ctx, JSValueConst self, int which) {
 
 static JSValue get_event(JSContext *ctx, JSValueConst self, int event) {
   rt_stream_t *stream = rt_stream_from(ctx, self);
-  if (stream == NULL) return JS_EXCEPTION;
+  if (stream == NULL)
+    return JS_EXCEPTION;
   const rt_callback *callback = &stream->events[event];
   return rt_callback_is_set(callback) ? JS_DupValue(ctx, callback->function) : JS_UNDEFINED;
 }
 
 static JSValue set_event(JSContext *ctx, JSValueConst self, JSValueConst function, int event) {
   rt_stream_t *stream = rt_stream_from(ctx, self);
-  if (stream == NULL) return JS_EXCEPTION;
+  if (stream == NULL)
+    return JS_EXCEPTION;
   return rt_callback_set(ctx, &stream->events[event], function) < 0 ? JS_EXCEPTION : JS_UNDEFINED;
 }
 
@@ -177,7 +202,8 @@ static void mark(JSRuntime *engine, void *self, JS_MarkFunc *mark_value) {
 
 static void finalize(JSRuntime *engine, void *self) {
   rt_stream_t *stream = self;
-  for (int i = 0; i < STREAM_EVENT_COUNT; i++) rt_callback_clear(&stream->events[i]);
+  for (int i = 0; i < STREAM_EVENT_COUNT; i++)
+    rt_callback_clear(&stream->events[i]);
 }
 
 static const JSCFunctionListEntry properties[] = {
@@ -221,6 +247,7 @@ int rt_bind_stream(JSContext *ctx, JSValue exports) {
         (JSCFunctionListEntry)JS_CFUNC_MAGIC_DEF(methods[i].name, MOST_ARGUMENTS, call_method, i);
   }
   memcpy(members + RT_COUNT(methods), properties, sizeof properties);
-  if (rt_class_export(ctx, exports, &stream_class) < 0) return -1;
+  if (rt_class_export(ctx, exports, &stream_class) < 0)
+    return -1;
   return RT_EXPORT(ctx, exports, functions);
 }

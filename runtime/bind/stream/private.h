@@ -5,9 +5,20 @@
 #include "bind/stream/stream.h"
 #include "core/runtime.h"
 
-typedef enum { STREAM_TCP, STREAM_PIPE, STREAM_IPC, STREAM_TTY } stream_kind;
+typedef enum {
+  STREAM_TCP,
+  STREAM_PIPE,
+  STREAM_IPC,
+  STREAM_TTY
+} stream_kind;
 
-typedef enum { ON_READ, ON_READ_END, ON_FLUSH, ON_CONNECTION, STREAM_EVENT_COUNT } stream_event;
+typedef enum {
+  ON_READ,
+  ON_READ_END,
+  ON_FLUSH,
+  ON_CONNECTION,
+  STREAM_EVENT_COUNT
+} stream_event;
 
 struct rt_stream {
   rt_handle base;

@@ -28,8 +28,10 @@ static void end_input(rt_stream_t *stream, int status) {
 
 static void deliver(uv_stream_t *source, ssize_t count, const uv_buf_t *buffer) {
   rt_stream_t *stream = source->data;
-  if (count < 0) end_input(stream, (int)count);
-  if (count <= 0) return;
+  if (count < 0)
+    end_input(stream, (int)count);
+  if (count <= 0)
+    return;
   stream->bytes_read += (size_t)count;
   stream->active_at_ns = rt_now_ns();
   if (stream->reader != NULL) {
@@ -47,7 +49,8 @@ void rt_stream_set_reader(rt_stream_t *stream, rt_stream_reader_t *reader) {
 }
 
 JSValue rt_stream_read_start(JSContext *ctx, rt_stream_t *stream, JSValueConst *argv) {
-  if (stream->reading || stream->input_ended) return JS_NewInt32(ctx, 0);
+  if (stream->reading || stream->input_ended)
+    return JS_NewInt32(ctx, 0);
   int status = uv_read_start(&stream->uv.stream, lend_buffer, deliver);
   stream->reading = status == 0;
   return JS_NewInt32(ctx, status);
@@ -62,7 +65,8 @@ JSValue rt_stream_read_into(JSContext *ctx, rt_stream_t *stream, JSValueConst *a
   rt_bytes bytes;
   rt_unpin(&stream->sink_pin);
   stream->sink = (rt_bytes){0};
-  if (rt_pin_bytes(ctx, &stream->sink_pin, argv[0], &bytes) < 0) return JS_EXCEPTION;
+  if (rt_pin_bytes(ctx, &stream->sink_pin, argv[0], &bytes) < 0)
+    return JS_EXCEPTION;
   stream->sink = bytes;
   return JS_UNDEFINED;
 }
@@ -74,11 +78,13 @@ JSValue rt_stream_take_handle(JSContext *ctx, rt_stream_t *stream, JSValueConst 
   uv_handle_type type = uv_pipe_pending_type(&stream->uv.pipe);
   stream_kind kind = type == UV_TCP ? STREAM_TCP : STREAM_PIPE;
   rt_stream_t *unused;
-  JSValue object = type == UV_UDP ? rt_udp_new(ctx)
-                                  : rt_stream_new(ctx, JS_UNDEFINED, kind, &unused);
-  if (JS_IsException(object)) return object;
+  JSValue object =
+      type == UV_UDP ? rt_udp_new(ctx) : rt_stream_new(ctx, JS_UNDEFINED, kind, &unused);
+  if (JS_IsException(object))
+    return object;
   rt_handle *received = rt_try_unwrap(object, &rt_handle_class);
-  if (uv_accept(&stream->uv.stream, (uv_stream_t *)received->uv) == 0) return object;
+  if (uv_accept(&stream->uv.stream, (uv_stream_t *)received->uv) == 0)
+    return object;
   rt_handle_close(received);
   JS_FreeValue(ctx, object);
   return JS_UNDEFINED;

@@ -10,13 +10,17 @@
 typedef struct rt_stream rt_stream_t;
 
 /* Takes a stream's incoming bytes in place of its `onread`. Embed it in your own state. The end of
- * input and read errors still go to JavaScript, and readStart() and readStop() still set the pace. */
+ * input and read errors still go to JavaScript, and readStart() and readStop() still set the pace.
+ */
 typedef struct rt_stream_reader {
   /* Called straight from the loop, outside any scope. The bytes are borrowed until it returns. */
   void (*on_bytes)(struct rt_stream_reader *reader, const char *bytes, size_t length);
 } rt_stream_reader_t;
 
-enum { RT_STREAM_WRITTEN = 0, RT_STREAM_QUEUED = 1 };
+enum {
+  RT_STREAM_WRITTEN = 0,
+  RT_STREAM_QUEUED = 1
+};
 
 /* Throws a TypeError and returns NULL if `handle` is not a StreamHandle. */
 rt_stream_t *rt_stream_from(JSContext *ctx, JSValueConst handle);

@@ -10,7 +10,8 @@ typedef int address_query(const uv_tcp_t *tcp, struct sockaddr *address, int *le
 static JSValue describe_end(JSContext *ctx, rt_stream_t *stream, address_query *query) {
   rt_address address;
   int length = sizeof address;
-  int status = stream->kind == STREAM_TCP ? query(&stream->uv.tcp, &address.any, &length) : UV_ENOTSUP;
+  int status =
+      stream->kind == STREAM_TCP ? query(&stream->uv.tcp, &address.any, &length) : UV_ENOTSUP;
   return status < 0 ? JS_NewInt32(ctx, status) : rt_address_object(ctx, &address.any);
 }
 
@@ -23,14 +24,17 @@ JSValue rt_stream_peer_address(JSContext *ctx, rt_stream_t *stream, JSValueConst
 }
 
 JSValue rt_stream_set_no_delay(JSContext *ctx, rt_stream_t *stream, JSValueConst *argv) {
-  if (stream->kind != STREAM_TCP) return JS_NewInt32(ctx, UV_ENOTSUP);
+  if (stream->kind != STREAM_TCP)
+    return JS_NewInt32(ctx, UV_ENOTSUP);
   return JS_NewInt32(ctx, uv_tcp_nodelay(&stream->uv.tcp, JS_ToBool(ctx, argv[0])));
 }
 
 JSValue rt_stream_set_keep_alive(JSContext *ctx, rt_stream_t *stream, JSValueConst *argv) {
   uint32_t delay_s;
-  if (rt_to_uint32(ctx, argv[1], &delay_s) < 0) return JS_EXCEPTION;
-  if (stream->kind != STREAM_TCP) return JS_NewInt32(ctx, UV_ENOTSUP);
+  if (rt_to_uint32(ctx, argv[1], &delay_s) < 0)
+    return JS_EXCEPTION;
+  if (stream->kind != STREAM_TCP)
+    return JS_NewInt32(ctx, UV_ENOTSUP);
   return JS_NewInt32(ctx, uv_tcp_keepalive(&stream->uv.tcp, JS_ToBool(ctx, argv[0]), delay_s));
 }
 
@@ -49,18 +53,22 @@ static bool is_ipv6(int fd) {
 
 JSValue rt_stream_set_service_type(JSContext *ctx, rt_stream_t *stream, JSValueConst *argv) {
   int32_t value;
-  if (rt_to_int32(ctx, argv[0], &value) < 0) return JS_EXCEPTION;
+  if (rt_to_int32(ctx, argv[0], &value) < 0)
+    return JS_EXCEPTION;
   int fd = tcp_fd(stream);
-  if (fd < 0) return JS_NewInt32(ctx, fd);
+  if (fd < 0)
+    return JS_NewInt32(ctx, fd);
   /* An IPv6 socket may be carrying IPv4, so it takes both. */
-  bool failed = setsockopt(fd, IPPROTO_IP, IP_TOS, &value, sizeof value) < 0 ||
-                (is_ipv6(fd) && setsockopt(fd, IPPROTO_IPV6, IPV6_TCLASS, &value, sizeof value) < 0);
+  bool failed =
+      setsockopt(fd, IPPROTO_IP, IP_TOS, &value, sizeof value) < 0 ||
+      (is_ipv6(fd) && setsockopt(fd, IPPROTO_IPV6, IPV6_TCLASS, &value, sizeof value) < 0);
   return JS_NewInt32(ctx, failed ? -errno : 0);
 }
 
 JSValue rt_stream_service_type(JSContext *ctx, rt_stream_t *stream, JSValueConst *argv) {
   int fd = tcp_fd(stream);
-  if (fd < 0) return JS_NewInt32(ctx, fd);
+  if (fd < 0)
+    return JS_NewInt32(ctx, fd);
   int value = 0;
   socklen_t size = sizeof value;
   return JS_NewInt32(ctx, getsockopt(fd, IPPROTO_IP, IP_TOS, &value, &size) < 0 ? -errno : value);
@@ -68,7 +76,9 @@ JSValue rt_stream_service_type(JSContext *ctx, rt_stream_t *stream, JSValueConst
 
 JSValue rt_stream_reset_on_close(JSContext *ctx, rt_stream_t *stream, JSValueConst *argv) {
   int fd = tcp_fd(stream);
-  if (fd < 0) return JS_NewInt32(ctx, fd);
+  if (fd < 0)
+    return JS_NewInt32(ctx, fd);
   struct linger none = {.l_onoff = 1, .l_linger = 0};
-  return JS_NewInt32(ctx, setsockopt(fd, SOL_SOCKET, SO_LINGER, &none, sizeof none) < 0 ? -errno : 0);
+  return JS_NewInt32(ctx,
+                     setsockopt(fd, SOL_SOCKET, SO_LINGER, &none, sizeof none) < 0 ? -errno : 0);
 }

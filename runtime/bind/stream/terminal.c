@@ -7,7 +7,8 @@ static void restore_mode(void) {
 
 JSValue rt_stream_set_raw_mode(JSContext *ctx, rt_stream_t *stream, JSValueConst *argv) {
   static rt_exit_hook restorer;
-  if (stream->kind != STREAM_TTY) return JS_NewInt32(ctx, UV_ENOTTY);
+  if (stream->kind != STREAM_TTY)
+    return JS_NewInt32(ctx, UV_ENOTTY);
   if (restorer.run == NULL) {
     restorer.run = restore_mode;
     rt_at_exit(&restorer);
@@ -17,11 +18,13 @@ JSValue rt_stream_set_raw_mode(JSContext *ctx, rt_stream_t *stream, JSValueConst
 }
 
 JSValue rt_stream_window_size(JSContext *ctx, rt_stream_t *stream, JSValueConst *argv) {
-  if (stream->kind != STREAM_TTY) return JS_NewInt32(ctx, UV_ENOTTY);
+  if (stream->kind != STREAM_TTY)
+    return JS_NewInt32(ctx, UV_ENOTTY);
   int columns;
   int rows;
   int status = uv_tty_get_winsize(&stream->uv.tty, &columns, &rows);
-  if (status < 0) return JS_NewInt32(ctx, status);
+  if (status < 0)
+    return JS_NewInt32(ctx, status);
   JSValue size = JS_NewArray(ctx);
   return rt_unless_failed(ctx, size,
                           rt_set_index(ctx, size, 0, JS_NewInt32(ctx, columns)) ||

@@ -37,7 +37,7 @@ static const JSCFunctionListEntry functions[] = {
 int rt_bind_tls(JSContext *ctx, JSValue exports) {
   if (rt_openssl_load(ctx, RT_LIBSSL, TLS_FUNCTIONS(RT_OPENSSL_NAME), &openssl) < 0 ||
       rt_class_export(ctx, exports, &tls_context_class) < 0 ||
-      rt_class_export(ctx, exports, &tls_session_class) < 0) {
+      tls_export_session(ctx, exports) < 0) {
     return -1;
   }
   return RT_EXPORT(ctx, exports, functions);

@@ -1,4 +1,5 @@
 /* The Context class: the certificates, keys, trust and settings that sessions share. */
+#include <glob.h>
 #include <limits.h>
 #include <stdlib.h>
 
@@ -10,12 +11,26 @@ typedef bool loader(tls_context *context, BIO *input, char *passphrase);
 /* Without a passphrase, OpenSSL would ask for one at the terminal. */
 static char no_passphrase[] = "";
 
+/* Certificates in a hashed folder are read as they are needed; a whole bundle takes 50 ms. */
+static bool use_hashed_folder(X509_STORE *store) {
+  if (getenv("SSL_CERT_FILE") != NULL || getenv("SSL_CERT_DIR") != NULL)
+    return false;
+  const char *folder = openssl.X509_get_default_cert_dir();
+  char pattern[PATH_MAX];
+  glob_t links;
+  snprintf(pattern, sizeof pattern, "%s/*.0", folder);
+  bool is_hashed = glob(pattern, GLOB_NOSORT, NULL, &links) == 0;
+  globfree(&links);
+  return is_hashed && openssl.X509_STORE_load_path(store, folder);
+}
+
 static X509_STORE *new_system_store(void) {
   X509_STORE *store = openssl.X509_STORE_new();
   const char *extra = getenv("NODE_EXTRA_CA_CERTS");
   if (store == NULL)
     return NULL;
-  openssl.X509_STORE_set_default_paths(store);
+  if (!use_hashed_folder(store))
+    openssl.X509_STORE_set_default_paths(store);
   if (extra != NULL && *extra != '\0' && !openssl.X509_STORE_load_file(store, extra)) {
     fprintf(stderr, "Warning: no certificates could be read from %s\n", extra);
   }
@@ -24,12 +39,12 @@ static X509_STORE *new_system_store(void) {
 
 /* NULL if memory has run out. */
 static X509_STORE *own_store(tls_context *context) {
-  if (context->shares_roots) {
+  if (context->trusts_system) {
     X509_STORE *store = new_system_store();
     if (store == NULL)
       return NULL;
     openssl.SSL_CTX_set_cert_store(context->ssl, store);
-    context->shares_roots = false;
+    context->trusts_system = false;
   }
   return openssl.SSL_CTX_get_cert_store(context->ssl);
 }
@@ -151,17 +166,23 @@ static JSValue load(JSContext *ctx, JSValueConst self, int argc, JSValueConst *a
   return result;
 }
 
-static JSValue add_roots(JSContext *ctx, JSValueConst self, int argc, JSValueConst *argv) {
+void tls_load_roots(tls_context *context) {
   static X509_STORE *shared;
+  if (!context->trusts_system)
+    return;
+  if (shared == NULL)
+    shared = new_system_store();
+  /* If that failed, the context's own store is empty and trusts nobody. */
+  if (shared != NULL)
+    openssl.SSL_CTX_set1_cert_store(context->ssl, shared);
+}
+
+static JSValue add_roots(JSContext *ctx, JSValueConst self, int argc, JSValueConst *argv) {
   tls_context *context = rt_unwrap(ctx, self, &tls_context_class);
   if (context == NULL)
     return JS_EXCEPTION;
-  if (shared == NULL)
-    shared = new_system_store();
-  if (shared != NULL)
-    openssl.SSL_CTX_set1_cert_store(context->ssl, shared);
-  context->shares_roots = shared != NULL;
-  return conclude(ctx, shared != NULL, "The system's certificates could not be read");
+  context->trusts_system = true;
+  return JS_UNDEFINED;
 }
 
 static JSValue configure(JSContext *ctx, JSValueConst self, int argc, JSValueConst *argv) {

@@ -36,7 +36,9 @@
   X(SSL_set_session) X(SSL_set_verify) X(SSL_shutdown) X(SSL_write_ex) X(TLS_method)               \
   X(X509_CRL_free) X(X509_NAME_ENTRY_get_data) X(X509_NAME_ENTRY_get_object)                       \
   X(X509_NAME_entry_count) X(X509_NAME_get_entry) X(X509_STORE_add_cert) X(X509_STORE_add_crl)     \
-  X(X509_STORE_load_file) X(X509_STORE_new) X(X509_STORE_set_default_paths)                        \
+  X(X509_STORE_load_file) X(X509_STORE_load_path) \
+  X(SSL_get_verify_mode) X(X509_get_default_cert_dir) \
+  X(X509_STORE_new) X(X509_STORE_set_default_paths)                        \
   X(X509_STORE_set_flags) X(X509_check_ca) X(X509_free) X(X509_get0_notAfter)                      \
   X(X509_get0_notBefore) X(X509_get0_pubkey) X(X509_get0_serialNumber)                             \
   X(X509_get_default_cert_file) X(X509_get_ext_d2i) X(X509_get_issuer_name)                        \
@@ -52,11 +54,16 @@ extern struct tls_library { TLS_FUNCTIONS(RT_OPENSSL_POINTER) } openssl;
 
 typedef struct {
   SSL_CTX *ssl;
-  bool shares_roots;
+  bool trusts_system; /* and no others: it has, or will have, the store that such contexts share */
 } tls_context;
 
 extern rt_class tls_context_class;
-extern rt_class tls_session_class;
+
+int tls_export_session(JSContext *ctx, JSValueConst exports);
+
+/* Reads the system's authorities if the context is to trust them: only a session that will check
+ * its peer needs that. */
+void tls_load_roots(tls_context *context);
 
 /* Gives a new context the callbacks that its sessions need. */
 void tls_prepare_for_sessions(SSL_CTX *context);

@@ -19,6 +19,8 @@ typedef struct {
   bool choosing;
 } tls_session;
 
+static rt_class session_class;
+
 typedef JSValue method(JSContext *ctx, tls_session *session, JSValueConst *argv);
 
 /* The handshake always goes on: JavaScript reads the verdict before any data passes. */
@@ -96,6 +98,8 @@ static JSValue choose(JSContext *ctx, tls_session *session, JSValueConst *argv) 
     tls_context *context = rt_unwrap(ctx, argv[0], &tls_context_class);
     if (context == NULL)
       return JS_EXCEPTION;
+    if (openssl.SSL_get_verify_mode(session->ssl) != SSL_VERIFY_NONE)
+      tls_load_roots(context);
     if (openssl.SSL_set_SSL_CTX(session->ssl, context->ssl) == NULL)
       return JS_ThrowOutOfMemory(ctx);
   }
@@ -287,33 +291,38 @@ static JSValue export_keying_material(JSContext *ctx, tls_session *session, JSVa
   return rt_unless_failed(ctx, buffer, !ok);
 }
 
-#define METHODS(X)                                                                                 \
-  X("receive", receive)                                                                            \
-  X("takeOutput", take_output) X("handshake", handshake) X("choose", choose) X("read", read_plain) \
-      X("write", write_plain) X("shutdown", shut_down) X("close", close_session)                   \
-          X("setServername", set_servername) X("setProtocols", set_protocols)                      \
-              X("setSession", set_session) X("getSession", get_session)                            \
-                  X("takeNewSession", take_new_session) X("verifyError", verify_error)             \
-                      X("certificates", certificates) X("describe", describe)                      \
-                          X("finishedMessage", finished_message)                                   \
-                              X("exportKeyingMaterial", export_keying_material)
-
-#define AS_INDEX(name, function) INDEX_##function,
-#define AS_FUNCTION(name, function) function,
-#define AS_ENTRY(name, function) JS_CFUNC_MAGIC_DEF(name, 3, call_method, INDEX_##function),
-enum {
-  METHODS(AS_INDEX)
+static const struct {
+  const char *name;
+  method *call;
+} actions[] = {
+    {"receive", receive},
+    {"takeOutput", take_output},
+    {"handshake", handshake},
+    {"choose", choose},
+    {"read", read_plain},
+    {"write", write_plain},
+    {"shutdown", shut_down},
+    {"close", close_session},
+    {"setServername", set_servername},
+    {"setProtocols", set_protocols},
+    {"setSession", set_session},
+    {"getSession", get_session},
+    {"takeNewSession", take_new_session},
+    {"verifyError", verify_error},
+    {"certificates", certificates},
+    {"describe", describe},
+    {"finishedMessage", finished_message},
+    {"exportKeyingMaterial", export_keying_material},
 };
 
 static JSValue call_method(JSContext *ctx, JSValueConst self, int argc, JSValueConst *argv,
                            int index) {
-  static method *const functions[] = {METHODS(AS_FUNCTION)};
-  tls_session *session = rt_unwrap(ctx, self, &tls_session_class);
+  tls_session *session = rt_unwrap(ctx, self, &session_class);
   if (session == NULL)
     return JS_EXCEPTION;
   /* SSL_get_error would blame this call for what another left in the queue. */
   openssl.ERR_clear_error();
-  return session->ssl != NULL ? functions[index](ctx, session, argv) : JS_UNDEFINED;
+  return session->ssl != NULL ? actions[index].call(ctx, session, argv) : JS_UNDEFINED;
 }
 
 static JSValue construct(JSContext *ctx, JSValueConst new_target, int argc, JSValueConst *argv) {
@@ -322,9 +331,11 @@ static JSValue construct(JSContext *ctx, JSValueConst new_target, int argc, JSVa
   if (context == NULL || rt_to_int32(ctx, argv[2], &verify_mode) < 0)
     return JS_EXCEPTION;
   tls_session *session;
-  JSValue object = rt_object_new(ctx, &tls_session_class, new_target, &session);
+  JSValue object = rt_object_new(ctx, &session_class, new_target, &session);
   if (JS_IsException(object))
     return object;
+  if (!JS_ToBool(ctx, argv[1]) || verify_mode != SSL_VERIFY_NONE)
+    tls_load_roots(context);
   SSL *ssl = session->ssl = openssl.SSL_new(context->ssl);
   if (ssl != NULL) {
     session->input = openssl.BIO_new(openssl.BIO_s_mem());
@@ -344,9 +355,9 @@ static JSValue construct(JSContext *ctx, JSValueConst new_target, int argc, JSVa
   return object;
 }
 
-static const JSCFunctionListEntry methods[] = {METHODS(AS_ENTRY)};
+static JSCFunctionListEntry methods[RT_COUNT(actions)];
 
-rt_class tls_session_class = {
+static rt_class session_class = {
     .name = "Session",
     .size = sizeof(tls_session),
     .construct = construct,
@@ -355,3 +366,10 @@ rt_class tls_session_class = {
     .method_count = RT_COUNT(methods),
     .finalize = finalize,
 };
+
+int tls_export_session(JSContext *ctx, JSValueConst exports) {
+  for (int i = 0; i < RT_COUNT(actions); i++) {
+    methods[i] = (JSCFunctionListEntry)JS_CFUNC_MAGIC_DEF(actions[i].name, 3, call_method, i);
+  }
+  return rt_class_export(ctx, exports, &session_class);
+}

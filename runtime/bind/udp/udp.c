@@ -3,7 +3,10 @@
 #include "bind/ip/address.h"
 #include "core/runtime.h"
 
-enum { SENT = 0, QUEUED = 1 };
+enum {
+  SENT = 0,
+  QUEUED = 1
+};
 
 typedef struct {
   rt_handle base;
@@ -24,7 +27,8 @@ static char shared_buffer[64 * 1024];
 static JSValue construct(JSContext *ctx, JSValueConst new_target, int argc, JSValueConst *argv) {
   udp_socket *socket;
   JSValue object = rt_object_new(ctx, &udp_class, new_target, &socket);
-  if (JS_IsException(object)) return object;
+  if (JS_IsException(object))
+    return object;
   int status = uv_udp_init(rt_loop(), &socket->udp);
   if (status < 0) {
     JS_FreeValue(ctx, object);
@@ -38,7 +42,8 @@ static JSValue construct(JSContext *ctx, JSValueConst new_target, int argc, JSVa
 JSValue rt_udp_new(JSContext *ctx) {
   /* The class is complete once the binding has been loaded. */
   JSValue exports = rt_require(ctx, "runtime/bind/udp");
-  if (JS_IsException(exports)) return exports;
+  if (JS_IsException(exports))
+    return exports;
   JS_FreeValue(ctx, exports);
   return construct(ctx, JS_UNDEFINED, 0, NULL);
 }
@@ -57,7 +62,8 @@ static JSValue udp_bind(JSContext *ctx, udp_socket *socket, JSValueConst *argv) 
 static JSValue udp_connect(JSContext *ctx, udp_socket *socket, JSValueConst *argv) {
   rt_address address;
   int status;
-  if (rt_to_address(ctx, argv[0], argv[1], &address, &status) < 0) return JS_EXCEPTION;
+  if (rt_to_address(ctx, argv[0], argv[1], &address, &status) < 0)
+    return JS_EXCEPTION;
   return JS_NewInt32(ctx, status < 0 ? status : uv_udp_connect(&socket->udp, &address.any));
 }
 
@@ -87,7 +93,8 @@ static void lend_buffer(uv_handle_t *handle, size_t suggested, uv_buf_t *buffer)
 
 static void deliver(uv_udp_t *udp, ssize_t count, const uv_buf_t *buffer,
                     const struct sockaddr *sender, unsigned flags) {
-  if (count >= 0 && sender == NULL) return;
+  if (count >= 0 && sender == NULL)
+    return;
   JSContext *ctx = rt_context();
   udp_socket *socket = udp->data;
   JSValue argv[] = {
@@ -98,7 +105,8 @@ static void deliver(uv_udp_t *udp, ssize_t count, const uv_buf_t *buffer,
 }
 
 static JSValue udp_receive(JSContext *ctx, udp_socket *socket, JSValueConst *argv) {
-  if (rt_callback_set(ctx, &socket->on_message, argv[0]) < 0) return JS_EXCEPTION;
+  if (rt_callback_set(ctx, &socket->on_message, argv[0]) < 0)
+    return JS_EXCEPTION;
   return JS_NewInt32(ctx, uv_udp_recv_start(&socket->udp, lend_buffer, deliver));
 }
 
@@ -110,7 +118,8 @@ static void after_send(uv_udp_send_t *send, int status) {
 static JSValue queue_datagram(JSContext *ctx, udp_socket *socket, JSValueConst message,
                               const struct sockaddr *to, JSValueConst callback) {
   send_request *request = rt_request_new(ctx, sizeof *request, callback);
-  if (request == NULL) return JS_EXCEPTION;
+  if (request == NULL)
+    return JS_EXCEPTION;
   rt_bytes bytes;
   if (rt_request_hold(ctx, &request->base, message, &bytes) < 0) {
     rt_request_free(&request->base);
@@ -119,7 +128,8 @@ static JSValue queue_datagram(JSContext *ctx, udp_socket *socket, JSValueConst m
   uv_buf_t buffer = {.base = (char *)bytes.data, .len = bytes.length};
   request->send.data = request;
   int status = uv_udp_send(&request->send, &socket->udp, &buffer, 1, to, after_send);
-  if (status < 0) rt_request_free(&request->base);
+  if (status < 0)
+    rt_request_free(&request->base);
   return JS_NewInt32(ctx, status < 0 ? status : QUEUED);
 }
 
@@ -133,8 +143,10 @@ static JSValue udp_send(JSContext *ctx, udp_socket *socket, JSValueConst *argv) 
     return JS_EXCEPTION;
   }
   uv_buf_t buffer = {.base = (char *)bytes.data, .len = bytes.length};
-  if (status == 0) status = uv_udp_try_send(&socket->udp, &buffer, 1, to);
-  if (status == UV_EAGAIN) return queue_datagram(ctx, socket, argv[0], to, argv[3]);
+  if (status == 0)
+    status = uv_udp_try_send(&socket->udp, &buffer, 1, to);
+  if (status == UV_EAGAIN)
+    return queue_datagram(ctx, socket, argv[0], to, argv[3]);
   return JS_NewInt32(ctx, status < 0 ? status : SENT);
 }
 
@@ -149,18 +161,25 @@ static JSValue send_queue(JSContext *ctx, udp_socket *socket, JSValueConst *argv
 
 static JSValue set_interface(JSContext *ctx, udp_socket *socket, JSValueConst *argv) {
   const char *address = rt_to_cstring(ctx, argv[0]);
-  if (address == NULL) return JS_EXCEPTION;
+  if (address == NULL)
+    return JS_EXCEPTION;
   int status = uv_udp_set_multicast_interface(&socket->udp, address);
   JS_FreeCString(ctx, address);
   return JS_NewInt32(ctx, status);
 }
 
 static JSValue set_membership(JSContext *ctx, udp_socket *socket, JSValueConst *argv) {
-  enum { GROUP, LOCAL, SOURCE, ADDRESS_COUNT };
+  enum {
+    GROUP,
+    LOCAL,
+    SOURCE,
+    ADDRESS_COUNT
+  };
   const char *addresses[ADDRESS_COUNT] = {NULL};
   bool threw = false;
   for (int i = 0; i < ADDRESS_COUNT && !threw; i++) {
-    if (i != GROUP && JS_IsUndefined(argv[1 + i])) continue;
+    if (i != GROUP && JS_IsUndefined(argv[1 + i]))
+      continue;
     addresses[i] = rt_to_cstring(ctx, argv[1 + i]);
     threw = addresses[i] == NULL;
   }
@@ -172,13 +191,15 @@ static JSValue set_membership(JSContext *ctx, udp_socket *socket, JSValueConst *
     status = uv_udp_set_source_membership(&socket->udp, addresses[GROUP], addresses[LOCAL],
                                           addresses[SOURCE], change);
   }
-  for (int i = 0; i < ADDRESS_COUNT; i++) JS_FreeCString(ctx, addresses[i]);
+  for (int i = 0; i < ADDRESS_COUNT; i++)
+    JS_FreeCString(ctx, addresses[i]);
   return threw ? JS_EXCEPTION : JS_NewInt32(ctx, status);
 }
 
 static JSValue buffer_size(JSContext *ctx, udp_socket *socket, JSValueConst *argv) {
   int32_t bytes;
-  if (rt_to_int32(ctx, argv[1], &bytes) < 0) return JS_EXCEPTION;
+  if (rt_to_int32(ctx, argv[1], &bytes) < 0)
+    return JS_EXCEPTION;
   int status = JS_ToBool(ctx, argv[0]) ? uv_recv_buffer_size(socket->base.uv, &bytes)
                                        : uv_send_buffer_size(socket->base.uv, &bytes);
   return JS_NewInt32(ctx, status < 0 ? status : bytes);
@@ -208,16 +229,22 @@ static const struct {
     {"bufferSize", .call = buffer_size},
 };
 
-enum { MOST_ARGUMENTS = 4 };
+enum {
+  MOST_ARGUMENTS = 4
+};
 
 static JSValue call_method(JSContext *ctx, JSValueConst self, int argc, JSValueConst *argv,
                            int index) {
   udp_socket *socket = rt_unwrap(ctx, self, &udp_class);
-  if (socket == NULL) return JS_EXCEPTION;
-  if (!rt_handle_is_open(&socket->base)) return JS_NewInt32(ctx, UV_EBADF);
-  if (methods[index].call != NULL) return methods[index].call(ctx, socket, argv);
+  if (socket == NULL)
+    return JS_EXCEPTION;
+  if (!rt_handle_is_open(&socket->base))
+    return JS_NewInt32(ctx, UV_EBADF);
+  if (methods[index].call != NULL)
+    return methods[index].call(ctx, socket, argv);
   int32_t value;
-  if (rt_to_int32(ctx, argv[0], &value) < 0) return JS_EXCEPTION;
+  if (rt_to_int32(ctx, argv[0], &value) < 0)
+    return JS_EXCEPTION;
   return JS_NewInt32(ctx, methods[index].with_integer(&socket->udp, value));
 }
 
@@ -253,6 +280,7 @@ int rt_bind_udp(JSContext *ctx, JSValue exports) {
     members[i] =
         (JSCFunctionListEntry)JS_CFUNC_MAGIC_DEF(methods[i].name, MOST_ARGUMENTS, call_method, i);
   }
-  if (rt_class_export(ctx, exports, &udp_class) < 0) return -1;
+  if (rt_class_export(ctx, exports, &udp_class) < 0)
+    return -1;
   return RT_EXPORT(ctx, exports, constants);
 }

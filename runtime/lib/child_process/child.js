@@ -204,7 +204,7 @@ function enforceLimits(child, { timeout, signal, killSignal }) {
 }
 
 /**
- * @param {unknown} file
+ * @param {string} file
  * @param {unknown} [args]
  * @param {unknown} [options]
  * @returns {Child}

@@ -13,7 +13,10 @@ const validate = require('../internal/validate');
 
 const signals = () => require('../../bind/os').signals;
 
-/** @type {(value: unknown, name: string) => asserts value is string} */
+/**
+ * @param {string} value
+ * @param {string} name
+ */
 function checkText(value, name) {
   validate.checkString(value, name);
   if (value.includes('\0'))
@@ -67,7 +70,7 @@ function checkOptions(options) {
   if (given('detached')) validate.checkBoolean(options.detached, 'options.detached');
   if (given('uid')) validate.checkInt32(options.uid, 'options.uid');
   if (given('gid')) validate.checkInt32(options.gid, 'options.gid');
-  if (given('argv0')) checkText(options.argv0, 'options.argv0');
+  if (given('argv0')) checkText(/** @type {string} */ (options.argv0), 'options.argv0');
   if (typeof options.shell === 'string') checkText(options.shell, 'options.shell');
   else if (given('shell') && typeof options.shell !== 'boolean') {
     throw invalidArgType('options.shell', ['boolean', 'string'], options.shell);
@@ -89,7 +92,7 @@ function environmentPairs(env) {
 
 /**
  * Reads `(file, args?, options?)`.
- * @param {unknown} file
+ * @param {string} file
  * @param {unknown} [givenArgs]
  * @param {unknown} [givenOptions]
  * @returns {Command}

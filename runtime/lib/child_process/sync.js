@@ -23,7 +23,7 @@ function inputOf({ input, encoding }) {
 }
 
 /**
- * @param {unknown} file
+ * @param {string} file
  * @param {unknown} [args]
  * @param {unknown} [options]
  */

@@ -287,7 +287,9 @@ function bindFlags({ reuseAddr, reusePort, ipv6Only }) {
 function findAddress(socket, host, done) {
   const { lookup } = socket._options;
   /** @type {typeof done} */
-  const found = (error, address) => socket._handle && done(error, address);
+  const found = (error, address) => {
+    if (socket._handle) done(error, address);
+  };
   if (!lookup && isIP(host)) process.nextTick(found, null, host);
   else
     Reflect.apply(lookup ?? require('../dns').lookup, undefined, [

@@ -17,7 +17,7 @@ const net = require('../net');
 /** @type {import('node:http').AgentOptions} */
 const GLOBAL_AGENT_OPTIONS = { keepAlive: true, scheduling: 'lifo', timeout: 5000 };
 
-/** @type {WeakMap<Request, { options: Options, context: unknown }>} For those in a queue. */
+/** @type {WeakMap<Request, { options: Options, context: import('../../bind/async_context').Context }>} For those in a queue. */
 const queued = new WeakMap();
 
 class Agent extends EventEmitter {

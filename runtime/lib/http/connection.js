@@ -18,7 +18,7 @@ const { STATUS_CODES } = require('./status');
 /** @typedef {import('./server').HttpServer} Server */
 /**
  * @typedef {import('./outgoing').Socket & import('./incoming').Socket & {
- *   _handle?: object | null, _idle?: object | null, server?: object, parser?: object | null,
+ *   _handle?: object | null, _idle?: object | null,  parser?: object | null,
  * }} ServedSocket
  */
 
@@ -74,7 +74,7 @@ class Connection {
       // Whoever else listens for the bytes has to get them.
       newListener: (name) => (name === 'data' || name === 'readable') && this.stopConsuming(),
     };
-    socket.server = server;
+    Reflect.set(socket, 'server', server);
     socket.parser = this.parser;
     socket._httpMessage = null;
     if (server.timeout) socket.setTimeout?.(server.timeout);
@@ -331,9 +331,9 @@ class Connection {
 
   timedOut() {
     const { socket } = this;
-    const heard = [this.request, this.response, this.server].map((to) =>
-      to?.emit('timeout', socket),
-    );
+    /** @type {(import('node:events').EventEmitter | null)[]} */
+    const concerned = [this.request, this.response, this.server];
+    const heard = concerned.map((to) => to?.emit('timeout', socket));
     if (!heard.includes(true)) socket.destroy();
   }
 

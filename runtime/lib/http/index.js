@@ -1,6 +1,7 @@
 'use strict';
 
 const { defineLazy } = require('../internal/define');
+const validate = require('../internal/validate');
 const { MAX_HEAD_BYTES, validateHeaderName, validateHeaderValue } = require('./rules');
 const { METHODS, STATUS_CODES } = require('./status');
 
@@ -26,7 +27,7 @@ function get(...args) {
  * @param {number} max
  */
 function setMaxIdleHTTPParsers(max) {
-  require('../internal/validate').checkInteger(max, 'max', 1);
+  validate.checkInteger(max, 'max', 1);
 }
 
 module.exports = defineLazy(

@@ -28,7 +28,9 @@ function toSocketAddress(value, family, name) {
 
 /** @param {SocketAddress} socketAddress */
 function toNumber({ address, family }) {
-  const view = new DataView(/** @type {ArrayBuffer} */ (ip.parse(address, family === 'ipv4' ? 4 : 6)));
+  const view = new DataView(
+    /** @type {ArrayBuffer} */ (ip.parse(address, family === 'ipv4' ? 4 : 6)),
+  );
   if (family === 'ipv4') return IPV4_MAPPED | BigInt(view.getUint32(0));
   return (view.getBigUint64(0) << 64n) | view.getBigUint64(8);
 }

@@ -1,6 +1,7 @@
 'use strict';
 
 const { StreamHandle, descriptorKind } = require('../../bind/stream');
+const validate = require('../internal/validate');
 
 /**
  * Wraps a descriptor that is a TCP socket, Unix socket or pipe.
@@ -8,7 +9,7 @@ const { StreamHandle, descriptorKind } = require('../../bind/stream');
  * @returns {StreamHandle}
  */
 function openDescriptor(fd) {
-  require('../internal/validate').checkInt32(fd, 'fd', 0);
+  validate.checkInt32(fd, 'fd', 0);
   const kind = descriptorKind(fd);
   if (kind !== 'tcp' && kind !== 'pipe') {
     const message = `Unsupported fd type: ${kind.toUpperCase()}`;

@@ -74,7 +74,9 @@ class Dial {
         } else if (query.all && Array.isArray(found)) {
           this.choose(host, found);
         } else {
-          this.choose(host, [{ address: /** @type {string} */ (found), family: Number(foundFamily) }]);
+          this.choose(host, [
+            { address: /** @type {string} */ (found), family: Number(foundFamily) },
+          ]);
         }
       },
     );
@@ -128,7 +130,9 @@ class Dial {
     const target = this.targets.shift();
     if (!target) {
       const { code } = /** @type {NodeJS.ErrnoException} */ (failures[0]);
-      socket.destroy(this.selecting ? Object.assign(new AggregateError(failures), { code }) : failures[0]);
+      socket.destroy(
+        this.selecting ? Object.assign(new AggregateError(failures), { code }) : failures[0],
+      );
       return;
     }
     if (failures.length > 0) this.replaceHandle();
@@ -139,7 +143,8 @@ class Dial {
       return;
     }
     if (target.family) socket.emit('connectionAttempt', target.address, port, target.family);
-    if (this.selecting) socket.autoSelectFamilyAttemptedAddresses?.push(`${target.address}:${port}`);
+    if (this.selecting)
+      socket.autoSelectFamilyAttemptedAddresses?.push(`${target.address}:${port}`);
     if (this.wanted) this.attempt(target);
   }
 
@@ -164,7 +169,9 @@ class Dial {
       const result = handle.bind(from, localPort) || handle.getsockname();
       if (typeof result === 'number') return errors().addressError(result, 'bind', from, localPort);
     }
-    return this.socket.blockList?.check(address, `ipv${family}`) ? blockedError(address) : undefined;
+    return this.socket.blockList?.check(address, `ipv${family}`)
+      ? blockedError(address)
+      : undefined;
   }
 
   /** @param {Target} target */

@@ -11,7 +11,7 @@ const { attachHandle, send, startReading, toWire } = require('./transfer');
 /** @typedef {import('./transfer').Done} Done */
 /** @typedef {Socket} SocketShape */
 /**
- * @typedef {import('node:stream').DuplexOptions & Omit<import('node:net').SocketConstructorOpts, 'blockList'> & {
+ * @typedef {import('node:stream').DuplexOptions & Omit<import('node:net').SocketConstructorOpts, 'blockList' | 'handle'> & {
  *   handle?: Handle,
  *   blockList?: unknown,
  *   pauseOnCreate?: boolean,
@@ -22,7 +22,11 @@ const { attachHandle, send, startReading, toWire } = require('./transfer');
 
 const errors = () => require('../internal/errors');
 
-const OBJECT_MODES = /** @type {const} */ (['objectMode', 'readableObjectMode', 'writableObjectMode']);
+const OBJECT_MODES = /** @type {const} */ ([
+  'objectMode',
+  'readableObjectMode',
+  'writableObjectMode',
+]);
 
 class Socket extends Duplex {
   /** @type {boolean} */ connecting = false;
@@ -79,7 +83,7 @@ class Socket extends Duplex {
 
   get bytesWritten() {
     /** @type {{ chunk: string | Uint8Array, encoding: BufferEncoding }[] | undefined} */
-    const waiting = Reflect.get(this, 'writableBuffer');
+    const waiting = this._writableState?.getBuffer();
     return waiting?.reduce(
       (sum, { chunk, encoding }) => sum + Buffer.byteLength(chunk, encoding),
       this._bytesDispatched + this._earlyBytes,

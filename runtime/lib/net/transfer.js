@@ -146,7 +146,9 @@ function sendOnceConnected(socket, data, done) {
     const message = 'Socket closed before the connection was established';
     done(errors().nodeError(Error, 'ERR_SOCKET_CLOSED_BEFORE_CONNECTION', message));
   };
-  socket._earlyBytes = [data].flat().reduce((sum, part) => sum + Buffer.byteLength(part), 0);
+  socket._earlyBytes = [data]
+    .flat()
+    .reduce((sum, part) => sum + Buffer.byteLength(/** @type {string} */ (part)), 0);
   socket.once('close', giveUp).once('connect', () => {
     socket._earlyBytes = 0;
     send(socket.off('close', giveUp), data, done);

@@ -22,7 +22,11 @@ const EVIDENCE = [
   [24, (env) => env.COLORTERM === 'truecolor' || env.COLORTERM === '24bit'],
   [24, (env) => /truecolor|^xterm-kitty$|^mosh$|^terminator$/.test(env.TERM ?? '')],
   [8, (env) => env.TERM?.startsWith('xterm-256')],
-  [4, (env) => /ansi|color|linux|direct|^(rxvt|screen|xterm|vt100|vt220|putty|st$)/i.test(env.TERM ?? '')],
+  [
+    4,
+    (env) =>
+      /ansi|color|linux|direct|^(rxvt|screen|xterm|vt100|vt220|putty|st$)/i.test(env.TERM ?? ''),
+  ],
   [4, (env) => env.COLORTERM],
 ];
 

@@ -2,6 +2,7 @@
 
 const { openTerminal } = require('../../bind/stream');
 const { callableClass } = require('../internal/define');
+const validate = require('../internal/validate');
 const { Socket } = require('../net/socket');
 
 const errors = () => require('../internal/errors');
@@ -62,8 +63,9 @@ class WriteStream extends Socket {
    * @returns {boolean}
    */
   hasColors(count = 16, env = undefined) {
-    if (typeof count === 'object' && count !== null) return WriteStream.prototype.hasColors(16, count);
-    require('../internal/validate').checkInteger(count, 'count', 2);
+    if (typeof count === 'object' && count !== null)
+      return WriteStream.prototype.hasColors(16, count);
+    validate.checkInteger(count, 'count', 2);
     return count <= 2 ** require('./colors').colorDepth(env ?? process.env);
   }
 
