@@ -43,9 +43,13 @@ function memory(contender) {
   return [{ figure: 'memory', value: kibibytes / 1024, unit: 'MiB' }];
 }
 
+// With that of its children: a tool's own time counts against it.
 function cpuSeconds(pid) {
+  const children =
+    fs.readFileSync(`/proc/${pid}/task/${pid}/children`, 'latin1').match(/\d+/g) ?? [];
   const fields = fs.readFileSync(`/proc/${pid}/stat`, 'latin1').split(') ').at(-1).split(' ');
-  return (Number(fields[11]) + Number(fields[12])) / TICKS_PER_SECOND;
+  const own = (Number(fields[11]) + Number(fields[12])) / TICKS_PER_SECOND;
+  return children.reduce((sum, child) => sum + cpuSeconds(child), own);
 }
 
 // The server gets the first CPU that we may use, and wrk the last.
@@ -57,11 +61,11 @@ function splitCpus() {
 }
 
 // Serves `name` under wrk, after as long again for a JIT to warm up.
-async function underLoad({ command, env }, name, connections) {
+async function underLoad({ command, env, isWrapper }, name, connections) {
   const [serverCpu, clientCpu] = splitCpus();
   const server = spawn('taskset', ['-c', serverCpu, ...command, script(`js/${name}.js`)], {
     env: { ...baseEnv, ...env },
-    stdio: ['ignore', 'pipe', 'inherit'],
+    stdio: ['ignore', 'pipe', isWrapper ? 'ignore' : 'inherit'],
   });
   const exited = once(server, 'exit');
   try {
@@ -76,7 +80,7 @@ async function underLoad({ command, env }, name, connections) {
     if (/Non-2xx|Socket errors/.test(report)) throw new Error(`requests failed:\n${report}`);
     return { report, cpuSpent: cpuSeconds(server.pid) - cpuBefore };
   } finally {
-    server.kill('SIGKILL');
+    server.kill(isWrapper ? 'SIGTERM' : 'SIGKILL');
     await exited;
   }
 }

@@ -20,11 +20,17 @@ function libraries(program) {
   ];
 }
 
+const gathering = {
+  command: [built('bench/loopbench')],
+  env: { LD_PRELOAD: built('lib/libgyre.so'), GYRE_GATHER_WRITES: '1' },
+};
+
 const runtimes = [
   { name: 'Node 26', command: [node] },
   { name: 'gyre', command: [gyre] },
   { name: 'Bun', command: [bun] },
 ];
+const traced = (name, target) => ({ name, command: [gyre, 'trace', ...target], isWrapper: true });
 const nodeOnGyre = { name: 'Node 26 on libgyre', command: [gyre, 'exec', '--', node] };
 
 function loopWorkloads() {
@@ -49,6 +55,7 @@ module.exports = [
     workloads: loopWorkloads(),
     contenders: [
       ...libraries('loopbench'),
+      { name: 'libgyre, gathering', ...gathering, only: ['tcp-echo-1', 'tcp-echo-256'] },
       { name: 'libev', command: [built('bench/echo-libev')], only: ECHOES },
       { name: 'libevent', command: [built('bench/echo-libevent')], only: ECHOES },
     ],
@@ -70,6 +77,18 @@ module.exports = [
     name: 'exec',
     workloads: [served('http-hello')],
     contenders: [runtimes[0], nodeOnGyre],
+    checksNoise: true,
+  },
+  {
+    name: 'trace-runtime',
+    workloads: [served('http-hello')],
+    contenders: [runtimes[1], traced('gyre trace', [])],
+    checksNoise: true,
+  },
+  {
+    name: 'trace-node',
+    workloads: [served('http-hello')],
+    contenders: [runtimes[0], traced('gyre trace -- node', ['--', node])],
     checksNoise: true,
   },
   {

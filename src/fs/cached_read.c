@@ -64,8 +64,11 @@ static void make_reads(uv_loop_t *loop, reads *part) {
     unsigned count = part->count;
     for (unsigned i = 0; i < count; i++) {
       const uv_fs_t *req = part->waiting[i];
-      transfers[i] = (gy_transfer){GY_TRANSFER_READ_CACHED, req->file,   req->bufs->base,
-                                   req->bufs->len,          req->offset, 0};
+      transfers[i] = (gy_transfer){GY_TRANSFER_READ_CACHED,
+                                   req->file,
+                                   {.msg_iov = (struct iovec *)req->bufs, .msg_iovlen = 1},
+                                   req->offset,
+                                   0};
     }
     gy_loop_transfer(loop, transfers, count);
     part->count = 0;

@@ -69,9 +69,10 @@ static bool is_clients_fault(int error) {
 
 void gy_stream_accept(uv_stream_t *listener) {
   gy_watcher *watcher = &listener->io_watcher;
-  int limit = listener->flags & GY_STREAM_ONE_ACCEPT || GY_HOOKED(keeps_libuv_rules)
-                  ? 1
-                  : ACCEPTS_PER_EVENT;
+  // A listener that blocks would hang in looking for a second connection.
+  bool takes_one =
+      listener->flags & (GY_STREAM_ONE_ACCEPT | GY_STREAM_BLOCKS) || GY_HOOKED(keeps_libuv_rules);
+  int limit = takes_one ? 1 : ACCEPTS_PER_EVENT;
   for (int accepts = 0; accepts < limit && watcher->wanted != 0; accepts++) {
     int fd = GY_RETRY(accept4(watcher->fd, NULL, NULL, SOCK_NONBLOCK | SOCK_CLOEXEC));
     if (fd < 0) {

@@ -28,9 +28,10 @@ int gy_epoll_wait(int epoll_fd, struct epoll_event *events, int capacity, int ti
 }
 
 void gy_epoll_transfer(gy_transfer *transfer) {
-  struct iovec bytes = {transfer->bytes, transfer->length};
+  const struct msghdr *message = &transfer->message;
   if (transfer->kind == GY_TRANSFER_SEND)
-    transfer->result = GY_RETRY(send(transfer->fd, bytes.iov_base, bytes.iov_len, MSG_DONTWAIT));
+    transfer->result = GY_RETRY(sendmsg(transfer->fd, message, MSG_DONTWAIT));
   else
-    transfer->result = GY_RETRY(preadv2(transfer->fd, &bytes, 1, transfer->offset, RWF_NOWAIT));
+    transfer->result =
+        GY_RETRY(preadv2(transfer->fd, message->msg_iov, 1, transfer->offset, RWF_NOWAIT));
 }

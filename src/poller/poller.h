@@ -8,7 +8,7 @@
 #include <stddef.h>
 #include <stdint.h>
 #include <sys/epoll.h>
-#include <sys/types.h>
+#include <sys/socket.h>
 
 typedef enum {
   GY_RING_NEVER,
@@ -31,9 +31,8 @@ typedef struct {
     GY_TRANSFER_SEND,
   } kind;
   int fd;
-  char *bytes;
-  size_t length;
-  int64_t offset; // of a read; -1 for the file's position
+  struct msghdr message; // only its buffers are set; a read has one
+  int64_t offset;        // of a read; -1 for the file's position
   ssize_t result;
 } gy_transfer;
 

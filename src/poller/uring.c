@@ -98,11 +98,14 @@ bool gy_ring_is_quiet(const gy_ring *ring) {
 }
 
 static void prepare(struct io_uring_sqe *entry, gy_transfer *transfer) {
-  if (transfer->kind == GY_TRANSFER_SEND) {
-    io_uring_prep_send(entry, transfer->fd, transfer->bytes, transfer->length, MSG_DONTWAIT);
-  } else {
-    io_uring_prep_read(entry, transfer->fd, transfer->bytes, transfer->length, transfer->offset);
+  const struct iovec *first = transfer->message.msg_iov;
+  if (transfer->kind == GY_TRANSFER_READ_CACHED) {
+    io_uring_prep_read(entry, transfer->fd, first->iov_base, first->iov_len, transfer->offset);
     entry->rw_flags = RWF_NOWAIT;
+  } else if (transfer->message.msg_iovlen == 1) {
+    io_uring_prep_send(entry, transfer->fd, first->iov_base, first->iov_len, MSG_DONTWAIT);
+  } else {
+    io_uring_prep_sendmsg(entry, transfer->fd, &transfer->message, MSG_DONTWAIT);
   }
   io_uring_sqe_set_data(entry, transfer);
 }

@@ -56,6 +56,27 @@ function run(command, options) {
   return start(command, options).result;
 }
 
+// Resolves to the standard output of a command that must succeed.
+async function succeed(command, options) {
+  const { code, stdout, stderr } = await run(command, options);
+  if (code !== 0)
+    throw new Error(`${command.join(' ')} gave ${code}:\n${stdout.slice(-2000)}${stderr}`);
+  return stdout;
+}
+
+// The oracle, and the Node on the PATH if that is another: most builds link libuv statically.
+const nodeOnPath = process.env.PATH.split(':')
+  .map((folder) => path.join(folder, 'node'))
+  .find(fs.existsSync);
+const nodes = [{ title: 'Node 26', path: node }];
+if (nodeOnPath && fs.realpathSync(nodeOnPath) !== fs.realpathSync(node))
+  nodes.push({ title: 'the Node on the PATH', path: nodeOnPath });
+// What the tools can run a script on.
+const engines = [
+  { title: 'the runtime', target: [] },
+  ...nodes.map((each) => ({ title: each.title, target: ['--', each.path] })),
+];
+
 // Makes a folder holding `files` ({ 'relative/path': contents }) that lasts as long as test `t`.
 function scratch(t, files = {}) {
   const folder = fs.mkdtempSync(path.join(os.tmpdir(), 'gyre-test-'));
@@ -67,4 +88,4 @@ function scratch(t, files = {}) {
   return folder;
 }
 
-module.exports = { root, build, gyre, node, start, run, scratch };
+module.exports = { root, build, gyre, node, nodes, engines, succeed, start, run, scratch };

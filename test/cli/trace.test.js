@@ -1,0 +1,283 @@
+'use strict';
+const assert = require('node:assert/strict');
+const { once } = require('node:events');
+const fs = require('node:fs');
+const path = require('node:path');
+const { test } = require('node:test');
+const { setTimeout: sleep } = require('node:timers/promises');
+const { root, gyre, node, engines, run, start, scratch, succeed } = require('../support/programs');
+
+const cases = path.join(root, 'test/cases/diagnose');
+const SPIN = 'function spin(ms) { for (const end = Date.now() + ms; Date.now() < end; ); }';
+
+async function trace(t, words, options) {
+  const json = path.join(scratch(t), 'report.json');
+  const result = await run([gyre, 'trace', '--json', json, ...words], { cwd: cases, ...options });
+  assert.ok(fs.existsSync(json), result.stderr);
+  const report = JSON.parse(fs.readFileSync(json, 'utf8'));
+  const told = report.findings.map(({ summary, details }) => [summary, ...details].join('\n'));
+  const blamed = report.findings.flatMap(({ culprit }) => culprit.map((frame) => frame.function));
+  return {
+    ...result,
+    report,
+    blamed,
+    tells: (pattern) =>
+      assert.ok(
+        told.some((text) => pattern.test(text)),
+        `${pattern} in\n${result.stderr}`,
+      ),
+  };
+}
+
+async function waitFor(condition) {
+  for (let tries = 0; tries < 600 && !condition(); tries++) await sleep(50);
+  assert.ok(condition());
+}
+
+for (const { title, target } of engines) {
+  test(`late timers, on ${title}`, async (t) => {
+    const { tells, blamed } = await trace(t, ['--threshold', '30ms', ...target, 'late-timers.js']);
+    tells(
+      /by one poll-phase callback[^]*auditBody \(late-timers.js:5\)[^]*timer heartbeat \d+ ms late - set at late-timers.js:11/,
+    );
+    tells(/by \d+ poll-phase callbacks of one turn[^]*onQuote \(late-timers.js:6\)/);
+    assert.ok(!blamed.includes('housekeeping'));
+  });
+
+  test(`a starved pool, on ${title}`, async (t) => {
+    const { tells } = await trace(t, ['--threshold', '20ms', ...target, 'pool-starved.js']);
+    tells(
+      /config.json queued[^]*loadConfig[^]*4 x open events.fifo.*blocked.*tailPipe \(pool-starved.js:19\)/,
+    );
+    const victim = target.length > 0 ? 'config.json' : 'pbkdf2';
+    tells(
+      new RegExp(`${victim} queued[^]*x pbkdf2.*computing.*hashPassword \\(pool-starved.js:18\\)`),
+    );
+  });
+
+  test(`starvation by ticks and microtasks, on ${title}`, async (t) => {
+    const { tells, blamed } = await trace(t, [...target, 'tick-starvation.js']);
+    tells(/nextTick queue kept refilling[^]*waitForReady/);
+    tells(/microtask queue kept refilling[^]*drainQueue/);
+    assert.ok(!blamed.includes('probe'));
+  });
+
+  test(`what keeps a process alive at Ctrl-C, on ${title}`, async (t) => {
+    const child = start([gyre, 'trace', ...target, 'wont-exit.js'], { cwd: cases });
+    await once(child.stdout, 'data');
+    await sleep(1000);
+    process.kill(-child.pid, 'SIGINT');
+    const { stderr, signal } = await child.result;
+    assert.equal(signal, 'SIGINT');
+    assert.match(
+      stderr,
+      /3 things keep the program alive:\n.*timer, 10 s.*startMetrics.*:9\)\n.*tcp to .*makePool.*last ref\(\) at checkout.*\n.*open control.fifo, stuck.*watchControl/,
+    );
+    assert.doesNotMatch(stderr, /startCacheSweep/);
+  });
+
+  test(`endless starvation from the main script is told live, on ${title}`, async (t) => {
+    const cwd = scratch(t, { 'app.js': 'function again() { process.nextTick(again); }\nagain();' });
+    const child = start([gyre, 'trace', ...target, 'app.js'], { cwd });
+    let told = '';
+    child.stderr.on('data', (text) => (told += text));
+    await waitFor(() =>
+      /nextTick queue kept refilling.*still doing so.\n.*again \(app.js:1\)/.test(told),
+    );
+    process.kill(-child.pid, 'SIGINT');
+    await child.result;
+  });
+
+  test(`a healthy program gets one line, and keeps its output and status, on ${title}`, async (t) => {
+    const cwd = scratch(t, {
+      'app.js': 'setTimeout(() => { console.log("hi"); process.exitCode = 3; }, 5);',
+    });
+    const { stdout, stderr, code } = await run(
+      [gyre, 'trace', '--threshold', '5s', ...target, 'app.js'],
+      { cwd },
+    );
+    assert.deepEqual([stdout, code], ['hi\n', 3]);
+    assert.match(stderr, /^Healthy: [^\n\x1b]*\n$/);
+  });
+
+  test(`explain labels every queue and phase, on ${title}`, async () => {
+    const output = await succeed([gyre, 'explain', ...target, 'phases.js'], {
+      cwd: path.join(root, 'examples'),
+    });
+    const rows = output
+      .trimEnd()
+      .split('\n')
+      .slice(1)
+      .map((line) => line.trim().split(/ {2,}/));
+    assert.deepEqual(
+      rows.map((row) => row[1]),
+      [
+        'main',
+        'nextTick',
+        'microtask',
+        'timers',
+        'timers > nextTick',
+        'poll',
+        'check',
+        'timers',
+        'pending > nextTick',
+        'close',
+        'exit',
+        'exit',
+      ],
+    );
+    const source = fs.readFileSync(path.join(root, 'examples/phases.js'), 'utf8').split('\n');
+    const calls = rows
+      .slice(1, 8)
+      .map(
+        (row) =>
+          /nextTick|then|setTimeout|stat|setImmediate/.exec(source[row[2].split(':')[1] - 1])[0],
+      );
+    assert.deepEqual(calls, [
+      'nextTick',
+      'then',
+      'setTimeout',
+      'nextTick',
+      'stat',
+      'setImmediate',
+      'setTimeout',
+    ]);
+    assert.equal(rows[5][0], rows[6][0]);
+  });
+}
+
+test('a stall in a C program is told by symbol', async (t) => {
+  const cwd = scratch(t);
+  await succeed(['cc', '-O1', path.join(__dirname, 'fixtures/stall.c'), '-luv'], { cwd });
+  const { tells, code } = await trace(t, ['--fail-on-stall', '100ms', '--', './a.out'], { cwd });
+  tells(
+    /one timers-phase callback.*blocked in a system call[^]*rebuild_index[^]*timer heartbeat \d+ ms late/,
+  );
+  assert.equal(code, 1);
+  assert.match(
+    await succeed([gyre, 'explain', '--', './a.out'], { cwd }),
+    /timers +rebuild_index +rebuilding\n/,
+  );
+});
+
+test('children and worker threads are covered', async (t) => {
+  const cwd = scratch(t, {
+    'app.js': `require('child_process').fork('child.js'); new (require('worker_threads').Worker)('./worker.js');`,
+    'child.js': `${SPIN} setTimeout(function inChild() { spin(300); }, 1);`,
+    'worker.js': `${SPIN} setTimeout(function inWorker() { spin(300); }, 1);`,
+  });
+  const { tells, report } = await trace(t, ['--threshold', '30ms', '--', node, 'app.js'], { cwd });
+  assert.equal(report.processes, 2);
+  tells(/inChild/);
+  tells(/inWorker/);
+});
+
+test('--for ends the program and all that it started', async (t) => {
+  const cwd = scratch(t, {
+    'app.js': `console.log(require('child_process').spawn('sleep', ['30'], { detached: true }).pid);`,
+  });
+  const { stdout, code, report } = await trace(t, ['--for', '1500ms', 'app.js'], { cwd });
+  assert.equal(code, 0);
+  assert.match(report.alive[0].what, /child process \d+ - made at app.js:1/);
+  await waitFor(() => !fs.existsSync(`/proc/${Number(stdout)}/exe`));
+});
+
+test('a kill leaves a private record that holds no payload or environment', async (t) => {
+  const cwd = scratch(t, {
+    'app.js': `${SPIN} setTimeout(function last() { console.log(process.env.SECRET); spin(300); setTimeout(() => process.kill(process.pid, 'SIGKILL'), 20); }, 1);`,
+  });
+  assert.equal(
+    (await run([gyre, 'trace', '--save', 'kept', 'app.js'], { cwd, env: { SECRET: 'swordfish' } }))
+      .code,
+    137,
+  );
+  const file = path.join(cwd, 'kept', fs.readdirSync(path.join(cwd, 'kept'))[0]);
+  assert.equal(fs.statSync(file).mode & 0o77, 0);
+  assert.ok(!fs.readFileSync(file).includes('swordfish'));
+  const { tells } = await trace(
+    t,
+    ['--threshold', '30ms', '--from', 'kept', '--perfetto', 'events.json'],
+    { cwd },
+  );
+  tells(/one timers-phase callback[^]*last/);
+  const { traceEvents } = JSON.parse(fs.readFileSync(path.join(cwd, 'events.json'), 'utf8'));
+  assert.ok(
+    traceEvents.some(
+      ({ ph, name, dur }) => ph === 'X' && name === 'last (timer)' && dur >= 299_000,
+    ),
+  );
+});
+
+test('a full record drops old events, counts them, and keeps the findings', async (t) => {
+  const cwd = scratch(t, {
+    'app.js': `${SPIN} let left = 700000; const next = () => --left && setImmediate(next);
+      setTimeout(function early() { spin(300); next(); }, 1);`,
+  });
+  const { tells, report, stderr } = await trace(t, ['app.js'], { cwd });
+  assert.ok(report.droppedEvents > 0);
+  assert.match(stderr, /\d+ older events dropped/);
+  tells(/early/);
+});
+
+test('running out of descriptors is told', async (t) => {
+  const cwd = scratch(t, {
+    'app.js': `const server = require('net').createServer().listen(0, '127.0.0.1', () => {
+        require('net').connect(server.address().port, '127.0.0.1', () => setTimeout(process.exit, 100));
+        process.nextTick(() => process.nextTick(() => { try { for (;;) require('fs').openSync('/dev/null'); } catch {} }));
+      });`,
+  });
+  const { stderr } = await run(
+    ['sh', '-c', 'ulimit -n 100; exec "$@"', '-', gyre, 'trace', 'app.js'],
+    { cwd },
+  );
+  assert.match(stderr, /could not accept \(EMFILE\)/);
+});
+
+test('no loop, no script and bad options are errors', async () => {
+  for (const [words, message] of [
+    [['trace', '--', 'true'], /never reached an event loop/],
+    [['explain', '--', 'true'], /never reached an event loop/],
+    [['explore', '--', 'true'], /never reached an event loop/],
+    [['trace', 'node', 'app.js'], /no script node. For a program, write: -- node/],
+    [['trace', '--for', '2', 'x.js'], /--for takes a duration such as/],
+    [['trace', '--fro', 'x.js'], /no option --fro/],
+    [['trace'], /nothing to run/],
+  ]) {
+    const { code, stderr } = await run([gyre, ...words]);
+    assert.match(stderr, message);
+    assert.equal(code, 2);
+  }
+});
+
+test('cut, foreign and fuzzed records end with a report or a message', async (t) => {
+  const cwd = scratch(t, {
+    'app.js': `${SPIN} setTimeout(() => require('fs').stat('.', () => spin(30)), 1);`,
+  });
+  await succeed([gyre, 'trace', '--threshold', '5ms', '--save', 'kept', 'app.js'], { cwd });
+  const file = path.join(cwd, 'kept', fs.readdirSync(path.join(cwd, 'kept'))[0]);
+  const CHUNKS = 65536 + (4 << 20);
+  const whole = fs.readFileSync(file).subarray(0, CHUNKS + 4 * 8192);
+  const open = (bytes) => {
+    fs.writeFileSync(file, bytes);
+    return run([gyre, 'trace', '--from', 'kept', '--html', 'page.html'], { cwd });
+  };
+  assert.equal((await open(whole)).code, 0);
+  assert.match((await open(whole.subarray(0, CHUNKS + 40))).stderr, /is cut short\n$/);
+  assert.match((await open('{"traceEvents":[]}')).stderr, /is not a Gyre record\n$/);
+  assert.match(
+    (await open(Buffer.from(whole).fill(2, 8, 9))).stderr,
+    /format version 2; this Gyre reads version 1/,
+  );
+  let seed = 1;
+  const below = (limit) => (seed = (seed * 48271) % 2147483647) % limit;
+  for (let round = 0; round < 40; round++) {
+    const bytes = Buffer.from(whole);
+    for (let i = 0; i < 12; i++)
+      bytes[[12 + below(300), 65536 + below(900), CHUNKS + below(1200)][below(3)]] = below(256);
+    const { code, stderr } = await open(bytes);
+    assert.ok(
+      code === 0 || (code === 2 && /is (damaged|cut short)\n$/.test(stderr)),
+      `round ${round}: ${stderr}`,
+    );
+  }
+});

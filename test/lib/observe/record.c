@@ -1,0 +1,62 @@
+// The recorder's interface. test/cli/trace.test.js reads what it writes.
+#include <glob.h>
+
+#include "support.h"
+
+#if TESTING_GYRE
+static gyre_text stack_now(void) {
+  return gyre_record_text("at here (/app.js:1:1)", SIZE_MAX);
+}
+
+static void hold_the_loop(uv_timer_t *timer) {
+  gyre_task task = {GYRE_QUEUE_TICK, gyre_record_text("named tick", 5), stack_now(), 0};
+  gyre_record_scheduled(&task);
+  gyre_record_enter(&task);
+  gyre_record_refill(GYRE_QUEUE_TICK);
+  uv_sleep(20);
+  gyre_record_refill(GYRE_QUEUE_TICK);
+  CHECK(gyre_record_wants_sample());
+  gyre_record_sample(stack_now());
+  gyre_record_leave();
+  gyre_record_late_timer(&task, 20000);
+  gyre_record_timers(&task, 1);
+}
+
+static void watch(void *unused) {
+  gyre_main_thread_state state = gyre_record_watch_main_thread();
+  CHECK(state.stalled_since_us > 0 && state.stalled_since_us < uv_hrtime() / 1e3);
+  gyre_record_main_thread_sample(stack_now(), state.stalled_since_us);
+  CHECK(gyre_record_watch_main_thread().stalled_since_us == 0);
+}
+
+static void forget(uv_fs_t *req) {
+  uv_fs_req_cleanup(req);
+}
+
+GYRE_TEST(a_program_can_record_itself) {
+  CHECK(!gyre_is_recording());
+  CHECK_EQ(gyre_record_start(&(gyre_record_options){.folder = "missing"}), UV_ENOENT);
+  CHECK_OK(gyre_record_start(&(gyre_record_options){".", 0, 10000, 1}));
+  CHECK_EQ(gyre_record_start(&(gyre_record_options){.folder = "."}), UV_EALREADY);
+  gyre_record_engine(&(gyre_engine){stack_now, NULL});
+  CHECK(gyre_record_wants_detail() && stack_now() == stack_now() && stack_now() != 0);
+  uv_timer_t timer;
+  uv_fs_t req;
+  uv_thread_t thread;
+  CHECK_OK(uv_timer_init(LOOP, &timer) || uv_timer_start(&timer, hold_the_loop, 1, 0));
+  CHECK_OK(uv_fs_stat(LOOP, &req, "folder/file.txt", forget));
+  run();
+  CHECK(!gyre_record_wants_detail());
+  CHECK_OK(uv_thread_create(&thread, watch, NULL) || uv_thread_join(&thread));
+  finish();
+
+  glob_t files;
+  static char start[70000];
+  CHECK_OK(glob("*.record", 0, NULL, &files));
+  CHECK_EQ(read(open(files.gl_pathv[0], O_RDONLY), start, sizeof start), sizeof start);
+  globfree(&files);
+  CHECK_STR(start, "GYREREC");
+  CHECK(memmem(start, sizeof start, "\0named\0", 7) &&
+        memmem(start, sizeof start, "\0stat file.txt\0", 15));
+}
+#endif
