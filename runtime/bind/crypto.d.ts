@@ -54,20 +54,48 @@ export class Key {
   text(name: string): string | undefined;
   bytes(name: string): Buffer | undefined;
   number(name: string): Buffer | undefined;
-  encode(part: Part, format: string, structure: string, cipher?: string, passphrase?: Bytes): Buffer;
+  encode(
+    part: Part,
+    format: string,
+    structure: string,
+    cipher?: string,
+    passphrase?: Bytes,
+  ): Buffer;
   equals(other: Key): boolean;
 }
 export type Part = 'private' | 'public' | 'parameters';
 export function decodeKey(data: Bytes, part: Part, format: string, passphrase?: Bytes): Key;
 export function keyFromParams(type: string, part: Part, params: Params): Key;
-/** The key of a certificate in PEM, or undefined if it is none. */
-export function certificateKey(data: Bytes): Key | undefined;
+
+export class Certificate {
+  /** PEM or DER. */
+  constructor(data: Bytes);
+  pem(): string;
+  subject(): string | undefined;
+  issuer(): string | undefined;
+  validFrom(): string;
+  validTo(): string;
+  serialNumber(): string;
+  publicKey(): Key;
+  isAuthority(): boolean;
+  /** Each name's GEN_* type, followed by its bytes. */
+  altNames(): (number | Buffer)[];
+  signedBy(key: Key): boolean;
+  issuedBy(issuer: Certificate): boolean;
+  /** These give the name that matched. */
+  checkHost(name: string, flags: number): string | undefined;
+  checkEmail(name: string, flags: number): string | undefined;
+  checkIP(name: string, flags: number): string | undefined;
+}
 
 export function generateKey(done: Done, type: string, params: Params): any;
 export function deriveBytes(done: Done, kdf: string, params: Params, length: number): any;
 
 /** `params.digest` hashes the data first; with `signDigest` and `verifyDigest` that has been done. */
 type KeyOperation = (done: Done, key: Key, params: Params, data: Bytes, signature?: Bytes) => any;
-export const sign: KeyOperation, verify: KeyOperation, signDigest: KeyOperation, verifyDigest: KeyOperation;
+export const sign: KeyOperation,
+  verify: KeyOperation,
+  signDigest: KeyOperation,
+  verifyDigest: KeyOperation;
 export const encrypt: KeyOperation, decrypt: KeyOperation, recover: KeyOperation;
 export function agree(done: Done, key: Key, params: Params, peer: Key): any;

@@ -1,11 +1,8 @@
 // Facts about the machine and the user. A failure is a negative libuv code in place of the result.
 
-export const signals: Record<string, number>;
 export const errno: Record<string, number>;
 export const dlopen: Record<string, number>;
 
-/** Every error that libuv has a name for. */
-export function errorCodes(): number[];
 export function uname(): { type: string; release: string; version: string; machine: string };
 export function hostname(): string | number;
 export function homedir(): string | number;

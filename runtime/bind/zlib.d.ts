@@ -16,7 +16,12 @@ export class Codec {
    */
   set(key: number, value: number): boolean;
   /** Runs on the pool if `done` is a function. It stops when the output is full. */
-  step(done: ((error: any, progress: Progress) => void) | undefined, flush: number, input: ArrayBufferView, output: ArrayBufferView): Progress;
+  step(
+    done: ((error: any, progress: Progress) => void) | undefined,
+    flush: number,
+    input: ArrayBufferView,
+    output: ArrayBufferView,
+  ): Progress;
   /** Releases the memory, as soon as no step is running. */
   close(): void;
 }

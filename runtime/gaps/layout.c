@@ -17,6 +17,7 @@ static bool classes_match(JSContext *ctx) {
          has_class(ctx, "Proxy.revocable({}, {}).revoke", ENGINE_CLASS_C_FUNCTION_DATA) &&
          has_class(ctx, "new ArrayBuffer(1)", ENGINE_CLASS_ARRAY_BUFFER) &&
          has_class(ctx, "new DataView(new ArrayBuffer(1))", ENGINE_CLASS_DATA_VIEW) &&
+         has_class(ctx, "new Map().keys()", ENGINE_CLASS_MAP_ITERATOR) &&
          has_class(ctx, "new Proxy({}, {})", ENGINE_CLASS_PROXY) &&
          has_class(ctx, "Promise.withResolvers().resolve", ENGINE_CLASS_PROMISE_RESOLVE) &&
          has_class(ctx, "(async function* () {})()", ENGINE_CLASS_ASYNC_GENERATOR);

@@ -17,6 +17,8 @@ enum {
   ENGINE_CLASS_SHARED_ARRAY_BUFFER = 20,
   ENGINE_CLASS_FIRST_VIEW = 21,
   ENGINE_CLASS_DATA_VIEW = 33,
+  ENGINE_CLASS_MAP_ITERATOR = 43,
+  ENGINE_CLASS_SET_ITERATOR = 44,
   ENGINE_CLASS_PROXY = 50,
   ENGINE_CLASS_PROMISE = 51,
   ENGINE_CLASS_PROMISE_RESOLVE = 52,
@@ -104,6 +106,13 @@ typedef struct {
   uint8_t is_function;
   uint8_t is_revoked;
 } engine_proxy;
+
+/* The opaque of a Map's or a Set's iterator. */
+typedef struct {
+  JSValue collection;
+  int kind;
+  void *entry;
+} engine_iterator;
 
 typedef struct {
   JSAtom specifier;

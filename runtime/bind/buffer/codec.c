@@ -30,11 +30,7 @@ JSValue rt_buffer_take(JSContext *ctx, void *data, size_t length) {
     free(data);
     return memory;
   }
-  JSValue module = rt_require(ctx, "runtime/lib/buffer/index");
-  JSValue type = JS_IsException(module) ? module : JS_GetPropertyStr(ctx, module, "Buffer");
-  JSValue buffer = JS_IsException(type) ? type : JS_Call(ctx, type, JS_UNDEFINED, 1, &memory);
-  JS_FreeValue(ctx, type);
-  JS_FreeValue(ctx, module);
+  JSValue buffer = rt_invoke(ctx, "runtime/lib/buffer/index", "Buffer", 1, &memory);
   JS_FreeValue(ctx, memory);
   return buffer;
 }
@@ -121,9 +117,10 @@ JSValue rt_decode(JSContext *ctx, rt_encoding encoding, const uint8_t *data, siz
   if (encoding == RT_UTF16LE)
     return rt_string_from_utf16(ctx, data, count);
 
-  char *text = js_malloc(ctx, count + 1);
-  if (text == NULL)
-    return JS_EXCEPTION;
+  char *text;
+  JSValue string = rt_string_new(ctx, count, false, &text);
+  if (JS_IsException(string))
+    return string;
   if (encoding == RT_ASCII) {
     for (size_t i = 0; i < length; i++)
       text[i] = (char)(data[i] & 0x7f);
@@ -132,8 +129,6 @@ JSValue rt_decode(JSContext *ctx, rt_encoding encoding, const uint8_t *data, siz
   } else {
     spell_base64(data, length, text, encoding == RT_BASE64URL);
   }
-  JSValue string = rt_string_from_latin1(ctx, text, count);
-  js_free(ctx, text);
   return string;
 }
 

@@ -16,13 +16,7 @@ enum {
 
 /* Has JavaScript word and throw the error. */
 static JSValue refuse(JSContext *ctx, const char *fault, int argc, JSValueConst *argv) {
-  JSValue faults = rt_require(ctx, "runtime/lib/buffer/faults");
-  if (JS_IsException(faults))
-    return faults;
-  JSAtom name = JS_NewAtom(ctx, fault);
-  JSValue error = JS_Invoke(ctx, faults, name, argc, argv);
-  JS_FreeAtom(ctx, name);
-  JS_FreeValue(ctx, faults);
+  JSValue error = rt_invoke(ctx, "runtime/lib/buffer/faults", fault, argc, argv);
   return JS_IsException(error) ? error : JS_Throw(ctx, error);
 }
 

@@ -66,6 +66,7 @@ int rt_bind_crypto(JSContext *ctx, JSValue exports) {
   libcrypto.OPENSSL_init_crypto(OPENSSL_INIT_NO_ATEXIT, NULL);
   bool failed = crypto_export_digests(ctx, exports) < 0 ||
                 crypto_export_ciphers(ctx, exports) < 0 || crypto_export_keys(ctx, exports) < 0 ||
+                crypto_export_certificates(ctx, exports) < 0 ||
                 crypto_export_jobs(ctx, exports) < 0;
   return failed ? -1 : RT_EXPORT(ctx, exports, functions);
 }

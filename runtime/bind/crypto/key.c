@@ -87,21 +87,6 @@ static JSValue decode_key(JSContext *ctx, JSValueConst unused, int argc, JSValue
   return crypto_new_key(ctx, key);
 }
 
-static JSValue certificate_key(JSContext *ctx, JSValueConst unused, int argc, JSValueConst *argv) {
-  rt_bytes data, no_passphrase = {0};
-  if (rt_to_bytes(ctx, argv[0], &data) < 0)
-    return JS_EXCEPTION;
-  BIO *source = libcrypto.BIO_new_mem_buf(data.data, data.length);
-  X509 *certificate =
-      source ? libcrypto.PEM_read_bio_X509(source, NULL, give_passphrase, &no_passphrase) : NULL;
-  JSValue key =
-      certificate ? crypto_new_key(ctx, libcrypto.X509_get_pubkey(certificate)) : JS_UNDEFINED;
-  libcrypto.ERR_clear_error();
-  libcrypto.X509_free(certificate);
-  libcrypto.BIO_free(source);
-  return key;
-}
-
 static JSValue key_from_params(JSContext *ctx, JSValueConst unused, int argc, JSValueConst *argv) {
   OSSL_PARAM *params = crypto_to_params(ctx, argv[2]);
   if (params == NULL)
@@ -218,7 +203,6 @@ static rt_class key_class = {
 
 static const JSCFunctionListEntry functions[] = {
     JS_CFUNC_DEF("decodeKey", 4, decode_key),
-    JS_CFUNC_DEF("certificateKey", 1, certificate_key),
     JS_CFUNC_DEF("keyFromParams", 3, key_from_params),
 };
 

@@ -16,6 +16,7 @@ EVP_PKEY *crypto_to_key(JSContext *ctx, JSValueConst value);
 int crypto_export_digests(JSContext *ctx, JSValueConst exports);
 int crypto_export_ciphers(JSContext *ctx, JSValueConst exports);
 int crypto_export_keys(JSContext *ctx, JSValueConst exports);
+int crypto_export_certificates(JSContext *ctx, JSValueConst exports);
 int crypto_export_jobs(JSContext *ctx, JSValueConst exports);
 
 #endif

@@ -12,17 +12,6 @@ static int set_number(JSContext *ctx, JSValueConst object, const char *name, int
   return rt_set(ctx, object, name, JS_NewInt64(ctx, number));
 }
 
-static JSValue os_error_codes(JSContext *ctx, JSValueConst self, int argc, JSValueConst *argv) {
-#define CODE(name, message) UV_##name,
-  static const int codes[] = {UV_ERRNO_MAP(CODE)};
-  JSValue list = JS_NewArray(ctx);
-  bool failed = false;
-  for (int i = 0; i < RT_COUNT(codes) && !failed; i++) {
-    failed = rt_set_index(ctx, list, i, JS_NewInt32(ctx, codes[i]));
-  }
-  return rt_unless_failed(ctx, list, failed);
-}
-
 static JSValue os_uname(JSContext *ctx, JSValueConst self, int argc, JSValueConst *argv) {
   uv_utsname_t names;
   int status = uv_os_uname(&names);
@@ -179,7 +168,6 @@ static JSValue os_set_priority(JSContext *ctx, JSValueConst self, int argc, JSVa
 }
 
 static const JSCFunctionListEntry functions[] = {
-    JS_CFUNC_DEF("errorCodes", 0, os_error_codes),
     JS_CFUNC_DEF("uname", 0, os_uname),
     JS_CFUNC_MAGIC_DEF("hostname", 0, os_text, HOST_NAME),
     JS_CFUNC_MAGIC_DEF("homedir", 0, os_text, HOME_DIRECTORY),

@@ -2,22 +2,12 @@
 
 #include <dlfcn.h>
 #include <errno.h>
-#include <signal.h>
 
 #include "core/runtime.h"
 
 #define NAMED(name) JS_PROP_INT32_DEF(#name, name, JS_PROP_ENUMERABLE)
 
 /* clang-format off */
-static const JSCFunctionListEntry signals[] = {
-    NAMED(SIGHUP), NAMED(SIGINT), NAMED(SIGQUIT), NAMED(SIGILL), NAMED(SIGTRAP), NAMED(SIGABRT),
-    NAMED(SIGIOT), NAMED(SIGBUS), NAMED(SIGFPE), NAMED(SIGKILL), NAMED(SIGUSR1), NAMED(SIGSEGV),
-    NAMED(SIGUSR2), NAMED(SIGPIPE), NAMED(SIGALRM), NAMED(SIGTERM), NAMED(SIGCHLD),
-    NAMED(SIGSTKFLT), NAMED(SIGCONT), NAMED(SIGSTOP), NAMED(SIGTSTP), NAMED(SIGTTIN),
-    NAMED(SIGTTOU), NAMED(SIGURG), NAMED(SIGXCPU), NAMED(SIGXFSZ), NAMED(SIGVTALRM), NAMED(SIGPROF),
-    NAMED(SIGWINCH), NAMED(SIGIO), NAMED(SIGPOLL), NAMED(SIGPWR), NAMED(SIGSYS),
-};
-
 static const JSCFunctionListEntry errors[] = {
     NAMED(E2BIG), NAMED(EACCES), NAMED(EADDRINUSE), NAMED(EADDRNOTAVAIL), NAMED(EAFNOSUPPORT),
     NAMED(EAGAIN), NAMED(EALREADY), NAMED(EBADF), NAMED(EBADMSG), NAMED(EBUSY), NAMED(ECANCELED),
@@ -42,7 +32,6 @@ static const JSCFunctionListEntry load_flags[] = {
 /* clang-format on */
 
 static const JSCFunctionListEntry groups[] = {
-    JS_OBJECT_DEF("signals", signals, RT_COUNT(signals), JS_PROP_C_W_E),
     JS_OBJECT_DEF("errno", errors, RT_COUNT(errors), JS_PROP_C_W_E),
     JS_OBJECT_DEF("dlopen", load_flags, RT_COUNT(load_flags), JS_PROP_C_W_E),
 };

@@ -3,7 +3,7 @@
 
 #include <quickjs.h>
 
-/* Adds `signals`, `errno` and `dlopen`. */
+/* Adds `errno` and `dlopen`. */
 int rt_export_os_constants(JSContext *ctx, JSValueConst exports);
 
 #endif

@@ -1,6 +1,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
+#include <openssl/opensslv.h>
 #include <poll.h>
 #include <stdlib.h>
 #include <sys/stat.h>
@@ -36,6 +37,7 @@ static JSValue exec_path(JSContext *ctx, JSValueConst self, int argc, JSValueCon
 static JSValue versions(JSContext *ctx, JSValueConst self, int argc, JSValueConst *argv) {
   JSValue facts = JS_NewObject(ctx);
   bool failed = rt_set(ctx, facts, "gyre", JS_NewString(ctx, rt_start.version)) ||
+                rt_set(ctx, facts, "openssl", JS_NewString(ctx, OPENSSL_VERSION_STR)) ||
                 rt_set(ctx, facts, "uv", JS_NewString(ctx, uv_version_string()));
   return rt_unless_failed(ctx, facts, failed);
 }

@@ -18,7 +18,8 @@ static JSValue finish(JSContext *ctx, rt_job *base) {
 
 static JSValue fill_random(JSContext *ctx, JSValueConst self, int argc, JSValueConst *argv) {
   random_job *job = rt_request_new(ctx, sizeof *job, argv[0]);
-  if (job == NULL) return JS_EXCEPTION;
+  if (job == NULL)
+    return JS_EXCEPTION;
   job->base.run = fill;
   job->base.finish = finish;
   if (rt_to_byte_range(ctx, argv[1], argv[2], argv[3], &job->bytes) < 0 ||
@@ -26,17 +27,22 @@ static JSValue fill_random(JSContext *ctx, JSValueConst self, int argc, JSValueC
     rt_request_free(&job->base.request);
     return JS_EXCEPTION;
   }
-  if (JS_IsUndefined(argv[0])) return rt_job_run_sync(ctx, &job->base);
+  if (JS_IsUndefined(argv[0]))
+    return rt_job_run_sync(ctx, &job->base);
   rt_job_start(&job->base);
   return JS_UNDEFINED;
 }
 
-static JSValue equal_in_constant_time(JSContext *ctx, JSValueConst self, int argc, JSValueConst *argv) {
+static JSValue equal_in_constant_time(JSContext *ctx, JSValueConst self, int argc,
+                                      JSValueConst *argv) {
   rt_bytes a, b;
-  if (rt_to_bytes(ctx, argv[0], &a) < 0 || rt_to_bytes(ctx, argv[1], &b) < 0) return JS_EXCEPTION;
-  if (a.length != b.length) return JS_FALSE;
+  if (rt_to_bytes(ctx, argv[0], &a) < 0 || rt_to_bytes(ctx, argv[1], &b) < 0)
+    return JS_EXCEPTION;
+  if (a.length != b.length)
+    return JS_FALSE;
   volatile uint8_t difference = 0; /* so that the compiler cannot stop early */
-  for (size_t i = 0; i < a.length; i++) difference |= a.data[i] ^ b.data[i];
+  for (size_t i = 0; i < a.length; i++)
+    difference |= a.data[i] ^ b.data[i];
   return JS_NewBool(ctx, difference == 0);
 }
 

@@ -1,23 +1,5 @@
-#include <string.h>
-
 #include "core/runtime.h"
-
-/* The engine has no interface to proxies or iterators; these are how its private structures begin.
- * test/cases/modules/util-inspect-internals.js fails if they change. */
-typedef struct {
-  JSValue target;
-  JSValue handler;
-  uint8_t is_function;
-  uint8_t is_revoked;
-} engine_proxy;
-
-typedef struct {
-  JSValue collection;
-  int kind;
-  void *entry;
-} engine_iterator;
-
-static JSClassID proxy_class, map_iterator_class, set_iterator_class;
+#include "gaps/layout.h"
 
 static JSValue new_list(JSContext *ctx, int count, JSValue *values) {
   JSValue list = JS_NewArray(ctx);
@@ -39,7 +21,7 @@ static JSValue promise_parts(JSContext *ctx, JSValueConst self, int argc, JSValu
 }
 
 static JSValue proxy_parts(JSContext *ctx, JSValueConst self, int argc, JSValueConst *argv) {
-  const engine_proxy *proxy = JS_GetOpaque(argv[0], proxy_class);
+  const engine_proxy *proxy = JS_GetOpaque(argv[0], ENGINE_CLASS_PROXY);
   if (proxy == NULL)
     return JS_UNDEFINED;
   if (proxy->is_revoked)
@@ -49,9 +31,9 @@ static JSValue proxy_parts(JSContext *ctx, JSValueConst self, int argc, JSValueC
 }
 
 static JSValue iterator_parts(JSContext *ctx, JSValueConst self, int argc, JSValueConst *argv) {
-  const engine_iterator *iterator = JS_GetOpaque(argv[0], map_iterator_class);
+  const engine_iterator *iterator = JS_GetOpaque(argv[0], ENGINE_CLASS_MAP_ITERATOR);
   if (iterator == NULL)
-    iterator = JS_GetOpaque(argv[0], set_iterator_class);
+    iterator = JS_GetOpaque(argv[0], ENGINE_CLASS_SET_ITERATOR);
   if (iterator == NULL)
     return JS_UNDEFINED;
   JSValue parts[] = {JS_DupValue(ctx, iterator->collection), JS_NewInt32(ctx, iterator->kind),
@@ -89,13 +71,6 @@ static JSValue non_index_keys(JSContext *ctx, JSValueConst self, int argc, JSVal
   return rt_unless_failed(ctx, keys, failed);
 }
 
-static int class_of_sample(JSContext *ctx, const char *source, JSClassID *id) {
-  JSValue sample = JS_Eval(ctx, source, strlen(source), "sample", JS_EVAL_TYPE_GLOBAL);
-  *id = JS_GetClassID(sample);
-  JS_FreeValue(ctx, sample);
-  return JS_IsException(sample) ? -1 : 0;
-}
-
 static const JSCFunctionListEntry functions[] = {
     JS_CFUNC_DEF("classOf", 1, class_of),
     JS_CFUNC_DEF("promiseParts", 1, promise_parts),
@@ -105,11 +80,5 @@ static const JSCFunctionListEntry functions[] = {
 };
 
 int rt_bind_value(JSContext *ctx, JSValue exports) {
-  /* In a realm of their own the samples would cost a millisecond, so they are made in this one. */
-  if (class_of_sample(ctx, "new Proxy({}, {})", &proxy_class) < 0 ||
-      class_of_sample(ctx, "new Map().keys()", &map_iterator_class) < 0 ||
-      class_of_sample(ctx, "new Set().keys()", &set_iterator_class) < 0) {
-    return -1;
-  }
   return RT_EXPORT(ctx, exports, functions);
 }

@@ -4,8 +4,9 @@
 #include "bind/zlib/format.h"
 
 static bool brotli_open(codec_stream *stream) {
-  stream->state = stream->mode == MODE_BROTLI_ENCODE ? (void *)BrotliEncoderCreateInstance(NULL, NULL, NULL)
-                                                     : (void *)BrotliDecoderCreateInstance(NULL, NULL, NULL);
+  stream->state = stream->mode == MODE_BROTLI_ENCODE
+                      ? (void *)BrotliEncoderCreateInstance(NULL, NULL, NULL)
+                      : (void *)BrotliDecoderCreateInstance(NULL, NULL, NULL);
   return stream->state != NULL;
 }
 
@@ -16,22 +17,26 @@ static bool brotli_set(codec_stream *stream, int key, int64_t value) {
 
 static void brotli_step(codec_stream *stream, codec_step *step) {
   if (stream->mode == MODE_BROTLI_ENCODE) {
-    if (!BrotliEncoderCompressStream(stream->state, step->flush, &step->input_left, &step->input, &step->output_left, &step->output, NULL)) {
+    if (!BrotliEncoderCompressStream(stream->state, step->flush, &step->input_left, &step->input,
+                                     &step->output_left, &step->output, NULL)) {
       codec_fail(step, "Compression failed", -1, "ERR_BROTLI_", "COMPRESSION_FAILED");
     }
     step->ended = BrotliEncoderIsFinished(stream->state);
     return;
   }
-  BrotliDecoderResult result = BrotliDecoderDecompressStream(stream->state, &step->input_left, &step->input, &step->output_left, &step->output, NULL);
+  BrotliDecoderResult result = BrotliDecoderDecompressStream(
+      stream->state, &step->input_left, &step->input, &step->output_left, &step->output, NULL);
   step->ended = result == BROTLI_DECODER_RESULT_SUCCESS;
   if (result == BROTLI_DECODER_RESULT_ERROR) {
     BrotliDecoderErrorCode code = BrotliDecoderGetErrorCode(stream->state);
     /* The library's own name for it lacks the prefix before version 1.1. */
 #define CODE(prefix, name, number)                                                                 \
-  if (code == (number)) codec_fail(step, "Decompression failed", code, "ERR_", #prefix #name);
+  if (code == (number))                                                                            \
+    codec_fail(step, "Decompression failed", code, "ERR_", #prefix #name);
 #define NOTHING
     BROTLI_DECODER_ERROR_CODES_LIST(CODE, NOTHING)
-  } else if (result == BROTLI_DECODER_RESULT_NEEDS_MORE_INPUT && step->flush == BROTLI_OPERATION_FINISH) {
+  } else if (result == BROTLI_DECODER_RESULT_NEEDS_MORE_INPUT &&
+             step->flush == BROTLI_OPERATION_FINISH) {
     codec_fail_truncated(step);
   }
 }

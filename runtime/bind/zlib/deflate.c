@@ -4,7 +4,13 @@
 
 #include "bind/zlib/format.h"
 
-enum { WINDOW_BITS, LEVEL, MEMORY_LEVEL, STRATEGY, SETTING_COUNT };
+enum {
+  WINDOW_BITS,
+  LEVEL,
+  MEMORY_LEVEL,
+  STRATEGY,
+  SETTING_COUNT
+};
 
 typedef struct {
   z_stream z;
@@ -24,7 +30,8 @@ static bool zlib_open(codec_stream *stream) {
 
 static bool zlib_set(codec_stream *stream, int key, int64_t value) {
   zlib_state *state = stream->state;
-  if (key < 0 || key >= SETTING_COUNT) return false;
+  if (key < 0 || key >= SETTING_COUNT)
+    return false;
   state->settings[key] = (int)value;
   state->retuned = state->started;
   return true;
@@ -34,22 +41,30 @@ static int start(codec_stream *stream, zlib_state *state) {
   codec_mode mode = stream->mode;
   const int *settings = state->settings;
   int bits = settings[WINDOW_BITS];
-  if (mode == MODE_GZIP || mode == MODE_GUNZIP) bits += 16;
-  if (mode == MODE_UNZIP) bits += 32;
-  if (mode == MODE_DEFLATE_RAW || mode == MODE_INFLATE_RAW) bits = -bits;
-  int status = compresses(mode) ? deflateInit2(&state->z, settings[LEVEL], Z_DEFLATED, bits, settings[MEMORY_LEVEL], settings[STRATEGY])
+  if (mode == MODE_GZIP || mode == MODE_GUNZIP)
+    bits += 16;
+  if (mode == MODE_UNZIP)
+    bits += 32;
+  if (mode == MODE_DEFLATE_RAW || mode == MODE_INFLATE_RAW)
+    bits = -bits;
+  int status = compresses(mode) ? deflateInit2(&state->z, settings[LEVEL], Z_DEFLATED, bits,
+                                               settings[MEMORY_LEVEL], settings[STRATEGY])
                                 : inflateInit2(&state->z, bits);
   state->started = status == Z_OK;
   state->has_members = mode == MODE_GUNZIP;
-  if (status != Z_OK || stream->dictionary_length == 0) return status;
-  if (mode == MODE_INFLATE_RAW) return inflateSetDictionary(&state->z, stream->dictionary, stream->dictionary_length);
-  if (mode != MODE_DEFLATE && mode != MODE_DEFLATE_RAW) return Z_OK;
+  if (status != Z_OK || stream->dictionary_length == 0)
+    return status;
+  if (mode == MODE_INFLATE_RAW)
+    return inflateSetDictionary(&state->z, stream->dictionary, stream->dictionary_length);
+  if (mode != MODE_DEFLATE && mode != MODE_DEFLATE_RAW)
+    return Z_OK;
   return deflateSetDictionary(&state->z, stream->dictionary, stream->dictionary_length);
 }
 
 static int expand(codec_stream *stream, zlib_state *state, int flush) {
   z_stream *z = &state->z;
-  if (stream->mode == MODE_UNZIP && z->total_in == 0 && z->avail_in > 0 && z->next_in[0] == 0x1f) state->has_members = true;
+  if (stream->mode == MODE_UNZIP && z->total_in == 0 && z->avail_in > 0 && z->next_in[0] == 0x1f)
+    state->has_members = true;
   int status = inflate(z, flush);
   if (status == Z_NEED_DICT && stream->dictionary_length > 0 &&
       inflateSetDictionary(z, stream->dictionary, stream->dictionary_length) == Z_OK) {
@@ -64,7 +79,9 @@ static int expand(codec_stream *stream, zlib_state *state, int flush) {
 }
 
 static void zlib_step(codec_stream *stream, codec_step *step) {
-  static const char *const codes[] = {"VERSION_ERROR", "BUF_ERROR", "MEM_ERROR", "DATA_ERROR", "STREAM_ERROR", "ERRNO", "OK", "STREAM_END", "NEED_DICT"};
+  static const char *const codes[] = {"VERSION_ERROR", "BUF_ERROR", "MEM_ERROR", "DATA_ERROR",
+                                      "STREAM_ERROR",  "ERRNO",     "OK",        "STREAM_END",
+                                      "NEED_DICT"};
   zlib_state *state = stream->state;
   z_stream *z = &state->z;
   int status = state->started ? Z_OK : start(stream, state);
@@ -72,27 +89,33 @@ static void zlib_step(codec_stream *stream, codec_step *step) {
   z->avail_out = step->output_left;
   z->avail_in = 0;
   if (state->retuned && compresses(stream->mode)) {
-    state->retuned = deflateParams(z, state->settings[LEVEL], state->settings[STRATEGY]) == Z_BUF_ERROR;
+    state->retuned =
+        deflateParams(z, state->settings[LEVEL], state->settings[STRATEGY]) == Z_BUF_ERROR;
   }
   z->next_in = step->input;
   z->avail_in = step->input_left;
-  if (status == Z_OK) status = compresses(stream->mode) ? deflate(z, step->flush) : expand(stream, state, step->flush);
+  if (status == Z_OK)
+    status =
+        compresses(stream->mode) ? deflate(z, step->flush) : expand(stream, state, step->flush);
   step->input_left = z->avail_in;
   step->output_left = z->avail_out;
   step->ended = status == Z_STREAM_END;
 
   if (status == Z_OK || status == Z_BUF_ERROR) {
-    if (step->flush == Z_FINISH && z->avail_out > 0) codec_fail_truncated(step);
+    if (step->flush == Z_FINISH && z->avail_out > 0)
+      codec_fail_truncated(step);
   } else if (status != Z_STREAM_END) {
     const char *message = z->msg ? z->msg : "zlib error";
-    if (status == Z_NEED_DICT) message = stream->dictionary_length > 0 ? "Bad dictionary" : "Missing dictionary";
+    if (status == Z_NEED_DICT)
+      message = stream->dictionary_length > 0 ? "Bad dictionary" : "Missing dictionary";
     codec_fail(step, message, status, "Z_", codes[status - Z_VERSION_ERROR]);
   }
 }
 
 static void zlib_close(codec_stream *stream) {
   zlib_state *state = stream->state;
-  if (state->started) (compresses(stream->mode) ? deflateEnd : inflateEnd)(&state->z);
+  if (state->started)
+    (compresses(stream->mode) ? deflateEnd : inflateEnd)(&state->z);
   free(state);
 }
 

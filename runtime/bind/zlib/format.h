@@ -51,7 +51,8 @@ typedef struct {
 extern const codec_format zlib_format, brotli_format, zstd_format;
 
 /* The code is `prefix` followed by `name`. */
-void codec_fail(codec_step *step, const char *message, int number, const char *prefix, const char *name);
+void codec_fail(codec_step *step, const char *message, int number, const char *prefix,
+                const char *name);
 void codec_fail_truncated(codec_step *step);
 
 #endif

@@ -46,6 +46,12 @@ static JSValue format(JSContext *ctx, JSValueConst error, const char *backtrace,
     return JS_UNDEFINED;
   if (with_heading) {
     const char *name = peek_text(ctx, error, "name");
+    if (name == NULL &&
+        JS_IsError(ctx, error)) { /* a getter, which usually gives the class's name */
+      JSValue type = rt_peek(ctx, error, "constructor");
+      name = peek_text(ctx, type, "name");
+      JS_FreeValue(ctx, type);
+    }
     const char *message = peek_text(ctx, error, "message");
     fputs(name != NULL ? name : "Error", output);
     if (message != NULL && message[0] != '\0') {

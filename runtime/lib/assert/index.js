@@ -2,6 +2,7 @@
 // node:assert. An assertion that holds loads nothing that only its failure needs.
 
 const { defineLazy } = require('../internal/define');
+const validate = require('../internal/validate');
 
 /** @typedef {{ diff?: string, skipPrototype?: boolean } | undefined} Settings */
 
@@ -166,7 +167,7 @@ const equip = (target, overrides) =>
 class Assert {
   /** @param {Settings & { strict?: boolean }} [options] */
   constructor({ strict = true, diff = 'simple', skipPrototype = false } = {}) {
-    require('../internal/validate').checkOneOf(diff, 'options.diff', ['simple', 'full']);
+    validate.checkOneOf(diff, 'options.diff', ['simple', 'full']);
     equip(this, { ...(strict && strictMethods), [SETTINGS]: { diff, skipPrototype } });
   }
 }

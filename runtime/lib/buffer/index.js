@@ -4,6 +4,7 @@
 
 const binding = require('../../bind/buffer');
 const { defineLazy } = require('../internal/define');
+const validate = require('../internal/validate');
 const { UTF8, encodingNumber, findEncoding, isEncoding } = require('./encodings');
 const { Bytes, MAX_LENGTH, checkUint8Array, checkedOffset, settings } = require('./methods');
 
@@ -175,7 +176,7 @@ const buffer = {
     return settings.inspectMaxBytes;
   },
   set INSPECT_MAX_BYTES(limit) {
-    require('../internal/validate').checkNumber(limit, 'INSPECT_MAX_BYTES', 0);
+    validate.checkNumber(limit, 'INSPECT_MAX_BYTES', 0);
     settings.inspectMaxBytes = limit;
   },
 };

@@ -75,6 +75,7 @@ const Bytes = class Buffer extends Uint8Array {};
 
 /** @type {ThisType<Buffer> & Record<string | symbol, (...args: any[]) => unknown>} */
 const methods = {
+  /** @type {(this: Buffer, encoding?: string, start?: any, end?: any) => string} */
   toString(encoding, start, end) {
     if (encoding === undefined && start === undefined && end === undefined) {
       return binding.decode(this, UTF8, 0);
@@ -97,7 +98,8 @@ const methods = {
     return binding.write(text, encoding ? encodingNumber(encoding) : UTF8, this, offset, room);
   },
 
-  copy(target, offset = 0, start = 0, end = this.length) {
+  copy(target, offset = 0, start = 0, end = undefined) {
+    if (end === undefined) end = this.length;
     if (!ArrayBuffer.isView(target)) throw faults().notBytes('target', target);
     if (offset !== offset >>> 0) offset = coercedOffset(offset, 'targetStart');
     if (start !== start >>> 0) start = coercedOffset(start, 'sourceStart');
@@ -137,8 +139,9 @@ const methods = {
     return this.length === other.length && binding.compare(this, other) === 0;
   },
 
-  compare(target, targetStart = 0, targetEnd = target?.length, start = 0, end = this.length) {
+  compare(target, targetStart = 0, targetEnd = target?.length, start = 0, end = undefined) {
     checkUint8Array(target, 'target');
+    if (end === undefined) end = this.length;
     if (arguments.length === 1) return binding.compare(this, target);
     checkedOffset(targetStart, 'targetStart');
     checkedOffset(targetEnd, 'targetEnd', target.length);
@@ -187,13 +190,15 @@ methods[Symbol.for('nodejs.util.inspect.custom')] = methods.inspect;
 // Undocumented, but parsers such as busboy call them.
 NAMES.forEach((name, encoding) => {
   const stem = encoding === UTF16LE ? 'ucs2' : name;
-  methods[`${stem}Slice`] = function (start = 0, end = this.length) {
+  methods[`${stem}Slice`] = /** @this {Buffer} */ function (start = 0, end = undefined) {
+    end ??= this.length;
     if (start < 0 || end > this.length) throw faults().outOfBounds();
     return end <= start ? '' : binding.decode(this, encoding, start, end - start);
   };
-  methods[`${stem}Write`] = function (text, offset = 0, length = Infinity) {
+  methods[`${stem}Write`] = /** @this {Buffer} */ function (text, offset = 0, length = Infinity) {
     if (offset < 0 || offset > this.length) throw faults().outOfBounds('offset');
-    if (length < 0) throw faults().outOfBounds('length');
+    if (length < 0 || (length !== Infinity && length > this.length - offset))
+      throw faults().outOfBounds('length');
     return binding.write(text, encoding, this, offset, Math.min(length, this.length - offset));
   };
 });

@@ -11,7 +11,7 @@ const validate = require('../internal/validate');
  */
 /** @typedef {Options & { file: string, args: string[], envPairs: string[] }} Command */
 
-const signals = () => require('../../bind/os').signals;
+const signals = () => require('../../bind/signal').numbers;
 
 /**
  * @param {string} value

@@ -15,10 +15,13 @@ const NOTHING = Buffer.alloc(0);
 /** @type {(key: binding.Key, format?: string) => globalThis.Buffer} */
 function pointOf(key, format = 'uncompressed') {
   const whole = key.bytes('encoded-pub-key') ?? NOTHING;
-  const [x, y] = ['qx', 'qy'].map((name) => padStart(key.number(name) ?? NOTHING, (whole.length - 1) / (whole[0] < 4 ? 1 : 2)));
+  const [x, y] = ['qx', 'qy'].map((name) =>
+    padStart(key.number(name) ?? NOTHING, (whole.length - 1) / (whole[0] < 4 ? 1 : 2)),
+  );
   const odd = y[y.length - 1] & 1;
   if (format === 'compressed') return Buffer.concat([Buffer.of(2 + odd), x]);
-  if (format === 'uncompressed' || format === 'hybrid') return Buffer.concat([Buffer.of(format === 'hybrid' ? 6 + odd : 4), x, y]);
+  if (format === 'uncompressed' || format === 'hybrid')
+    return Buffer.concat([Buffer.of(format === 'hybrid' ? 6 + odd : 4), x, y]);
   throw cryptoError('ECDH_INVALID_FORMAT', `Invalid ECDH format: ${format}`, TypeError);
 }
 
@@ -44,7 +47,10 @@ class ECDH {
 
   /** @type {(key: unknown, curve: string, inputEncoding?: string, outputEncoding?: string, format?: string) => string | globalThis.Buffer} */
   static convertKey(key, curve, inputEncoding, outputEncoding, format) {
-    return encoded(pointOf(keyOfPoint(checkedCurve(curve), toBuffer(key, 'key', inputEncoding)), format), outputEncoding);
+    return encoded(
+      pointOf(keyOfPoint(checkedCurve(curve), toBuffer(key, 'key', inputEncoding)), format),
+      outputEncoding,
+    );
   }
 
   #own() {
@@ -73,10 +79,22 @@ class ECDH {
     const curve = binding.keyFromParams('EC', 'parameters', { group: this.#group });
     const size = byteSize(curve);
     const secret = padStart(toBuffer(key, 'key', encoding), size);
-    if (secret.length > size || !secret.some(Boolean) || secret.compare(padStart(curve.number('order') ?? NOTHING, size)) >= 0) {
-      throw cryptoError('INVALID_KEYTYPE', 'Private key is not valid for specified curve.', RangeError);
+    if (
+      secret.length > size ||
+      !secret.some(Boolean) ||
+      secret.compare(padStart(curve.number('order') ?? NOTHING, size)) >= 0
+    ) {
+      throw cryptoError(
+        'INVALID_KEYTYPE',
+        'Private key is not valid for specified curve.',
+        RangeError,
+      );
     }
-    this.#key = binding.decodeKey(ellipticPrivateKey(secret, curve.encode('parameters', 'der', 'type-specific')), 'private', 'der');
+    this.#key = binding.decodeKey(
+      ellipticPrivateKey(secret, curve.encode('parameters', 'der', 'type-specific')),
+      'private',
+      'der',
+    );
     return this;
   }
 
@@ -90,9 +108,15 @@ class ECDH {
 /** @type {(options: { privateKey: unknown, publicKey: unknown }, callback?: binding.Done) => any} */
 function diffieHellman(options, callback) {
   validate.checkObject(options, 'options');
-  const [own, peer] = [toAsymmetric(options.privateKey, 'private'), toAsymmetric(options.publicKey, 'public')];
+  const [own, peer] = [
+    toAsymmetric(options.privateKey, 'private'),
+    toAsymmetric(options.publicKey, 'public'),
+  ];
   if (own.type() !== peer.type()) {
-    throw cryptoError('INCOMPATIBLE_KEY', `Incompatible key types for Diffie-Hellman: ${`${own.type()} and ${peer.type()}`.toLowerCase()}`);
+    throw cryptoError(
+      'INCOMPATIBLE_KEY',
+      `Incompatible key types for Diffie-Hellman: ${`${own.type()} and ${peer.type()}`.toLowerCase()}`,
+    );
   }
   return binding.agree(callback, own, { pad: 1 }, peer);
 }

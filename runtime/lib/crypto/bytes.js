@@ -7,7 +7,8 @@ const { findEncoding } = require('../buffer/encodings');
 const errors = () => require('../internal/errors');
 
 /** @type {(value: unknown) => value is ArrayBufferView | ArrayBufferLike} */
-const isBytes = (value) => ArrayBuffer.isView(value) || value instanceof ArrayBuffer || value instanceof SharedArrayBuffer;
+const isBytes = (value) =>
+  ArrayBuffer.isView(value) || value instanceof ArrayBuffer || value instanceof SharedArrayBuffer;
 
 const BINARY_TYPES = ['ArrayBuffer', 'Buffer', 'TypedArray', 'DataView'];
 
@@ -16,10 +17,12 @@ const BINARY_TYPES = ['ArrayBuffer', 'Buffer', 'TypedArray', 'DataView'];
  * @type {(value: unknown, name: string, encoding?: any) => globalThis.Buffer}
  */
 function toBuffer(value, name, encoding) {
-  if (typeof value === 'string') return Buffer.from(value, encoding === 'buffer' ? undefined : encoding);
+  if (typeof value === 'string')
+    return Buffer.from(value, encoding === 'buffer' ? undefined : encoding);
   if (Buffer.isBuffer(value)) return value;
-  if (ArrayBuffer.isView(value)) return Buffer.from(value.buffer, value.byteOffset, value.byteLength);
-  if (isBytes(value)) return Buffer.from(value);
+  if (ArrayBuffer.isView(value))
+    return Buffer.from(value.buffer, value.byteOffset, value.byteLength);
+  if (isBytes(value)) return Buffer.from(/** @type {ArrayBufferLike} */ (value));
   throw errors().invalidArgType(name, ['string', ...BINARY_TYPES], value);
 }
 
@@ -29,17 +32,21 @@ function toBuffer(value, name, encoding) {
  */
 function toChunk(data, encoding) {
   if (ArrayBuffer.isView(data)) return data;
-  if (typeof data !== 'string') throw errors().invalidArgType('data', ['string', 'Buffer', 'TypedArray', 'DataView'], data);
+  if (typeof data !== 'string')
+    throw errors().invalidArgType('data', ['string', 'Buffer', 'TypedArray', 'DataView'], data);
   return encoding && findEncoding(encoding) ? toBuffer(data, 'data', encoding) : data;
 }
 
 /** @type {(bytes: globalThis.Buffer, encoding?: any) => any} */
-const encoded = (bytes, encoding) => (encoding && encoding !== 'buffer' ? bytes.toString(encoding) : bytes);
+const encoded = (bytes, encoding) =>
+  encoding && encoding !== 'buffer' ? bytes.toString(encoding) : bytes;
 
 /** @type {(bytes: Uint8Array, length: number) => globalThis.Buffer} */
-const padStart = (bytes, length) => Buffer.concat([Buffer.alloc(Math.max(0, length - bytes.length)), bytes]);
+const padStart = (bytes, length) =>
+  Buffer.concat([Buffer.alloc(Math.max(0, length - bytes.length)), bytes]);
 
 /** @type {(code: string, message: string, Type?: ErrorConstructor) => Error} */
-const cryptoError = (code, message, Type = Error) => errors().nodeError(Type, `ERR_CRYPTO_${code}`, message);
+const cryptoError = (code, message, Type = Error) =>
+  errors().nodeError(Type, `ERR_CRYPTO_${code}`, message);
 
 module.exports = { BINARY_TYPES, cryptoError, encoded, isBytes, padStart, toBuffer, toChunk };

@@ -3,7 +3,7 @@
 
 const binding = require('../../bind/crypto');
 const { Buffer } = require('../buffer');
-const { invalidArgValue, unsupported } = require('../internal/errors');
+const { invalidArgType, invalidArgValue, unsupported } = require('../internal/errors');
 const validate = require('../internal/validate');
 const { cryptoError } = require('./bytes');
 const { createSecretKey, wrapKey } = require('./key-object');
@@ -22,7 +22,7 @@ function paramsFor(type, options) {
   if (/^(dsa|dh|ml-.*|slh-.*)$/.test(type)) throw unsupported(`Generating ${type} keys`);
   if (!/^(ec|rsa|rsa-pss)$/.test(type))
     throw invalidArgValue('type', type, 'must be a supported key type');
-  validate.checkObject(/** @type {unknown} */ (options), 'options');
+  if (typeof options !== 'object' || !options) throw invalidArgType('options', 'object', options);
   if (type === 'ec') return { group: checkedCurve(options.namedCurve) };
   const {
     modulusLength,
@@ -32,6 +32,7 @@ function paramsFor(type, options) {
   } = options;
   validate.checkUint32(modulusLength, 'options.modulusLength');
   validate.checkUint32(publicExponent, 'options.publicExponent');
+  /** @type {binding.Params} */
   const params = {
     bits: modulusLength,
     e: [Buffer.from(publicExponent.toString(16).padStart(8, '0'), 'hex')],
@@ -51,6 +52,7 @@ function generateKeyPair(done, type, options) {
   }
   /** @type {binding.Done} */
   const report = (error, key) => {
+    /** @type {unknown[]} */
     let pair = [];
     try {
       if (!error) pair = [half(key, 'public'), half(key, 'private')];

@@ -108,8 +108,9 @@ const Hmac = lazyStreamClass(
 /** @type {(algorithm: string, data: unknown, options?: any) => string | Buffer} */
 function hash(algorithm, data, options = 'hex') {
   validate.checkString(algorithm, 'algorithm');
-  if (typeof options !== 'string')
-    validate.checkObject(/** @type {unknown} */ (options), 'options');
+  if (typeof options !== 'string' && (Object(options) !== options || Array.isArray(options))) {
+    throw require('../internal/errors').invalidArgType('options', 'object', options);
+  }
   const encoding = typeof options === 'string' ? options : (options?.outputEncoding ?? 'hex');
   validate.checkString(encoding, 'outputEncoding');
   const number = findEncoding(encoding);

@@ -16,7 +16,11 @@ function timingSafeEqual(a, b) {
   if (!isBytes(a)) throw errors().invalidArgType('buf1', BINARY_TYPES, a);
   if (!isBytes(b)) throw errors().invalidArgType('buf2', BINARY_TYPES, b);
   if (a.byteLength !== b.byteLength) {
-    throw cryptoError('TIMING_SAFE_EQUAL_LENGTH', 'Input buffers must have the same byte length', RangeError);
+    throw cryptoError(
+      'TIMING_SAFE_EQUAL_LENGTH',
+      'Input buffers must have the same byte length',
+      RangeError,
+    );
   }
   return require('../../bind/secret').equalInConstantTime(a, b);
 }
@@ -36,16 +40,25 @@ const crypto = {
   createSign: (algorithm, options) => new (signing().Sign)(algorithm, options),
   createVerify: (algorithm, options) => new (signing().Verify)(algorithm, options),
   sign: (algorithm, data, key, callback) => signing().sign(algorithm, data, key, callback),
-  verify: (algorithm, data, key, signature, callback) => signing().verify(algorithm, data, key, signature, callback),
+  verify: (algorithm, data, key, signature, callback) =>
+    signing().verify(algorithm, data, key, signature, callback),
   publicEncrypt: (key, data) => signing().publicEncrypt(key, data),
   publicDecrypt: (key, data) => signing().publicDecrypt(key, data),
   privateEncrypt: (key, data) => signing().privateEncrypt(key, data),
   privateDecrypt: (key, data) => signing().privateDecrypt(key, data),
   createECDH: (curve) => new (require('./agreement').ECDH)(curve),
   diffieHellman: (options, callback) => require('./agreement').diffieHellman(options, callback),
-  getHashes: () => binding().names('digest').filter((name) => binding().digestSize(name) > 0).sort(),
+  getHashes: () =>
+    binding()
+      .names('digest')
+      .filter((name) => binding().digestSize(name) > 0)
+      .sort(),
   getCiphers: () => [...new Set(binding().names('cipher').filter(binding().cipherInfo))].sort(),
   getCurves: () => binding().names('curve').sort(),
+  createDiffieHellman: (prime, ...rest) =>
+    new (require('./diffie-hellman').DiffieHellman)(prime, ...rest),
+  createDiffieHellmanGroup: (name) => new (require('./diffie-hellman').DiffieHellmanGroup)(name),
+  getDiffieHellman: (name) => crypto.createDiffieHellmanGroup(name),
   getFips: () => 0,
   timingSafeEqual,
 };
@@ -60,12 +73,14 @@ function offerBothWays(name, load) {
   };
 }
 for (const name of ['pbkdf2', 'scrypt', 'hkdf']) offerBothWays(name, () => require('./derive'));
-for (const name of ['generateKey', 'generateKeyPair']) offerBothWays(name, () => require('./generate'));
-Object.defineProperty(crypto.generateKeyPair, require('../util/promisify').RESULT_NAMES, { value: ['publicKey', 'privateKey'] });
+for (const name of ['generateKey', 'generateKeyPair'])
+  offerBothWays(name, () => require('./generate'));
+Object.defineProperty(crypto.generateKeyPair, require('../util/promisify').RESULT_NAMES, {
+  value: ['publicKey', 'privateKey'],
+});
 
-const MISSING = `argon2 argon2Sync checkPrime checkPrimeSync createDiffieHellman createDiffieHellmanGroup
-  generatePrime generatePrimeSync getDiffieHellman setEngine setFips encapsulate decapsulate Certificate
-  DiffieHellman DiffieHellmanGroup X509Certificate`;
+const MISSING = `argon2 argon2Sync checkPrime checkPrimeSync generatePrime generatePrimeSync
+  setEngine setFips encapsulate decapsulate Certificate createMac getMacs parsePKCS12`;
 for (const name of MISSING.split(/\s+/)) {
   crypto[name] = function () {
     throw errors().unsupported(`crypto.${name}`);
@@ -73,7 +88,11 @@ for (const name of MISSING.split(/\s+/)) {
 }
 
 for (const name of ['pseudoRandomBytes', 'prng', 'rng']) {
-  Object.defineProperty(crypto, name, { value: random.randomBytes, writable: true, configurable: true });
+  Object.defineProperty(crypto, name, {
+    value: random.randomBytes,
+    writable: true,
+    configurable: true,
+  });
 }
 
 defineLazy(crypto, {
@@ -85,6 +104,9 @@ defineLazy(crypto, {
   Sign: () => signing().Sign,
   Verify: () => signing().Verify,
   ECDH: () => require('./agreement').ECDH,
+  DiffieHellman: () => require('./diffie-hellman').DiffieHellman,
+  DiffieHellmanGroup: () => require('./diffie-hellman').DiffieHellmanGroup,
+  X509Certificate: () => require('./certificate').X509Certificate,
   constants: () => require('./constants'),
   webcrypto: () => require('./web').crypto,
   subtle: () => require('./web').crypto.subtle,

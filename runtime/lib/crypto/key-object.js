@@ -24,7 +24,8 @@ class KeyObject {
    */
   constructor(type, material) {
     validate.checkOneOf(type, 'type', ['secret', 'public', 'private']);
-    if (!(material instanceof (type === 'secret' ? Buffer : binding.Key))) throw invalidArgType('handle', 'object', material);
+    if (!(material instanceof (type === 'secret' ? Buffer : binding.Key)))
+      throw invalidArgType('handle', 'object', material);
     this.#type = type;
     this.#material = material;
   }
@@ -49,7 +50,9 @@ class KeyObject {
     if (!(other instanceof KeyObject)) throw invalidArgType('otherKeyObject', 'KeyObject', other);
     if (other.#type !== this.#type) return false;
     const [mine, theirs] = [materialOf(this), materialOf(other)];
-    return this.#type === 'secret' ? require('../../bind/secret').equalInConstantTime(mine, theirs) : mine.equals(theirs);
+    return this.#type === 'secret'
+      ? require('../../bind/secret').equalInConstantTime(mine, theirs)
+      : mine.equals(theirs);
   }
 
   /** @type {(algorithm: unknown, extractable: boolean, usages: string[]) => object} */
@@ -71,7 +74,9 @@ class SecretKeyObject extends KeyObject {
   export(options = {}) {
     validate.checkObject(options, 'options');
     validate.checkOneOf(options.format, 'options.format', [undefined, 'buffer', 'jwk']);
-    return options.format === 'jwk' ? { kty: 'oct', k: materialOf(this).toString('base64url') } : Buffer.from(materialOf(this));
+    return options.format === 'jwk'
+      ? { kty: 'oct', k: materialOf(this).toString('base64url') }
+      : Buffer.from(materialOf(this));
   }
 }
 
@@ -84,7 +89,11 @@ const nodeDigestName = (name) => name?.toLowerCase().replace(/^sha2?-/, 'sha');
 /** OpenSSL's structure for each of Node's encodings, and the one type of key that it suits. */
 const STRUCTURES = {
   public: { spki: ['SubjectPublicKeyInfo'], pkcs1: ['type-specific', 'RSA'] },
-  private: { pkcs8: ['PrivateKeyInfo'], pkcs1: ['type-specific', 'RSA'], sec1: ['type-specific', 'EC'] },
+  private: {
+    pkcs8: ['PrivateKeyInfo'],
+    pkcs1: ['type-specific', 'RSA'],
+    sec1: ['type-specific', 'EC'],
+  },
 };
 
 class AsymmetricKeyObject extends KeyObject {
@@ -97,14 +106,23 @@ class AsymmetricKeyObject extends KeyObject {
     const key = materialOf(this);
     const type = key.type();
     if (type === 'EC') return { namedCurve: key.text('group') };
-    if (type === 'DSA') return { modulusLength: bitSize(key), divisorLength: toBigInt(key.number('q')).toString(2).length };
+    if (type === 'DSA')
+      return {
+        modulusLength: bitSize(key),
+        divisorLength: toBigInt(key.number('q')).toString(2).length,
+      };
     if (!type.startsWith('RSA')) return {};
     const details = { modulusLength: bitSize(key), publicExponent: toBigInt(key.number('e')) };
     const saltLength = key.number('saltlen');
     if (saltLength === undefined) return details;
     const hashAlgorithm = nodeDigestName(key.text('digest')) ?? 'sha1';
     const mgf1HashAlgorithm = nodeDigestName(key.text('mgf1-digest')) ?? 'sha1';
-    return { ...details, hashAlgorithm, mgf1HashAlgorithm, saltLength: Number(toBigInt(saltLength)) };
+    return {
+      ...details,
+      hashAlgorithm,
+      mgf1HashAlgorithm,
+      saltLength: Number(toBigInt(saltLength)),
+    };
   }
 
   /** @param {any} options */
@@ -114,7 +132,8 @@ class AsymmetricKeyObject extends KeyObject {
     const part = this.type === 'private' ? 'private' : 'public';
     const encrypted = part === 'private' && (cipher != null || passphrase !== undefined);
     /** @type {(encoding: string, fault: string) => Error} */
-    const incompatible = (encoding, fault) => cryptoError('INCOMPATIBLE_KEY_OPTIONS', `The selected key encoding ${encoding} ${fault}.`);
+    const incompatible = (encoding, fault) =>
+      cryptoError('INCOMPATIBLE_KEY_OPTIONS', `The selected key encoding ${encoding} ${fault}.`);
     if (format === 'jwk') {
       if (encrypted) throw incompatible('jwk', 'does not support encryption');
       return toJwk(materialOf(this), part === 'private');
@@ -122,14 +141,22 @@ class AsymmetricKeyObject extends KeyObject {
     if (format !== 'pem' && format !== 'der') throw invalidArgValue('options.format', format);
     if (!Object.hasOwn(STRUCTURES[part], type)) throw invalidArgValue('options.type', type);
     const [structure, suits] = Reflect.get(STRUCTURES[part], type);
-    if (suits && suits !== materialOf(this).type()) throw incompatible(type, `can only be used for ${suits} keys`);
+    if (suits && suits !== materialOf(this).type())
+      throw incompatible(type, `can only be used for ${suits} keys`);
     if (encrypted) {
       if (typeof cipher !== 'string') throw invalidArgValue('options.cipher', cipher);
-      if (typeof passphrase !== 'string' && !isBytes(passphrase)) throw invalidArgValue('options.passphrase', passphrase);
+      if (typeof passphrase !== 'string' && !isBytes(passphrase))
+        throw invalidArgValue('options.passphrase', passphrase);
       if (suits && format === 'der') throw incompatible(type, 'does not support encryption');
       if (!binding.cipherInfo(cipher)) throw cryptoError('UNKNOWN_CIPHER', 'Unknown cipher');
     }
-    const bytes = materialOf(this).encode(part, format, structure, cipher, encrypted ? toBuffer(passphrase, 'passphrase') : undefined);
+    const bytes = materialOf(this).encode(
+      part,
+      format,
+      structure,
+      cipher,
+      encrypted ? toBuffer(passphrase, 'passphrase') : undefined,
+    );
     return format === 'pem' ? bytes.toString() : bytes;
   }
 }
@@ -139,7 +166,11 @@ class PrivateKeyObject extends AsymmetricKeyObject {}
 
 /** @type {(actual: string, expected: string) => Error} */
 const wrongKeyType = (actual, expected) =>
-  cryptoError('INVALID_KEY_OBJECT_TYPE', `Invalid key object type ${actual}, expected ${expected}.`, TypeError);
+  cryptoError(
+    'INVALID_KEY_OBJECT_TYPE',
+    `Invalid key object type ${actual}, expected ${expected}.`,
+    TypeError,
+  );
 
 /** @type {(value: any) => KeyObject | undefined} */
 const asKeyObject = (value) => (value instanceof KeyObject ? value : webKeys.get(value));
@@ -159,8 +190,8 @@ function toSecret(key, encoding) {
 function decode(data, part, format, type, passphrase) {
   if (part === 'public' && format === 'pem') {
     const start = data.toString('latin1').search(/-----BEGIN (RSA )?PUBLIC KEY/);
-    const key = start >= 0 ? binding.decodeKey(data.subarray(start), part, format) : binding.certificateKey(data);
-    if (key) return key;
+    if (start >= 0) return binding.decodeKey(data.subarray(start), part, format);
+    if (data.includes('CERTIFICATE-----')) return new binding.Certificate(data).publicKey();
   } else if (part === 'public' && (type === 'spki' || type === 'pkcs1')) {
     try {
       return binding.decodeKey(data, part, format);
@@ -170,13 +201,18 @@ function decode(data, part, format, type, passphrase) {
   }
   // Programs find out whether a secret is a private key by trying; OpenSSL takes a millisecond to say no.
   if (format === 'pem' && !data.includes('PRIVATE KEY-----')) {
-    const facts = { library: 'DECODER routines', reason: 'unsupported', code: 'ERR_OSSL_UNSUPPORTED' };
+    const facts = {
+      library: 'DECODER routines',
+      reason: 'unsupported',
+      code: 'ERR_OSSL_UNSUPPORTED',
+    };
     throw Object.assign(new Error('error:1E08010C:DECODER routines::unsupported'), facts);
   }
   try {
     return binding.decodeKey(data, 'private', format, passphrase);
   } catch (error) {
-    if (passphrase || format === 'pem' || !/interrupted|passphrase/.test(error.message)) throw error;
+    if (passphrase || format === 'pem' || !/interrupted|passphrase/.test(error.message))
+      throw error;
     throw nodeError(TypeError, 'ERR_MISSING_PASSPHRASE', 'Passphrase required for encrypted key');
   }
 }
@@ -186,7 +222,8 @@ function decode(data, part, format, type, passphrase) {
  * @type {(input: any, part: 'private' | 'public') => binding.Key}
  */
 function toAsymmetric(input, part) {
-  const isBare = typeof input !== 'object' || input === null || isBytes(input) || asKeyObject(input);
+  const isBare =
+    typeof input !== 'object' || input === null || isBytes(input) || asKeyObject(input);
   const { key, format = 'pem', type, passphrase, encoding } = isBare ? { key: input } : input;
   const object = asKeyObject(key);
   if (object) {
@@ -194,17 +231,27 @@ function toAsymmetric(input, part) {
     throw wrongKeyType(object.type, part === 'public' ? 'private or public' : part);
   }
   if (format === 'jwk') return fromJwk(key, part === 'private');
-  if (typeof key !== 'string' && !isBytes(key)) throw invalidArgType(isBare ? 'key' : 'key.key', KEY_TYPES, key);
+  if (typeof key !== 'string' && !isBytes(key))
+    throw invalidArgType(isBare ? 'key' : 'key.key', KEY_TYPES, key);
   if (format !== 'pem' && format !== 'der') throw invalidArgValue('options.format', format);
-  if (format === 'der' && !Object.hasOwn({ ...STRUCTURES.private, ...STRUCTURES[part] }, type)) throw invalidArgValue('options.type', type);
-  return decode(toBuffer(key, 'key', encoding), part, format, type, passphrase == null ? undefined : toBuffer(passphrase, 'key.passphrase', encoding));
+  if (format === 'der' && !Object.hasOwn({ ...STRUCTURES.private, ...STRUCTURES[part] }, type))
+    throw invalidArgValue('options.type', type);
+  return decode(
+    toBuffer(key, 'key', encoding),
+    part,
+    format,
+    type,
+    passphrase == null ? undefined : toBuffer(passphrase, 'key.passphrase', encoding),
+  );
 }
 
 /** @type {(key: unknown, encoding?: string) => SecretKeyObject} */
-const createSecretKey = (key, encoding) => new SecretKeyObject('secret', Buffer.from(toBuffer(key, 'key', encoding)));
+const createSecretKey = (key, encoding) =>
+  new SecretKeyObject('secret', Buffer.from(toBuffer(key, 'key', encoding)));
 
 /** @type {(key: binding.Key, part: 'private' | 'public') => AsymmetricKeyObject} */
-const wrapKey = (key, part) => new (part === 'private' ? PrivateKeyObject : PublicKeyObject)(part, key);
+const wrapKey = (key, part) =>
+  new (part === 'private' ? PrivateKeyObject : PublicKeyObject)(part, key);
 
 /** @param {unknown} key */
 function createPrivateKey(key) {
@@ -219,4 +266,14 @@ function createPublicKey(key) {
   return wrapKey(toAsymmetric(key, 'public'), 'public');
 }
 
-module.exports = { KeyObject, createPrivateKey, createPublicKey, createSecretKey, materialOf, toAsymmetric, toSecret, webKeys, wrapKey };
+module.exports = {
+  KeyObject,
+  createPrivateKey,
+  createPublicKey,
+  createSecretKey,
+  materialOf,
+  toAsymmetric,
+  toSecret,
+  webKeys,
+  wrapKey,
+};

@@ -29,13 +29,15 @@ function take(count) {
 
 /** @type {(done: ((error: unknown) => void) | undefined, target: any, offset?: number, size?: number) => void} */
 function fill(done, target, offset = 0, size) {
-  if (!isBytes(target)) throw errors().invalidArgType('buf', ['ArrayBuffer', 'ArrayBufferView'], target);
+  if (!isBytes(target))
+    throw errors().invalidArgType('buf', ['ArrayBuffer', 'ArrayBufferView'], target);
   const unit = Object(target).BYTES_PER_ELEMENT ?? 1;
   validate.checkNumber(offset, 'offset', 0, target.byteLength / unit);
   const start = Math.trunc(offset) * unit;
   if (size !== undefined) validate.checkNumber(size, 'size', 0, MAX_SIZE);
   const length = size === undefined ? target.byteLength - start : Math.trunc(size) * unit;
-  if (start + length > target.byteLength) throw errors().outOfRange('size + offset', `<= ${target.byteLength}`, start + length);
+  if (start + length > target.byteLength)
+    throw errors().outOfRange('size + offset', `<= ${target.byteLength}`, start + length);
   fillRandom(done, target, start, length);
 }
 
@@ -68,7 +70,8 @@ function randomInt(min, max, callback) {
   if (!Number.isSafeInteger(max)) throw errors().invalidArgType('max', 'a safe integer', max);
   if (max <= min) throw errors().outOfRange('max', `greater than the value of "min" (${min})`, max);
   const range = max - min;
-  if (range > MAX_RANGE) throw errors().outOfRange(hasMin ? 'max - min' : 'max', `<= ${MAX_RANGE}`, range);
+  if (range > MAX_RANGE)
+    throw errors().outOfRange(hasMin ? 'max - min' : 'max', `<= ${MAX_RANGE}`, range);
   // Draws past the last whole multiple of the range would favour small results.
   let draw;
   do draw = reserve.readUIntBE(take(6), 6);
@@ -102,12 +105,25 @@ const randomUUIDv7 = (options) => uuid(7, options);
 function getRandomValues(array) {
   if (!ArrayBuffer.isView(array) || !/int/i.test(Reflect.get(array, Symbol.toStringTag))) {
     const { DOMException } = require('../web/dom-exception');
-    throw new DOMException('The data argument must be an integer-type TypedArray', 'TypeMismatchError');
+    throw new DOMException(
+      'The data argument must be an integer-type TypedArray',
+      'TypeMismatchError',
+    );
   }
   if (array.byteLength > 65536) {
-    throw new (require('../web/dom-exception').QuotaExceededError)('The requested length exceeds 65,536 bytes');
+    throw new (require('../web/dom-exception').QuotaExceededError)(
+      'The requested length exceeds 65,536 bytes',
+    );
   }
   return randomFillSync(array);
 }
 
-module.exports = { getRandomValues, randomBytes, randomFill, randomFillSync, randomInt, randomUUID, randomUUIDv7 };
+module.exports = {
+  getRandomValues,
+  randomBytes,
+  randomFill,
+  randomFillSync,
+  randomInt,
+  randomUUID,
+  randomUUIDv7,
+};

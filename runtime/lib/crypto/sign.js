@@ -30,15 +30,31 @@ function integerOption(options, name) {
  * @type {(input: any, part: 'private' | 'public', digest: string | undefined) => { key: binding.Key, params: binding.Params, pairSize: number }}
  */
 function prepare(input, part, digest) {
-  if (!input && part === 'private') throw cryptoError('SIGN_KEY_REQUIRED', 'No key provided to sign');
+  if (!input && part === 'private')
+    throw cryptoError('SIGN_KEY_REQUIRED', 'No key provided to sign');
   const key = toAsymmetric(input, part);
   const { dsaEncoding = 'der' } = input;
-  if (dsaEncoding !== 'der' && dsaEncoding !== 'ieee-p1363') throw invalidArgValue('options.dsaEncoding', dsaEncoding);
+  if (dsaEncoding !== 'der' && dsaEncoding !== 'ieee-p1363')
+    throw invalidArgValue('options.dsaEncoding', dsaEncoding);
   const type = key.type();
-  const padding = type.startsWith('RSA') ? (integerOption(input, 'padding') ?? (type === 'RSA' ? PKCS1 : PSS)) : undefined;
-  const saltlen = padding === PSS ? (integerOption(input, 'saltLength') ?? (type === 'RSA' ? SALT_LENGTH_MAX : undefined)) : undefined;
-  const pairSize = dsaEncoding === 'der' ? 0 : type === 'EC' ? byteSize(key) : (key.number('q')?.length ?? 0) * +(type === 'DSA');
-  return { key, params: { digest: digest && plainDigest(digest), 'pad-mode': padding, saltlen }, pairSize };
+  const padding = type.startsWith('RSA')
+    ? (integerOption(input, 'padding') ?? (type === 'RSA' ? PKCS1 : PSS))
+    : undefined;
+  const saltlen =
+    padding === PSS
+      ? (integerOption(input, 'saltLength') ?? (type === 'RSA' ? SALT_LENGTH_MAX : undefined))
+      : undefined;
+  const pairSize =
+    dsaEncoding === 'der'
+      ? 0
+      : type === 'EC'
+        ? byteSize(key)
+        : (key.number('q')?.length ?? 0) * +(type === 'DSA');
+  return {
+    key,
+    params: { digest: digest && plainDigest(digest), 'pad-mode': padding, saltlen },
+    pairSize,
+  };
 }
 
 /** @type {(done: binding.Done, operation: typeof binding.sign, digest: string | undefined, data: globalThis.Buffer, input: unknown) => any} */
@@ -52,7 +68,9 @@ function makeSignature(done, operation, digest, data, input) {
 /** @type {(done: binding.Done, operation: typeof binding.sign, digest: string | undefined, data: globalThis.Buffer, input: unknown, signature: globalThis.Buffer) => any} */
 function checkSignature(done, operation, digest, data, input, signature) {
   const { key, params, pairSize } = prepare(input, 'public', digest);
-  if (pairSize) signature = signature.length === 2 * pairSize ? signatureToDer(signature) : signature.subarray(0, 0);
+  if (pairSize)
+    signature =
+      signature.length === 2 * pairSize ? signatureToDer(signature) : signature.subarray(0, 0);
   return operation(done, key, params, data, signature);
 }
 
@@ -64,11 +82,24 @@ function checkOneShot(algorithm, callback) {
 
 /** @type {(algorithm: unknown, data: unknown, key: unknown, callback?: binding.Done) => any} */
 const sign = (algorithm, data, key, callback) =>
-  makeSignature(callback, binding.sign, checkOneShot(algorithm, callback), toBuffer(data, 'data'), key);
+  makeSignature(
+    callback,
+    binding.sign,
+    checkOneShot(algorithm, callback),
+    toBuffer(data, 'data'),
+    key,
+  );
 
 /** @type {(algorithm: unknown, data: unknown, key: unknown, signature: unknown, callback?: binding.Done) => any} */
 const verify = (algorithm, data, key, signature, callback) =>
-  checkSignature(callback, binding.verify, checkOneShot(algorithm, callback), toBuffer(data, 'data'), key, toBuffer(signature, 'signature'));
+  checkSignature(
+    callback,
+    binding.verify,
+    checkOneShot(algorithm, callback),
+    toBuffer(data, 'data'),
+    key,
+    toBuffer(signature, 'signature'),
+  );
 
 /** @type {(stream: any) => { algorithm: string, digest: binding.Digest }} */
 function stateOf(stream) {
@@ -100,7 +131,8 @@ class Absorbing extends LazyStream {
 /** @type {(this: any, algorithm: string, options?: object) => object} */
 function setUp(algorithm, options) {
   validate.checkString(algorithm, 'algorithm');
-  if (binding.digestSize(algorithm) === 0) throw cryptoError('INVALID_DIGEST', 'Invalid digest', TypeError);
+  if (binding.digestSize(algorithm) === 0)
+    throw cryptoError('INVALID_DIGEST', 'Invalid digest', TypeError);
   this[STATE] = { algorithm, digest: new binding.Digest(algorithm) };
   return { ...options, readable: false };
 }
@@ -109,7 +141,10 @@ const Sign = lazyStreamClass(
   class Sign extends Absorbing {
     /** @type {(key: unknown, encoding?: string) => string | Buffer} */
     sign(key, encoding) {
-      return encoded(makeSignature(undefined, binding.signDigest, ...conclude(this), key), encoding);
+      return encoded(
+        makeSignature(undefined, binding.signDigest, ...conclude(this), key),
+        encoding,
+      );
     }
   },
   setUp,
@@ -119,7 +154,13 @@ const Verify = lazyStreamClass(
   class Verify extends Absorbing {
     /** @type {(key: unknown, signature: unknown, encoding?: string) => boolean} */
     verify(key, signature, encoding) {
-      return checkSignature(undefined, binding.verifyDigest, ...conclude(this), key, toBuffer(signature, 'signature', encoding));
+      return checkSignature(
+        undefined,
+        binding.verifyDigest,
+        ...conclude(this),
+        key,
+        toBuffer(signature, 'signature', encoding),
+      );
     }
   },
   setUp,
@@ -136,10 +177,16 @@ const rsaOperation = (operation, part, usualPadding) => (input, data, done) => {
   const params = { 'pad-mode': padding };
   if (padding === OAEP) {
     const digest = checkedDigest(oaepHash ?? 'sha1', 'key.oaepHash');
-    const label = oaepLabel === undefined ? undefined : toBuffer(oaepLabel, 'key.oaepLabel', encoding);
+    const label =
+      oaepLabel === undefined ? undefined : toBuffer(oaepLabel, 'key.oaepLabel', encoding);
     Object.assign(params, { digest, 'oaep-label': label?.length ? label : undefined });
   }
-  return operation(typeof done === 'function' ? done : undefined, key, params, toBuffer(data, 'buffer', encoding));
+  return operation(
+    typeof done === 'function' ? done : undefined,
+    key,
+    params,
+    toBuffer(data, 'buffer', encoding),
+  );
 };
 
 module.exports = {

@@ -5,6 +5,7 @@ const binding = require('../../bind/crypto');
 const { Buffer } = require('../buffer');
 const { webInterface } = require('../internal/define');
 const { illegalConstructor, nodeError } = require('../internal/errors');
+const validate = require('../internal/validate');
 const { showFields } = require('../web/describe');
 const { DOMException } = require('../web/dom-exception');
 const { BINARY_TYPES, isBytes, toBuffer } = require('./bytes');
@@ -181,7 +182,7 @@ const FORMATS = ['raw', 'raw-secret', 'raw-public', 'spki', 'pkcs8', 'jwk'];
 
 /** @type {(format: string, data: any, given: unknown, extractable: boolean, usages: string[]) => CryptoKey} */
 function importKey(format, data, given, extractable, usages) {
-  require('../internal/validate').checkOneOf(format, 'format', FORMATS);
+  validate.checkOneOf(format, 'format', FORMATS);
   const algorithm = normalize(given);
   if (format !== 'jwk') data = copyOf(data, 'keyData');
   else if (data?.ext === false && extractable)
@@ -220,7 +221,7 @@ function jwkAlgorithm({ name, hash, length }) {
 
 /** @type {(format: string, webKey: CryptoKey) => any} */
 function exportKey(format, webKey) {
-  require('../internal/validate').checkOneOf(format, 'format', FORMATS);
+  validate.checkOneOf(format, 'format', FORMATS);
   /** @type {any} */
   const key = keys.KeyObject.from(webKey);
   const { algorithm, type, usages } = factsOf(webKey);

@@ -15,12 +15,17 @@ class TracingChannel {
     if (typeof source !== 'string' && (typeof source !== 'object' || source === null)) {
       throw invalidArgType('nameOrChannels', ['string', 'object', 'TracingChannel'], source);
     }
-    [this.start, this.end, this.asyncStart, this.asyncEnd, this.error] = EVENTS.map((event) => {
+    const [start, end, asyncStart, asyncEnd, error] = EVENTS.map((event) => {
       const found =
         typeof source === 'string' ? channel(`tracing:${source}:${event}`) : source[event];
       if (found instanceof Channel) return found;
       throw invalidArgType(`nameOrChannels.${event}`, 'Channel', found);
     });
+    this.start = start;
+    this.end = end;
+    this.asyncStart = asyncStart;
+    this.asyncEnd = asyncEnd;
+    this.error = error;
   }
 
   get hasSubscribers() {

@@ -33,8 +33,8 @@ function targetState(source, name) {
  */
 function getEventListeners(source, name) {
   if (offers(source, 'listeners')) return source.listeners(name);
-  const entries = targetState(source, 'emitter').listeners.get(String(name)) ?? [];
-  return entries.map((entry) => entry.callback);
+  const entries = targetState(source, 'emitter').listeners.get(String(name));
+  return Array.from(entries?.values() ?? [], (entry) => entry.callback);
 }
 
 /**

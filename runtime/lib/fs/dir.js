@@ -26,7 +26,7 @@ class Dir {
   #current;
   /** Subdirectories still to read. @type {Path[]} */
   #later = [];
-  /** @type {import('./stats').Dirent[]} */
+  /** @type {import('./stats').Entry[]} */
   #entries = [];
   #closed = false;
   /** Asynchronous calls that await their turn; the first is running. @type {(() => void)[]} */

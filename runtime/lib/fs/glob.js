@@ -79,7 +79,7 @@ class Search {
 
   /**
    * Matches what is left of a pattern beneath `path`.
-   * @type {(path: string, rest: Segments, entry?: import('./stats').Dirent) => Steps}
+   * @type {(path: string, rest: Segments, entry?: import('./stats').Entry) => Steps}
    */
   *walk(path, rest, entry) {
     if (this.visited.has(`${rest.length} ${path}`)) return;

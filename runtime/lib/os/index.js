@@ -101,7 +101,7 @@ defineLazy(Object.assign(os, { EOL: '\n', devNull: '/dev/null' }), {
       UV_UDP_REUSEADDR: 4,
       dlopen: table(binding.dlopen),
       errno: table(binding.errno),
-      signals: Object.freeze(table(binding.signals)),
+      signals: Object.freeze(table(require('../../bind/signal').numbers)),
       priority: table({
         PRIORITY_LOW: 19,
         PRIORITY_BELOW_NORMAL: 10,

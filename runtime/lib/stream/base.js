@@ -4,6 +4,7 @@
 const EventEmitter = require('../events');
 const { Buffer } = require('../buffer');
 const { invalidArgType, invalidArgValue } = require('../internal/errors');
+const validate = require('../internal/validate');
 
 let defaultByteMark = 64 * 1024;
 let defaultObjectMark = 16;
@@ -18,7 +19,7 @@ function getDefaultHighWaterMark(objectMode) {
  * @param {number} value
  */
 function setDefaultHighWaterMark(objectMode, value) {
-  require('../internal/validate').checkInteger(value, 'value', 0);
+  validate.checkInteger(value, 'value', 0);
   if (objectMode) defaultObjectMark = value;
   else defaultByteMark = value;
 }
@@ -67,7 +68,9 @@ function derive(constructor, parent, members) {
  */
 function addMembers(prototype, members) {
   for (const key of Reflect.ownKeys(members)) {
-    const member = /** @type {PropertyDescriptor} */ (Object.getOwnPropertyDescriptor(members, key));
+    const member = /** @type {PropertyDescriptor} */ (
+      Object.getOwnPropertyDescriptor(members, key)
+    );
     if (member.get) member.enumerable = false;
     Object.defineProperty(prototype, key, member);
   }

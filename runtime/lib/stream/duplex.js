@@ -13,13 +13,17 @@ const { WriteSide } = require('./write-side');
 /**
  * @this {Self}
  * @param {import('node:stream').DuplexOptions & { readable?: boolean, writable?: boolean }} [options]
- * @returns {Self | void}
+ * @returns {unknown}
  */
 function Duplex(options) {
   if (!(this instanceof Duplex)) return Reflect.construct(Duplex, [options]);
   const life = new Lifecycle(this, options);
-  const reading = (this._readableState = new ReadSide(this, life, options, true));
-  const writing = (this._writableState = new WriteSide(this, life, options, true));
+  const reading = new ReadSide(this, life, options, true);
+  const writing = new WriteSide(this, life, options, true);
+  /** @type {ReadSide} */
+  this._readableState = reading;
+  /** @type {WriteSide} */
+  this._writableState = writing;
   this.allowHalfOpen = options?.allowHalfOpen !== false;
   if (options?.readable === false) {
     reading.readable = false;
@@ -29,7 +33,7 @@ function Duplex(options) {
     writing.writable = false;
     writing.ending = writing.ended = writing.finished = true;
   }
-  Stream.call(this, options);
+  Reflect.apply(Stream, this, [options]);
   life.begin(options);
 }
 

@@ -28,7 +28,7 @@ class Feeder {
     if (this.feeding) return;
     this.feeding = true;
     try {
-      for (let wanted = true; wanted; ) {
+      for (let wanted = true; wanted;) {
         const next = this.iterator.next();
         const step = /** @type {IteratorResult<any>} */ (this.isAsync ? await next : next);
         if (step.done) return void stream.push(null);

@@ -115,7 +115,7 @@ class ChunkIterator {
   return(value) {
     return this.#inTurn(() => {
       this.#close();
-      return { value, done: true };
+      return { done: true, value };
     });
   }
 
@@ -142,7 +142,7 @@ class ChunkIterator {
 
   /** @returns {IteratorResult<unknown> | Result | undefined} Undefined if there is nothing yet. */
   #take() {
-    if (this.#done) return { value: undefined, done: true };
+    if (this.#done) return { done: true, value: undefined };
     const waiter = (this.#waiter ??= new Waiter(this.stream, 'readable'));
     let value;
     try {
@@ -152,11 +152,11 @@ class ChunkIterator {
     }
     if (typeof value?.then === 'function') {
       return Promise.resolve(value).then(
-        (settled) => ({ value: settled, done: false }),
+        (settled) => ({ done: false, value: settled }),
         (error) => this.#fail(error),
       );
     }
-    if (value !== null) return { value, done: false };
+    if (value !== null) return { done: false, value };
     if (waiter.error) return this.#fail(waiter.error);
     if (!waiter.over) return undefined;
     this.#close();

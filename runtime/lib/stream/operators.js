@@ -127,7 +127,11 @@ const mapped = (stream, mapper, options) => new Lookahead(mapper, options).consu
 /** @type {Pass} */
 function filtered(stream, test, options) {
   validate.checkFunction(test, 'fn');
-  return mapped(stream, async (value, extra) => ((await test(value, extra)) ? value : SKIP), options);
+  return mapped(
+    stream,
+    async (value, extra) => ((await test(value, extra)) ? value : SKIP),
+    options,
+  );
 }
 
 /** @type {Pass} */
@@ -165,7 +169,8 @@ function countOf(value) {
  * @param {Pass} pass
  * @returns {(...args: Parameters<Pass>) => Readable}
  */
-const streaming = (pass) => (stream, mapper, options) => readableFrom(pass(stream, mapper, options));
+const streaming = (pass) => (stream, mapper, options) =>
+  readableFrom(pass(stream, mapper, options));
 
 /** @type {(stream: Readable, count: number, options?: Options) => Readable} */
 const drop = (stream, count, options) =>

@@ -188,6 +188,7 @@ class Pipeline {
    * @param {Streamish} upstream
    * @param {Streamish} sink
    * @param {boolean} isLast
+   * @returns {Streamish}
    */
   connect(upstream, sink, isLast) {
     const ends = !isLast || this.endsLast;

@@ -15,13 +15,14 @@ const emitter = Stream.prototype;
 /**
  * @this {import('./state').OwnStream & Self}
  * @param {import('node:stream').DuplexOptions} [options]
- * @returns {Self | void}
+ * @returns {unknown}
  */
 function Readable(options) {
   if (!(this instanceof Readable)) return Reflect.construct(Readable, [options]);
   const life = this._writableState?.life ?? new Lifecycle(this, options);
+  /** @type {ReadSide} */
   this._readableState = new ReadSide(this, life, options, false);
-  Stream.call(this, options);
+  Reflect.apply(Stream, this, [options]);
   life.begin(options);
 }
 

@@ -15,11 +15,11 @@ const heldWrite = Symbol('held write');
 /**
  * @this {Self}
  * @param {import('node:stream').TransformOptions} [options]
- * @returns {Self | void}
+ * @returns {unknown}
  */
 function Transform(options) {
   if (!(this instanceof Transform)) return Reflect.construct(Transform, [options]);
-  Duplex.call(this, options);
+  Reflect.apply(Duplex, this, [options]);
   const reading = this._readableState;
   // Output is pushed from writes, never from inside _read, so it can be delivered at once.
   reading.sync = false;
@@ -27,6 +27,7 @@ function Transform(options) {
   if (reading.highWaterMark === 0 && !options?.writableHighWaterMark) {
     this._writableState.highWaterMark = 0;
   }
+  /** @type {Callback | null} */
   this[heldWrite] = null;
   if (typeof options?.transform === 'function') this._transform = options.transform;
   if (typeof options?.flush === 'function') this._flush = options.flush;
@@ -98,11 +99,11 @@ derive(Transform, Duplex, members);
 /**
  * @this {Self}
  * @param {import('node:stream').TransformOptions} [options]
- * @returns {Self | void}
+ * @returns {unknown}
  */
 function PassThrough(options) {
   if (!(this instanceof PassThrough)) return Reflect.construct(PassThrough, [options]);
-  Transform.call(this, options);
+  Reflect.apply(Transform, this, [options]);
 }
 
 derive(PassThrough, Transform, {

@@ -212,7 +212,7 @@ const writableFromWeb = (stream, options) =>
 
 /** @type {(pair: Streamish, options?: object) => import('node:stream').Duplex} */
 function duplexFromWeb(pair, options) {
-  validate.checkObject(/** @type {unknown} */ (pair), 'pair');
+  if (Object(pair) !== pair) throw invalidArgType('pair', 'object', pair);
   const readable = checked(pair.readable, 'pair.readable', 'ReadableStream');
   return fromWeb(
     require('./duplex').Duplex,

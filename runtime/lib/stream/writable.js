@@ -16,13 +16,14 @@ const BYTES = /** @type {BufferEncoding} */ ('buffer');
 /**
  * @this {import('./state').OwnStream & Self}
  * @param {import('node:stream').DuplexOptions} [options]
- * @returns {Self | void}
+ * @returns {unknown}
  */
 function Writable(options) {
   if (!(this instanceof Writable)) return Reflect.construct(Writable, [options]);
   const life = this._readableState?.life ?? new Lifecycle(this, options);
+  /** @type {WriteSide} */
   this._writableState = new WriteSide(this, life, options, false);
-  Stream.call(this, options);
+  Reflect.apply(Stream, this, [options]);
   life.begin(options);
 }
 
@@ -190,6 +191,8 @@ Writable.toWeb = (stream) => require('./web-adapters').writableToWeb(stream);
 Writable.WritableState = WriteSide;
 
 module.exports = {
-  Writable: /** @type {typeof import('node:stream').Writable} */ (/** @type {unknown} */ (Writable)),
+  Writable: /** @type {typeof import('node:stream').Writable} */ (
+    /** @type {unknown} */ (Writable)
+  ),
   writableMembers,
 };

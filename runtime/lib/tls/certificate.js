@@ -174,4 +174,10 @@ function checkServerIdentity(hostname, cert) {
   });
 }
 
-module.exports = { checkServerIdentity, toCertificate, toLinkedCertificates, trustError };
+module.exports = {
+  checkServerIdentity,
+  formatAltName,
+  toCertificate,
+  toLinkedCertificates,
+  trustError,
+};

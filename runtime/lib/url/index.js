@@ -2,6 +2,7 @@
 // node:url
 
 const { defineLazy } = require('../internal/define');
+const validate = require('../internal/validate');
 const { Url, formatLegacy, parse } = require('./legacy');
 
 /** @param {unknown} domain */
@@ -17,7 +18,7 @@ function domainToUnicode(domain) {
 
 /** @type {(url: URL, options?: import('node:url').URLFormatOptions) => string} */
 function formatModern(url, options = {}) {
-  require('../internal/validate').checkObject(options, 'options');
+  validate.checkObject(options, 'options');
   const copy = new (require('../web/url').URL)(url.href);
   if (!(options.fragment ?? true)) copy.hash = '';
   if (!(options.search ?? true)) copy.search = '';
@@ -43,7 +44,7 @@ function format(url, options) {
 
 /** @param {URL} url */
 function urlToHttpOptions(url) {
-  require('../internal/validate').checkObject(url, 'url');
+  validate.checkObject(url, 'url');
   const { protocol, hostname, hash, search, pathname, href, port, username, password } = url;
   /** @type {Record<string, unknown>} */
   const options = Object.assign(Object.create(null), url, {

@@ -158,20 +158,24 @@ function resolveText(base, relative) {
   return formatLegacy({ ...base, pathname: normalize(path, path[0] !== '/'), search, query, hash });
 }
 
-/** @this {Record<string, null>} */
+const BLANK = {
+  protocol: null,
+  slashes: null,
+  auth: null,
+  host: null,
+  port: null,
+  hostname: null,
+  hash: null,
+  search: null,
+  query: null,
+  pathname: null,
+  path: null,
+  href: null,
+};
+
+/** @this {object} */
 function Url() {
-  this.protocol = null;
-  this.slashes = null;
-  this.auth = null;
-  this.host = null;
-  this.port = null;
-  this.hostname = null;
-  this.hash = null;
-  this.search = null;
-  this.query = null;
-  this.pathname = null;
-  this.path = null;
-  this.href = null;
+  Object.assign(this, BLANK);
 }
 
 /** @type {ThisType<Fields> & Record<string, (...args: any[]) => unknown>} */
@@ -184,7 +188,7 @@ const methods = {
     return formatLegacy(this);
   },
   resolve(relative) {
-    return methods.resolveObject.call(this, relative)?.href;
+    return parse(resolveText(this, parse(relative, false, true)), false, true).href;
   },
   resolveObject(relative) {
     return parse(resolveText(this, parse(relative, false, true)), false, true);

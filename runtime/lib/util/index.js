@@ -72,12 +72,7 @@ const util = {
   aborted,
   convertProcessSignalToExitCode,
   getCallSites,
-  getSystemErrorMap: () =>
-    new Map(
-      require('../../bind/os')
-        .errorCodes()
-        .map((errno) => [errno, describeErrno(errno)]),
-    ),
+  getSystemErrorMap: () => new Map(require('../../bind/errno').all()),
   getSystemErrorMessage: (/** @type {number} */ errno) => describeErrno(errno)[1],
   getSystemErrorName: (/** @type {number} */ errno) => describeErrno(errno)[0],
   inherits,

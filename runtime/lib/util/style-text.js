@@ -16,7 +16,8 @@ function stripVTControlCharacters(text) {
 
 /** @param {any} stream */
 function wantsColors(stream) {
-  if (process.env.FORCE_COLOR !== undefined) return require('../tty/colors').colorDepth() > 2;
+  if (process.env.FORCE_COLOR !== undefined)
+    return require('../tty/colors').colorDepth(process.env) > 2;
   return Boolean(stream?.isTTY) && (stream.getColorDepth?.() ?? 4) > 2;
 }
 
@@ -34,7 +35,7 @@ function codesOf(style) {
   }
   const { colors } = require('./inspect').inspect;
   validate.checkOneOf(style, 'format', Object.getOwnPropertyNames(colors));
-  return colors[style] ?? [];
+  return Reflect.get(colors, style);
 }
 
 /**

@@ -6,12 +6,15 @@ const { classOf, proxyParts } = require('../../bind/value');
 /** @type {<T>(...samples: T[]) => (value: unknown) => value is T} */
 function like(...samples) {
   const classes = samples.map(classOf);
+  const [only] = classes;
+  if (classes.length === 1)
+    return /** @type {never} */ ((/** @type {unknown} */ value) => classOf(value) === only);
   return /** @type {never} */ ((/** @type {unknown} */ value) => classes.includes(classOf(value)));
 }
 
 /** @type {(name: string) => (value: unknown) => boolean} */
 const tagged = (name) => (value) =>
-  isPlainClass(value) && Object(value)[Symbol.toStringTag] === name && BRAND in Object(value);
+  isPlainClass(value) && BRAND in Object(value) && Object(value)[Symbol.toStringTag] === name;
 
 /** Marks the built-in classes that are written in JavaScript. */
 const BRAND = Symbol.for('gyre.builtin');
@@ -59,7 +62,7 @@ const types = {
   isArgumentsObject,
   isNativeError: like(new Error()),
   isRegExp: like(/./),
-  isAsyncFunction: like(async () => {}, asyncGenerator),
+  isAsyncFunction: like(async () => {}, /** @type {any} */ (asyncGenerator)),
   isGeneratorFunction: like(generator, /** @type {any} */ (asyncGenerator)),
   isGeneratorObject: like(generator(), /** @type {any} */ (asyncGenerator())),
   isPromise: like((async () => {})()),

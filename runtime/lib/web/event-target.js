@@ -11,9 +11,9 @@ const errors = () => require('../internal/errors');
 const UNSTOPPABLE = Symbol('unstoppable');
 
 /**
- * @typedef {{ callback: any, capture: boolean, once: boolean, passive: boolean, unstoppable: boolean, removed: boolean }} Listener
+ * @typedef {{ callback: any, key: object, once: boolean, passive: boolean, unstoppable: boolean, removed: boolean }} Listener
  * @typedef {object} State
- * @property {Map<string, Listener[]>} listeners
+ * @property {Map<string, Map<object, Listener>>} listeners By type, then by keyOf.
  * @property {number} [maxListeners]
  * @property {boolean} [warned]
  * @property {Map<string, { handler: unknown }>} [handlers] The values of `onabort` and the like.
@@ -41,10 +41,10 @@ function throwLater(error) {
 function remove(state, type, listener) {
   if (listener.removed) return;
   listener.removed = true;
-  const listeners = state.listeners.get(type) ?? [];
-  listeners.splice(listeners.indexOf(listener), 1);
-  if (listeners.length === 0) state.listeners.delete(type);
-  state.onListenersChanged?.(type, listeners.length);
+  const listeners = state.listeners.get(type) ?? new Map();
+  listeners.delete(listener.key);
+  if (listeners.size === 0) state.listeners.delete(type);
+  state.onListenersChanged?.(type, listeners.size);
 }
 
 /** @type {(target: object, state: State, type: string, count: number) => void} */
@@ -59,6 +59,19 @@ function warnOfLeak(target, state, type, count) {
   process.emitWarning(
     Object.assign(warning, { name: 'MaxListenersExceededWarning', target, type, count }),
   );
+}
+
+/** @type {WeakMap<object, object>} */
+const captureKeys = new WeakMap();
+
+/**
+ * One callback may listen twice: with `capture` and without.
+ * @type {(callback: any, capture: boolean) => object}
+ */
+function keyOf(callback, capture) {
+  if (!capture) return callback;
+  if (!captureKeys.has(callback)) captureKeys.set(callback, {});
+  return /** @type {object} */ (captureKeys.get(callback));
 }
 
 /** @type {(callback: unknown) => boolean} */
@@ -89,20 +102,21 @@ class EventTarget {
     const [capture, once, passive] = [!!options?.capture, !!options?.once, !!options?.passive];
     if (!isListener(callback) || signal?.aborted) return;
     type = `${type}`;
-    const listeners = state.listeners.get(type) ?? [];
-    if (listeners.some((other) => other.callback === callback && other.capture === capture)) return;
+    const listeners = state.listeners.get(type) ?? new Map();
+    const key = keyOf(callback, capture);
+    if (listeners.has(key)) return;
     const listener = {
       callback,
-      capture,
+      key,
       once,
       passive,
       unstoppable: !!options?.[UNSTOPPABLE],
       removed: false,
     };
-    state.listeners.set(type, listeners);
-    if (listeners.push(listener) > 1 && state.maxListeners !== 0)
-      warnOfLeak(this, state, type, listeners.length);
-    state.onListenersChanged?.(type, listeners.length);
+    state.listeners.set(type, listeners.set(key, listener));
+    if (listeners.size > 1 && state.maxListeners !== 0)
+      warnOfLeak(this, state, type, listeners.size);
+    state.onListenersChanged?.(type, listeners.size);
     signal?.addEventListener(
       'abort',
       () => remove(state, type, listener),
@@ -116,9 +130,7 @@ class EventTarget {
     if (arguments.length < 2) throw errors().missingArgs('type', 'listener');
     if (!isListener(callback)) return;
     const capture = options === true || options?.capture === true;
-    const listener = state.listeners
-      .get(`${type}`)
-      ?.find((other) => other.callback === callback && other.capture === capture);
+    const listener = state.listeners.get(`${type}`)?.get(keyOf(callback, capture));
     if (listener) remove(state, `${type}`, listener);
   }
 
@@ -138,7 +150,7 @@ class EventTarget {
     }
     progress.target = this;
     progress.dispatching = true;
-    for (const listener of [...(state.listeners.get(type) ?? [])]) {
+    for (const listener of [...(state.listeners.get(type)?.values() ?? [])]) {
       if (listener.removed || (progress.stopped && !listener.unstoppable)) continue;
       if (listener.once) remove(state, type, listener);
       progress.passive = listener.passive;

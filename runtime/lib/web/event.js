@@ -24,7 +24,7 @@ class Event {
   #composed;
   #prevented = false;
   #cancelBubble = false;
-  #timeStamp = require('../perf_hooks').performance.now();
+  #timeStamp = performance.now();
   /** @type {Progress} */
   #progress = { target: null, dispatching: false, stopped: false, passive: false, trusted: false };
 

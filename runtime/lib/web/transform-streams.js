@@ -2,7 +2,7 @@
 // Globals: TextEncoderStream, TextDecoderStream, CompressionStream, DecompressionStream
 
 const { webInterface } = require('../internal/define');
-const { invalidArgType, invalidArgValue } = require('../internal/errors');
+const { invalidArgType, nodeError } = require('../internal/errors');
 const { showFields } = require('./describe');
 const { TextDecoder, TextEncoder } = require('./encoding');
 const { TransformStream } = require('./streams');
@@ -86,7 +86,14 @@ const FORMATS = new Map([
 /** @type {(format: string, direction: 0 | 1) => { readable: unknown, writable: unknown }} */
 function zlibPair(format, direction) {
   const name = FORMATS.get(`${format}`)?.[direction];
-  if (name === undefined) throw invalidArgValue('format', format);
+  if (name === undefined) {
+    const subject = `'${direction ? 'Dec' : 'C'}ompressionStream': 1st argument '${format}'`;
+    throw nodeError(
+      TypeError,
+      'ERR_INVALID_ARG_VALUE',
+      `Failed to construct ${subject} is not a valid enum value of type CompressionFormat.`,
+    );
+  }
   const engine = new (Reflect.get(require('../zlib'), name))({ rejectGarbageAfterEnd: true });
   const { readableToWeb, writableToWeb } = require('../stream/web-adapters');
   /** @param {any} error */

@@ -100,8 +100,7 @@ function resolvePlain(text, base) {
   return parsePlain(headOf(base) + directory + text);
 }
 
-/** @type {() => { URL: typeof globalThis.URL }} */
-const library = () => /** @type {any} */ (require('whatwg-url'));
+const library = () => require('whatwg-url');
 
 /** @type {(url: URL) => Parts} */
 function partsOf({ href, protocol, username, password, hostname, port, pathname }) {
@@ -135,10 +134,8 @@ function assign(parts, field, value) {
   if (Reflect.get(parts, field) === value) return parts;
   const mark = { pathname: '/', search: '?', hash: '#' }[field];
   if (mark && !/[?#]/.test(value.slice(+(value[0] === mark)))) {
-    const { pathname, search, hash } = {
-      ...parts,
-      [field]: value === '' || value[0] === mark ? value : mark + value,
-    };
+    const marked = value === '' || value[0] === mark ? value : mark + value;
+    const { pathname, search, hash } = Object.assign({ ...parts }, { [field]: marked });
     const plain = parts.hostname && parsePlain(headOf(parts) + pathname + search + hash);
     if (plain) return plain;
   }

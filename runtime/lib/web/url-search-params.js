@@ -2,6 +2,7 @@
 // Globals: URLSearchParams
 
 const { webInterface } = require('../internal/define');
+const validate = require('../internal/validate');
 const { unescape } = require('../querystring');
 const { INSPECT } = require('./describe');
 
@@ -215,7 +216,7 @@ class URLSearchParams {
 
   /** @type {(callback: Function, receiver?: unknown) => void} */
   forEach(callback, receiver = undefined) {
-    require('../internal/validate').checkFunction(callback, 'callback');
+    validate.checkFunction(callback, 'callback');
     for (const [name, value] of this.#pairs) callback.call(receiver, value, name, this);
   }
 

@@ -32,22 +32,28 @@ function ranged(value, name, min, max, usual) {
   if (value === undefined || Number.isNaN(value)) return usual;
   if (typeof value !== 'number') throw invalidArgType(name, 'number', value);
   if (!Number.isFinite(value)) throw outOfRange(name, 'a finite number', value);
-  if (value < min || value > max) throw outOfRange(name, max === Infinity ? `>= ${min}` : `>= ${min} and <= ${max}`, value);
+  if (value < min || value > max)
+    throw outOfRange(name, max === Infinity ? `>= ${min}` : `>= ${min} and <= ${max}`, value);
   return Math.trunc(value);
 }
 
 /** @type {(value: unknown, name: string, others?: string[]) => globalThis.Buffer} */
 function toBytes(value, name, others = []) {
-  if (ArrayBuffer.isView(value)) return Buffer.from(value.buffer, value.byteOffset, value.byteLength);
+  if (ArrayBuffer.isView(value))
+    return Buffer.from(value.buffer, value.byteOffset, value.byteLength);
   if (value instanceof ArrayBuffer || value instanceof SharedArrayBuffer) return Buffer.from(value);
   throw invalidArgType(name, [...others, 'Buffer', 'TypedArray', 'DataView', 'ArrayBuffer'], value);
 }
 
 /** @type {(mode: number, options: Options) => Map<number, number>} */
 function zlibSettings(mode, options) {
-  const readsHeader = mode === constants.INFLATE || mode === constants.GUNZIP || mode === constants.UNZIP;
+  const readsHeader =
+    mode === constants.INFLATE || mode === constants.GUNZIP || mode === constants.UNZIP;
   const leastBits = mode === constants.GZIP ? 9 : 8;
-  const bits = readsHeader && (options.windowBits ?? 0) === 0 ? 0 : ranged(options.windowBits, 'options.windowBits', leastBits, 15, 15);
+  const bits =
+    readsHeader && (options.windowBits ?? 0) === 0
+      ? 0
+      : ranged(options.windowBits, 'options.windowBits', leastBits, 15, 15);
   return new Map([
     [WINDOW_BITS, bits === 8 && mode === constants.DEFLATERAW ? 9 : bits],
     [LEVEL, ranged(options.level, 'options.level', -1, 9, -1)],
@@ -61,12 +67,18 @@ function numberedSettings(library, { params, pledgedSrcSize }) {
   const settings = new Map();
   for (const [key, value] of Object.entries(params ?? {})) {
     if (!/^\d+$/.test(key) || +key > (library === 'zstd' ? 402 : 8)) {
-      throw nodeError(RangeError, `ERR_${library.toUpperCase()}_INVALID_PARAM`, `${key} is not a valid ${library} parameter`);
+      throw nodeError(
+        RangeError,
+        `ERR_${library.toUpperCase()}_INVALID_PARAM`,
+        `${key} is not a valid ${library} parameter`,
+      );
     }
-    if (typeof value !== 'number' && typeof value !== 'boolean') throw invalidArgType('options.params[key]', 'number', value);
+    if (typeof value !== 'number' && typeof value !== 'boolean')
+      throw invalidArgType('options.params[key]', 'number', value);
     settings.set(+key, Math.trunc(+value));
   }
-  if (library === 'zstd' && pledgedSrcSize !== undefined) settings.set(PLEDGED_SIZE, ranged(pledgedSrcSize, 'pledgedSrcSize', 0, Infinity, 0));
+  if (library === 'zstd' && pledgedSrcSize !== undefined)
+    settings.set(PLEDGED_SIZE, ranged(pledgedSrcSize, 'pledgedSrcSize', 0, Infinity, 0));
   return settings;
 }
 
@@ -83,14 +95,36 @@ class Engine {
     this.isZlib = isZlib;
     this.lastFlush = isZlib ? constants.Z_BLOCK : library === 'zstd' ? 2 : 3;
     this.fullFlush = isZlib ? constants.Z_FULL_FLUSH : 1;
-    this.chunkSize = ranged(options.chunkSize, 'options.chunkSize', 64, Infinity, constants.Z_DEFAULT_CHUNK);
+    this.chunkSize = ranged(
+      options.chunkSize,
+      'options.chunkSize',
+      64,
+      Infinity,
+      constants.Z_DEFAULT_CHUNK,
+    );
     this.flush = ranged(options.flush, 'options.flush', 0, this.lastFlush, 0);
-    this.finishFlush = ranged(options.finishFlush, 'options.finishFlush', 0, this.lastFlush, isZlib ? constants.Z_FINISH : 2);
-    this.maxOutputLength = ranged(options.maxOutputLength, 'options.maxOutputLength', 1, Number.MAX_SAFE_INTEGER, kMaxLength);
+    this.finishFlush = ranged(
+      options.finishFlush,
+      'options.finishFlush',
+      0,
+      this.lastFlush,
+      isZlib ? constants.Z_FINISH : 2,
+    );
+    this.maxOutputLength = ranged(
+      options.maxOutputLength,
+      'options.maxOutputLength',
+      1,
+      Number.MAX_SAFE_INTEGER,
+      kMaxLength,
+    );
     this.rejectsGarbage = Boolean(options.rejectGarbageAfterEnd);
     this.settings = isZlib ? zlibSettings(mode, options) : numberedSettings(library, options);
-    this.dictionary = options.dictionary === undefined ? undefined : toBytes(options.dictionary, 'options.dictionary');
-    if (this.dictionary && !isZlib && library === 'Brotli') throw unsupported('A Brotli dictionary');
+    this.dictionary =
+      options.dictionary === undefined
+        ? undefined
+        : toBytes(options.dictionary, 'options.dictionary');
+    if (this.dictionary && !isZlib && library === 'Brotli')
+      throw unsupported('A Brotli dictionary');
     /** How much input has been used. */
     this.bytesRead = 0;
     this.codec = this.open();
@@ -99,7 +133,8 @@ class Engine {
   open() {
     const codec = new Codec(this.mode, this.dictionary);
     for (const [key, value] of this.settings) {
-      if (!codec.set(key, value)) throw nodeError(Error, 'ERR_ZLIB_INITIALIZATION_FAILED', 'Initialization failed');
+      if (!codec.set(key, value))
+        throw nodeError(Error, 'ERR_ZLIB_INITIALIZATION_FAILED', 'Initialization failed');
     }
     return codec;
   }
@@ -119,14 +154,18 @@ class Engine {
   /** @param {NodeJS.ErrnoException} error */
   static explain(error) {
     if (error.code !== 'ZSTD_error_') return error;
-    error.code = Object.keys(constants).find((name) => name.startsWith('ZSTD_error_') && constants[name] === error.errno);
+    error.code = Object.keys(constants).find(
+      (name) => name.startsWith('ZSTD_error_') && constants[name] === error.errno,
+    );
     return error;
   }
 
   /** The error for input that is left when the data has ended, if there is to be one. */
   garbageError() {
     const message = 'Trailing junk found after the end of the compressed stream';
-    return this.rejectsGarbage ? nodeError(TypeError, 'ERR_TRAILING_JUNK_AFTER_STREAM_END', message) : undefined;
+    return this.rejectsGarbage
+      ? nodeError(TypeError, 'ERR_TRAILING_JUNK_AFTER_STREAM_END', message)
+      : undefined;
   }
 
   /**
@@ -138,7 +177,10 @@ class Engine {
     const parts = [];
     let total = 0;
     /** One byte past the limit is enough to know that it is broken. */
-    const nextRoom = () => Buffer.allocUnsafe(Math.min(Math.max(this.chunkSize, total), 1 << 24, this.maxOutputLength - total + 1));
+    const nextRoom = () =>
+      Buffer.allocUnsafe(
+        Math.min(Math.max(this.chunkSize, total), 1 << 24, this.maxOutputLength - total + 1),
+      );
     let room = nextRoom();
     /** Returns the output once it is whole. @param {Progress} progress */
     const absorb = ([read, written, ended]) => {
@@ -146,10 +188,15 @@ class Engine {
       this.bytesRead += read;
       total += written;
       if (total > this.maxOutputLength) {
-        throw nodeError(RangeError, 'ERR_BUFFER_TOO_LARGE', `Cannot create a Buffer larger than ${this.maxOutputLength} bytes`);
+        throw nodeError(
+          RangeError,
+          'ERR_BUFFER_TOO_LARGE',
+          `Cannot create a Buffer larger than ${this.maxOutputLength} bytes`,
+        );
       }
       parts.push(room.subarray(0, written));
-      if (written === room.length && !(ended && input.length === 0)) return void (room = nextRoom());
+      if (written === room.length && !(ended && input.length === 0))
+        return void (room = nextRoom());
       const garbage = input.length > 0 && this.garbageError();
       if (garbage) throw garbage;
       return parts.length === 1 ? Buffer.from(parts[0]) : Buffer.concat(parts);

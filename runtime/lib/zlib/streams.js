@@ -128,7 +128,7 @@ class ZlibBase extends Transform {
 
   /** @type {(error: Error | null, callback: Callback) => void} */
   _destroy(error, callback) {
-    Reflect.get(this, '_handle')?.close();
+    Object(this)._handle?.close();
     Reflect.set(this, '_handle', null);
     callback(error);
   }
