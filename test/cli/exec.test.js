@@ -195,7 +195,8 @@ test('Neovim edits a file, and runs a job and a terminal, under tmux', async (t)
   try {
     await type(undefined, /note\.txt/);
     await type([':lua print(vim.loop.version_string())'], /1\.52\.1-gyre/);
-    await type(['ihello', 'C-c', ':w'], /written/);
+    await type(['ihello', 'C-o', ':w'], /written/);
+    await type(['C-o', ':stopinsert'], /^(?![^]*INSERT)/);
     await type(
       [
         ":call jobstart('expr 6 \\* 7', {'stdout_buffered': 1, 'on_stdout': {j, d, e -> append(1, 'job ' . d[0])}})",

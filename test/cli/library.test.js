@@ -100,8 +100,9 @@ test("sizes, offsets and constants equal the installed libuv's", async (t) => {
   const numbers = [
     ...header.matchAll(/^#define (UV_[A-Z]\w+) [(\dO_]|^\s+(UV_[A-Z]\w+)(?: =|,|$)/gm),
   ].map((match) => match[1] ?? match[2]);
-  const constants = [...new Set(numbers)].filter(
-    (name) => !/^UV_(VERSION_|FS_UTIME_)|_FIELDS$/.test(name),
+  const errors = header.match(/(?<=\b)UV_(E[A-Z0-9_]+|UNKNOWN)(?= =)/g);
+  const constants = [...new Set([...numbers, ...errors])].filter(
+    (name) => !/^UV_(VERSION_|FS_UTIME_|EXTERN)|_FIELDS$/.test(name),
   );
   assert.ok(constants.length > 150);
   const types = [...new Set(header.match(/(?<=^(?:typedef .*|\}) )uv_\w+_t(?=;)/gm))].filter(

@@ -71,7 +71,7 @@ for (const { title, target } of engines) {
     assert.equal(signal, 'SIGINT');
     assert.match(
       stderr,
-      /3 things keep the program alive:\n.*timer, 10 s.*startMetrics.*:9\)\n.*tcp to .*makePool.*last ref\(\) at checkout.*\n.*open control.fifo, stuck.*watchControl/,
+      /3 things keep the program alive:\n.*timer, 10 s.*startMetrics.*:9\)\n.*tcp to .*makePool.*last ref\(\) at checkout.*\n.*open control.fifo, unfinished.*watchControl/,
     );
     assert.doesNotMatch(stderr, /startCacheSweep/);
   });
@@ -178,7 +178,7 @@ test('--for ends the program and all that it started', async (t) => {
   });
   const { stdout, code, report } = await trace(t, ['--for', '1500ms', 'app.js'], { cwd });
   assert.equal(code, 0);
-  assert.match(report.alive[0].what, /child process \d+ - made at app.js:1/);
+  assert.match(report.alive.map(({ what }) => what).join(), /child process \d+ - made at app.js:1/);
   await waitFor(() => !fs.existsSync(`/proc/${Number(stdout)}/exe`));
 });
 

@@ -1,6 +1,5 @@
 'use strict';
 // What keeps a running process alive.
-const fs = require('node:fs');
 const { EVENT, CHUNK_FLAG, HANDLES, THREAD_FLAG } = require('../record/format');
 const { nameOf, stackOf, jobName, withSite } = require('../record/names');
 const { duration, counted } = require('../words');
@@ -50,15 +49,6 @@ function handlesIn(evidence, snapshot) {
     : holders;
 }
 
-/** @param {number} pid @param {number} thread */
-function isAsleep(pid, thread) {
-  try {
-    return /\) [SD] /.test(fs.readFileSync(`/proc/${pid}/task/${thread}/stat`, 'latin1'));
-  } catch {
-    return false; // it has just gone
-  }
-}
-
 /** @param {Evidence} evidence @returns {Holder[]} */
 function findHolders(evidence) {
   const { record, status, loops, workers, endUs } = evidence;
@@ -73,8 +63,7 @@ function findHolders(evidence) {
     ({ name, origin }) => `${name} ${origin}`,
   )) {
     const [job] = members;
-    const state = isAsleep(record.pid, job.id) ? 'stuck' : 'running';
-    const what = `${jobName(record, job)}, ${state} on a pool thread for ${duration(endUs - job.busySinceUs)}${withSite(record, job.origin, '- asked for at')}`;
+    const what = `${jobName(record, job)}, unfinished on a pool thread after ${duration(endUs - job.busySinceUs)}${withSite(record, job.origin, '- asked for at')}`;
     holders.push({
       what: `${what}; this blocks process.exit() too`,
       count: members.length,
