@@ -121,7 +121,9 @@ test("sizes, offsets and constants equal the installed libuv's", async (t) => {
   });
   const [ours, theirs] = await Promise.all(
     [root, libuv].map(async (prefix, index) => {
-      await succeed(['cc', 'abi.c', `-I${prefix}/include`, '-o', `abi${index}`], { cwd });
+      await succeed(['cc', '-D_GNU_SOURCE', 'abi.c', `-I${prefix}/include`, '-o', `abi${index}`], {
+        cwd,
+      });
       return (await succeed([`./abi${index}`], { cwd })).split('\n');
     }),
   );
