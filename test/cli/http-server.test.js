@@ -52,10 +52,11 @@ function serverTest(title, scenario, ...args) {
 serverTest(
   'heads that trickle in are cut off with 408',
   async ({ connect }) => {
-    const replies = Array.from({ length: 50 }, () => {
+    const replies = Array.from({ length: 50 }, (_, i) => {
       const socket = connect();
-      socket.write('GET / HTTP/1.1\r\n');
-      const drip = setInterval(() => socket.write('a: b\r\n'), 30);
+      const [start, more] = i % 2 ? ['GET / HTTP/1.1\r\n', 'a: b\r\n'] : ['', '\r\n'];
+      socket.write(start);
+      const drip = setInterval(() => socket.write(more), 30);
       return once(socket, 'data').finally(() => clearInterval(drip));
     });
     for (const [reply] of await Promise.all(replies)) assert.match(`${reply}`, /^HTTP\/1.1 408 /);

@@ -145,8 +145,7 @@ static int raise_result(JSContext *ctx, http_parser *parser, input_pass *pass, s
 }
 
 static int run(JSContext *ctx, http_parser *parser, input_pass *pass) {
-  if (parser->scanner.place == BETWEEN_MESSAGES)
-    parser->awaited_since_ms = uv_now(rt_loop());
+  bool was_idle = parser->scanner.place == BETWEEN_MESSAGES;
   int status = 0;
   parser->running = true;
   while (status >= 0 && !parser->closed && !pass->stopping) {
@@ -156,6 +155,8 @@ static int run(JSContext *ctx, http_parser *parser, input_pass *pass) {
     status = raise_result(ctx, parser, pass, result);
   }
   parser->running = false;
+  if (was_idle && parser->scanner.place != BETWEEN_MESSAGES)
+    parser->awaited_since_ms = uv_now(rt_loop());
   /* The rest of the input is lost, so nothing that follows could be trusted. */
   if (status < 0)
     parser->closed = true;

@@ -1,7 +1,7 @@
 'use strict';
 
-// One end of the IPC pipe between a parent and a child. The wire format is Node's, so either end may
-// be Node. A message that carries a handle is acknowledged, and later messages wait for that.
+// One end of the IPC pipe between a parent and a child. With JSON, either end may be Node.
+// A message that carries a handle is acknowledged, and later messages wait for that.
 
 const { invalidArgType, missingArgs, nodeError, systemError } = require('../internal/errors');
 const validate = require('../internal/validate');

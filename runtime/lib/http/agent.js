@@ -322,6 +322,9 @@ function takeBack(socket, options) {
 function setUpAgent(given) {
   Reflect.apply(EventEmitter, this, []);
   const options = Object.assign(Object.create(null), given);
+  // Going round a proxy that was asked for could reveal what it was meant to hide.
+  if (options.proxyEnv)
+    throw require('../internal/errors').unsupported("An agent's proxyEnv option");
   options.noDelay ??= true;
   // To a socket, `path` would mean a Unix socket.
   options.path = null;

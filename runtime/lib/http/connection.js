@@ -47,7 +47,8 @@ class Connection {
   /** @type {Response | null} The response that has the socket. */ response = null;
   /** @type {Response[]} Those that follow it. */ waiting = [];
   /** @type {StreamHandle | null} Set while the parser reads straight from it. */ handle = null;
-  /** @type {Buffer | null} Input put by until the responses have caught up. */ held = null;
+  /** Input is left with the socket until the responses have caught up. */
+  held = false;
   /** @type {NodeJS.Timeout | null} */ idleTimer = null;
   /** The socket's own timeout is counting the keep-alive time. */
   timeoutBorrowed = false;
@@ -210,7 +211,7 @@ class Connection {
   /** Whether the client has asked for more than it has read. */
   isBehind() {
     const { socket, waiting } = this;
-    if (waiting.length === 0) return false;
+
     if (waiting.length >= MAX_WAITING_RESPONSES || socket.writableNeedDrain) return true;
     let bytes = 0;
     for (let i = 0; i < waiting.length; i++) bytes += waiting[i].outputSize;
@@ -221,9 +222,10 @@ class Connection {
   onStop(rest) {
     const { server, socket, request } = this;
     if (!request) {
-      this.held = rest;
-      socket._paused = true;
+      this.stopConsuming();
+      this.held = socket._paused = true;
       socket.pause();
+      if (!socket.readableEnded) socket.unshift(rest);
       return;
     }
     this.release();
@@ -234,13 +236,9 @@ class Connection {
     if (!server.emit(event, request, socket, rest)) socket.destroy();
   }
 
-  /** @param {Buffer} held */
-  catchUp(held) {
-    this.held = null;
-    this.heldMs = 0;
-    this.socket._paused = false;
+  catchUp() {
+    this.held = this.socket._paused = false;
     this.socket.resume();
-    this.parser.execute(held);
   }
 
   /**
@@ -289,8 +287,9 @@ class Connection {
       if (typeof socket.destroySoon === 'function') socket.destroySoon();
       else socket.end();
     } else if (this.waiting.length > 0) {
+      this.heldMs = 0;
       (this.response = /** @type {Response} */ (this.waiting.shift())).assignSocket(socket);
-      if (this.held !== null && !this.isBehind()) this.catchUp(this.held);
+      if (this.held && this.waiting.length === 0) this.catchUp();
     } else if (this.idleTimer === null || socket._idle) {
       this.awaitNextRequest();
     }
@@ -325,8 +324,11 @@ class Connection {
     this.socket.setTimeout(this.server.timeout || 0);
   }
 
-  get isIdle() {
-    return !this.parser.inMessage && (this.response === null || this.response._flushed);
+  /** A response that has been ended is still sent. */
+  closeIfIdle() {
+    if (this.parser.inMessage || this.waiting.length > 0) return;
+    if (this.response === null) this.socket.destroy();
+    else if (this.response.finished) this.response._last = true;
   }
 
   timedOut() {
@@ -359,7 +361,7 @@ class Connection {
 
   release() {
     this.parser.close();
-    this.handle = this.held = this.socket.parser = null;
+    this.handle = this.socket.parser = null;
     this.server._links.delete(this);
     if (this.idleTimer !== null) timers.clearTimeout(this.idleTimer);
     if (this.timeoutBorrowed) this.returnTimeout();

@@ -30,8 +30,13 @@ function setMaxIdleHTTPParsers(max) {
   validate.checkInteger(max, 'max', 1);
 }
 
+function setGlobalProxyFromEnv() {
+  throw require('../internal/errors').unsupported('http.setGlobalProxyFromEnv');
+}
+
 module.exports = defineLazy(
   {
+    setGlobalProxyFromEnv,
     METHODS,
     STATUS_CODES,
     createServer,

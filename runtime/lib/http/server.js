@@ -57,7 +57,7 @@ class Server extends net.Server {
   }
 
   closeIdleConnections() {
-    for (const link of this._links) if (link.isIdle) link.socket.destroy();
+    for (const link of this._links) link.closeIfIdle();
   }
 
   /**
@@ -109,8 +109,8 @@ function expireSlowRequests(server) {
   const headMs = server.headersTimeout || Infinity;
   const requestMs = server.requestTimeout || Infinity;
   for (const link of server._links) {
-    // Nothing is read from a connection that is held, so its end would never be noticed.
-    if (link.held !== null) link.heldMs += server.connectionsCheckingInterval;
+    // The end of a connection that is held would never be noticed, so it has to make progress.
+    if (link.held) link.heldMs += server.connectionsCheckingInterval;
     const ageMs = Math.max(link.parser.messageAgeMs, link.heldMs);
     if (link.parser.headAgeMs > headMs || ageMs > requestMs) {
       link.onError(nodeError(Error, 'ERR_HTTP_REQUEST_TIMEOUT', 'Request timeout'));

@@ -93,7 +93,8 @@ function setAlgorithms(context, { ciphers, ecdhCurve, sigalgs }) {
  * @param {import('../../bind/tls').Context} context
  * @param {Options} options
  */
-function setCredentials(context, { ca = chosenRoots, cert, key, pfx, crl, passphrase }) {
+function setCredentials(context, { ca: given, cert, key, pfx, crl, passphrase }) {
+  const ca = given || chosenRoots;
   /** @type {<T>(value: T | T[] | undefined) => T[]} */
   const each = (value) => (!value ? [] : Array.isArray(value) ? value : [value]);
   if (passphrase) validate.checkString(passphrase, 'options.passphrase');

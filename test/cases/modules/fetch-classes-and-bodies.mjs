@@ -14,6 +14,13 @@ for (const action of [
   () => Response.redirect('http://a/', 200), () => Response.json(undefined), () => new Response('a').formData(),
 ]) console.log(await fault(action));
 
+for (const Class of [Headers, FormData, URLSearchParams]) {
+  class Derived extends Class { *entries() { for (const key of this.keys()) yield key.toUpperCase(); } }
+  const derived = new Derived();
+  derived.append('a', '1');
+  console.log([...derived.entries()], [...derived.values()], [...derived]);
+}
+
 const request = new Request('http://a/b#c', { method: 'post', body: '\ufeff{"a":1}', redirect: 'manual' });
 const [clone, heir] = [request.clone(), new Request(request)];
 console.log(heir.method, heir.url, heir.redirect, [...heir.headers], request.bodyUsed, await clone.json(), (await heir.bytes()).length);

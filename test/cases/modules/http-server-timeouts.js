@@ -22,6 +22,8 @@ Promise.all([
   run('slow handler', {}, get('/never'), (server) => server.setTimeout(100)),
   run('timeout heard', {}, get('/never'), (server) => server.on('request', (req, res) => res.setTimeout(20, () => res.setHeader('connection', 'close').end('done')))),
   run('quota', {}, get('/') + get('/').replace('x', 'x\r\nConnection: close'), (server) => { server.maxRequestsPerSocket = 1; }),
+  run('closed after a reply', { keepAliveTimeout: 0 }, get('/never'), (server) =>
+    server.on('request', (req, res) => setImmediate(() => { res.end('done'); server.closeIdleConnections(); }))),
   run('all closed', {}, get('/never'), (server) => server.on('request', () => server.closeAllConnections())),
   run('idle closed', {}, get('/'), (server) => server.on('request', (req, res) => {
     req.on('end', () => res.on('close', () => server.closeIdleConnections()));

@@ -28,6 +28,7 @@ listen(server).then(async (address) => {
   const url = `https://127.0.0.1:${address.port}/`;
   console.log(await fetch(url).catch((error) => error.cause.code));
   tls.setDefaultCACertificates([ca]);
-  console.log(await (await fetch(url, { method: 'PUT', body: 'abc' })).text());
+  await call({ ca: null, agent: false });
+ console.log(await (await fetch(url, { method: 'PUT', body: 'abc' })).text());
   server.close();
 });
