@@ -98,6 +98,7 @@ static bool start_engine(void) {
   JSContext *ctx = rt_main_realm = rt_new_realm(engine);
   if (ctx == NULL)
     return false;
+  rt_watch_interrupts(engine);
   JSValue global = JS_GetGlobalObject(ctx);
   return rt_set(ctx, global, "global", global) == 0 && rt_add_timer_globals(ctx, global) == 0 &&
          rt_define_lazy_globals(ctx, global) == 0;

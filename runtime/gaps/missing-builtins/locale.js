@@ -7,6 +7,7 @@
 
 /** ASCII's other characters in Unicode's default order, which puts them before digits. */
 const SYMBOL_ORDER = '\t\n\v\f\r _-,;:!?.\'"()[]{}@*/\\&#%`^+<=>|~$';
+const PLAIN = /^[ a-zA-Z\d]*$/;
 const MARKS = /\p{M}/gu;
 
 /**
@@ -56,6 +57,10 @@ function letterKey(folded, numeric) {
  * @param {Intl.CollatorOptions} [options]
  */
 function localeCompare(self, other, locales, options) {
+  if (locales === undefined && options === undefined && PLAIN.test(`${self}${other}`)) {
+    // ASCII has these in the right order, but for putting capitals first.
+    return order(`${self}`.toLowerCase(), `${other}`.toLowerCase()) || order(`${other}`, `${self}`);
+  }
   checkSupported('localeCompare', locales, options, ['numeric', 'sensitivity', 'usage']);
   const a = `${self}`.normalize('NFD');
   const b = `${other}`.normalize('NFD');

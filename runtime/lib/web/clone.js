@@ -40,7 +40,7 @@ class Cloner {
 
   /** The copy, without anything that could lead back to it. @type {(value: any) => any} */
   begin(value) {
-    if (classOf(value) === PLAIN) {
+    if (classOf(value) === PLAIN || value === require('../../bind/process').env) {
       const tag = value[Symbol.toStringTag];
       if (tag === undefined) return {};
       if (UNCLONEABLE_TAG.test(tag)) throw cloneError('Cannot clone object of unsupported type.');

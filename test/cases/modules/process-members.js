@@ -2,7 +2,7 @@
 const attempt = (action) => { try { return action(); } catch (error) { return error.code ?? error.name; } };
 process.env.GYRE_CASE = 12;
 console.log(process.env.GYRE_CASE, 'GYRE_CASE' in process.env, { ...process.env }.GYRE_CASE, process.env[Symbol.iterator]);
-console.log(delete process.env.GYRE_CASE, process.env.GYRE_CASE, Object.prototype.toString.call(process));
+console.log(structuredClone(process.env).GYRE_CASE, delete process.env.GYRE_CASE, process.env.GYRE_CASE, Object.prototype.toString.call(process));
 process.env.TZ = 'UTC';
 const utc = new Date(0).getTimezoneOffset();
 process.env.TZ = 'Etc/GMT-7';
