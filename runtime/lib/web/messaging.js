@@ -19,7 +19,7 @@ class Inbox {
   closed = false;
   wakeup = new Wakeup(() => this.deliver());
 
-  /** @param {{ dispatchEvent(event: events.Event): boolean }} target */
+  /** @param {{ dispatchEvent(event: InstanceType<typeof events.Event>): boolean }} target */
   constructor(target) {
     this.target = target;
   }

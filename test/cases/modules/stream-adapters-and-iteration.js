@@ -13,7 +13,7 @@ const through = (source, ...pairs) => pairs.reduce((stream, pair) => stream.pipe
 
 showAsync(
   async () => { const iterator = Readable.from([1, 2, 3])[Symbol.asyncIterator](); return Promise.all([iterator.next(), iterator.next(), iterator.return(9), iterator.next()]); },
-  async () => { const stream = Readable.from([1, 2, 3]); for await (const item of stream.iterator({ destroyOnReturn: false })) break; return [stream.destroyed, await stream.toArray()]; },
+  async () => { const stream = Readable.from([1, 2, 3]); for await (const item of stream.iterator({ destroyOnReturn: false })) if (item === 1) break; return [stream.destroyed, await stream.toArray()]; },
   async () => { const order = []; const stream = idle(); stream.push('a'); stream[Symbol.asyncIterator]().next().then(() => order.push('chunk')); await null; return [...order]; },
   () => failing().toArray(), () => finished(idle().destroy()), async () => { const stream = idle(); stream.push(null); return finished(stream.destroy()); },
   async () => { const stream = sink([]).destroy().end(); return [stream.writableEnded, await new Promise((resolve) => stream.write('a', (error) => resolve(error.code)))]; },
