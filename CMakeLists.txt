@@ -7,36 +7,33 @@ set(GYRE_ORACLE_PREFIX "" CACHE PATH "Holds the Node and libuv that tests compar
 
 if(PROJECT_IS_TOP_LEVEL)
   if(NOT CMAKE_BUILD_TYPE)
-    # No build type defines NDEBUG here: invariants stay checked in production.
+    # Without a build type there is no NDEBUG: invariants stay checked in production.
     add_compile_options(-O2 -g)
   endif()
   set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
   set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
   set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+  # The command finds its files by fixed paths from its own.
+  set(CMAKE_INSTALL_LIBDIR lib)
+  set(CMAKE_INSTALL_BINDIR bin)
 endif()
 
 include(cmake/Compiler.cmake)
 add_subdirectory(src)
-add_library(gyre_loop ALIAS gyre_static)
-add_subdirectory(preload)
 
-if(GYRE_RUNTIME AND EXISTS ${PROJECT_SOURCE_DIR}/cli/CMakeLists.txt)
+if(GYRE_RUNTIME)
   include(cmake/Engine.cmake)
+  add_subdirectory(preload)
   add_subdirectory(runtime)
   add_subdirectory(cli)
 endif()
 
-if(EXISTS "${GYRE_ORACLE_PREFIX}/lib/libuv.so")
-  add_library(libuv SHARED IMPORTED)
-  # Only libuv's headers: the prefix also holds another OpenSSL, zlib and c-ares.
-  file(COPY ${GYRE_ORACLE_PREFIX}/include/uv.h ${GYRE_ORACLE_PREFIX}/include/uv
-       DESTINATION ${PROJECT_BINARY_DIR}/libuv/include)
-  file(COPY ${GYRE_ORACLE_PREFIX}/lib/libuv.so.1 DESTINATION ${PROJECT_BINARY_DIR}/libuv/lib
-       FOLLOW_SYMLINK_CHAIN)
-  set_target_properties(libuv PROPERTIES
-    IMPORTED_LOCATION ${PROJECT_BINARY_DIR}/libuv/lib/libuv.so.1
-    INTERFACE_INCLUDE_DIRECTORIES ${PROJECT_BINARY_DIR}/libuv/include)
+if(PROJECT_IS_TOP_LEVEL)
+  include(cmake/Install.cmake)
+endif()
 
+if(EXISTS "${GYRE_ORACLE_PREFIX}/lib/libuv.so")
+  include(cmake/Oracle.cmake)
   add_subdirectory(test)
   add_subdirectory(bench)
 endif()

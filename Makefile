@@ -8,7 +8,7 @@ CONFIGURE = cmake -G Ninja --log-level=WARNING -DQUICKJS_PREFIX="$(QUICKJS)"
 ORACLES = -DGYRE_ORACLE_PREFIX="$(CURDIR)/.deps/conda"
 NODE = .deps/conda/bin/node
 
-.PHONY: all run asan tsan test lint format bench clean
+.PHONY: all run asan tsan test coverage lint format bench soak install package clean
 
 all:
 	@scripts/setup build
@@ -32,6 +32,12 @@ test: all asan tsan
 	@cmake --build build --target tests
 	@scripts/test
 
+coverage:
+	@scripts/setup test
+	@$(CONFIGURE) -B build/coverage $(ORACLES) -DCMAKE_C_FLAGS=--coverage >/dev/null
+	@cmake --build build/coverage --target all tests
+	@scripts/line-coverage
+
 lint: all
 	@scripts/setup test lint
 	@scripts/lint
@@ -43,6 +49,17 @@ bench: all
 	@scripts/setup bench
 	@cmake --build build --target benchmarks
 	@$(NODE) bench/run.js $(WORKLOADS)
+
+soak: all
+	@scripts/setup bench
+	@$(NODE) bench/soak/run.js $(MINUTES)
+
+install: all
+	@cmake --install build --prefix "$(PREFIX)"
+
+package: all
+	@scripts/setup package
+	@cpack --config build/CPackConfig.cmake
 
 clean:
 	rm -rf build

@@ -12,13 +12,17 @@ target_compile_options(gyre_objects PRIVATE -fno-semantic-interposition -fno-plt
 target_link_libraries(gyre_objects PRIVATE gyre_warnings)
 
 add_library(gyre_shared SHARED $<TARGET_OBJECTS:gyre_objects>)
-set_target_properties(gyre_shared PROPERTIES OUTPUT_NAME gyre SOVERSION 1)
-target_include_directories(gyre_shared INTERFACE ${PROJECT_SOURCE_DIR}/include)
+set_target_properties(gyre_shared PROPERTIES OUTPUT_NAME gyre EXPORT_NAME gyre SOVERSION 1)
+set(headers $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:include/gyre>)
+target_include_directories(gyre_shared INTERFACE ${headers})
 target_link_libraries(gyre_shared PRIVATE ${URING_ARCHIVE})
 target_link_options(gyre_shared PRIVATE LINKER:-Bsymbolic-functions,--exclude-libs,ALL)
 
 add_library(gyre_static STATIC $<TARGET_OBJECTS:gyre_objects>)
 set_target_properties(gyre_static PROPERTIES
-  OUTPUT_NAME gyre ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
-target_include_directories(gyre_static INTERFACE ${PROJECT_SOURCE_DIR}/include)
-target_link_libraries(gyre_static INTERFACE ${URING_ARCHIVE})
+  OUTPUT_NAME gyre EXPORT_NAME static ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+target_include_directories(gyre_static INTERFACE ${headers})
+target_link_libraries(gyre_static INTERFACE $<BUILD_INTERFACE:${URING_ARCHIVE}> $<INSTALL_INTERFACE:uring>)
+
+add_library(gyre::gyre ALIAS gyre_shared)
+add_library(gyre::static ALIAS gyre_static)

@@ -173,8 +173,9 @@ test('Ctrl-C reports what was found', async (t) => {
     'app.js': `require('fs').appendFileSync('runs', '.'); require(${JSON.stringify(flaky)});`,
   });
   const child = start([gyre, 'explore', '--time', '50s', 'app.js'], { cwd });
-  while (!fs.existsSync(path.join(cwd, 'runs')) || fs.statSync(path.join(cwd, 'runs')).size < 5)
-    await sleep(5);
+  const hasRunEnough = () =>
+    fs.statSync(path.join(cwd, 'runs'), { throwIfNoEntry: false })?.size >= 5;
+  for (let tries = 0; tries < 2000 && !hasRunEnough(); tries++) await sleep(5);
   child.kill('SIGINT');
   const { stdout, code } = await child.result;
   assert.match(stdout, /failed \(stopped by a signal\)[^]*gyre replay /);

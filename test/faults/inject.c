@@ -152,7 +152,7 @@ static _Noreturn void attempt(bool (*scenario)(void), long calls) {
   if (blocks != 0 || leaked != 0)
     test_fail(__FILE__, __LINE__, "%ld blocks and %d descriptors leaked after %s", blocks, leaked,
               name);
-  _exit(struck != NULL ? 0 : EXIT_NO_FAULT);
+  exit(struck != NULL ? 0 : EXIT_NO_FAULT);
 }
 
 void inject_every_fault(bool (*scenario)(void)) {

@@ -131,7 +131,7 @@ async function runTraced(target, options) {
   return {
     records,
     output,
-    report: report ?? buildReport(loopsOf(records)),
+    report: report ?? buildReport(loopsOf(records), undefined, ending.signal),
     ending: timedEnd ? { code: 0, signal: null } : ending,
   };
 }

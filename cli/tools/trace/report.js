@@ -17,8 +17,9 @@ const toMs = (microseconds) => Math.round(microseconds) / 1000;
 /**
  * @param {import('../record/file').RecordFile[]} records
  * @param {{ atUs: number, pids: number[] }} [stop] When the user stopped the program, and what was running.
+ * @param {string | null} [killedBy] The signal that ended it otherwise.
  */
-function buildReport(records, stop) {
+function buildReport(records, stop, killedBy) {
   const { startedUs, stallUs } = records[0];
   const all = records.map((record) =>
     gatherEvidence(record, stop?.pids.includes(record.pid) ? stop.atUs : undefined),
@@ -59,6 +60,7 @@ function buildReport(records, stop) {
     durationMs: toMs(greatest(all, ({ endUs }) => endUs).endUs - startedUs),
     thresholdMs: toMs(stallUs),
     processes: records.length,
+    killedBy: killedBy ?? undefined,
     turns: sum(loops.map(({ turns }) => turns)),
     busyShare: busyUs / (busyUs + sum(loops.map(({ waitingUs }) => waitingUs))) || 0,
     droppedEvents: sum(all.map(({ status }) => status.droppedEvents)),
@@ -81,6 +83,7 @@ function headline({
   turns,
   processes,
   alive,
+  killedBy,
   droppedEvents,
   droppedNames,
 }) {
@@ -88,10 +91,11 @@ function headline({
   if (processes > 1) facts.push(`${processes} processes`);
   if (droppedEvents > 0) facts.push(`${counted(droppedEvents, 'older event')} dropped`);
   if (droppedNames > 0) facts.push(`${counted(droppedNames, 'name')} dropped`);
+  const state = killedBy ? `Killed by ${killedBy}` : alive.length > 0 ? 'Still running' : 'Healthy';
   const verdict =
     findings.length > 0
       ? counted(findings.length, 'finding')
-      : `${alive.length > 0 ? 'Still running' : 'Healthy'}: nothing was held up for ${duration(thresholdMs * 1000)}`;
+      : `${state}: nothing was held up for ${duration(thresholdMs * 1000)}`;
   return `${verdict} in ${duration(durationMs * 1000)} (${facts.join(', ')}).`;
 }
 

@@ -1,0 +1,26 @@
+# Installs the licences of everything that is compiled into the gyre command.
+set(licenses share/doc/gyre/licenses)
+
+file(READ ${PROJECT_SOURCE_DIR}/package-lock.json lock)
+string(JSON packages GET "${lock}" packages)
+string(JSON count LENGTH "${packages}")
+math(EXPR last "${count} - 1")
+foreach(index RANGE 1 ${last})
+  string(JSON folder MEMBER "${packages}" ${index})
+  string(JSON is_for_development ERROR_VARIABLE absent GET "${packages}" ${folder} dev)
+  if(NOT is_for_development)
+    file(GLOB texts ${PROJECT_SOURCE_DIR}/${folder}/[Ll][Ii][Cc][Ee][Nn]*)
+    string(REPLACE node_modules/ "" name ${folder})
+    install(FILES ${texts} DESTINATION ${licenses}/${name})
+  endif()
+endforeach()
+
+foreach(package libbrotli-dev libc-ares-dev liburing-dev libzstd-dev node-llhttp zlib1g-dev)
+  install(FILES /usr/share/doc/${package}/copyright DESTINATION ${licenses}/${package} OPTIONAL)
+endforeach()
+
+# QuickJS carries its licence at the top of its header.
+file(READ ${quickjs_headers}/quickjs.h header LIMIT 4096)
+string(REGEX MATCH "QuickJS.*THE SOFTWARE\\.\n" text "${header}")
+file(WRITE ${PROJECT_BINARY_DIR}/licenses/quickjs/LICENSE " * ${text}")
+install(DIRECTORY ${PROJECT_BINARY_DIR}/licenses/quickjs DESTINATION ${licenses})
