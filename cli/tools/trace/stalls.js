@@ -146,7 +146,7 @@ function explainStall(evidence, stall) {
   if (
     stall.amount !== undefined &&
     !(Number(stall.flags) & EVENT_FLAG.slept) &&
-    stall.amount < evidence.record.stallUs / 2
+    stall.amount < evidence.record.stallUs / 5
   ) {
     const summary = `The loop stood for ${duration(stall.durationUs)}, mostly waiting for a CPU: the machine was busy`;
     return { ...base, cause: 'machine', summary, details: late, culprit: [] };

@@ -42,10 +42,12 @@ static gy_event event_of(const gyre_task *task, gy_event_type type) {
 
 void gyre_record_scheduled(const gyre_task *task) {
   gy_recorder *recorder = gy_this_recorder();
+  if (recorder == NULL)
+    return;
+  gy_record_output(recorder);
   gy_event event = event_of(task, GY_EVENT_SCHEDULED);
   event.start_us = gy_record_now_us();
-  if (recorder != NULL)
-    gy_record_event(recorder, &event);
+  gy_record_event(recorder, &event);
 }
 
 void gyre_record_enter(const gyre_task *task) {
