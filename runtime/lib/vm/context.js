@@ -52,7 +52,9 @@ class Context {
     this.#forwarded.add(key);
     Reflect.defineProperty(this.global, key, {
       get: () => (sandbox[key] === sandbox ? this.global : sandbox[key]),
-      set: (value) => void Reflect.set(sandbox, key, value),
+      set(value) {
+        Reflect.set(sandbox, key, value);
+      },
       enumerable: Object.prototype.propertyIsEnumerable.call(sandbox, key),
       configurable: true,
     });
