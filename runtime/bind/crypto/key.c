@@ -71,8 +71,11 @@ static JSValue decode_key(JSContext *ctx, JSValueConst unused, int argc, JSValue
     return JS_EXCEPTION;
   EVP_PKEY *key = NULL;
   BIO *source = libcrypto.BIO_new_mem_buf(data.data, data.length);
-  if (source != NULL && selection == EVP_PKEY_KEYPAIR && strcmp(format.text, "pem") == 0) {
-    /* This skips the certificates and parameters that often come first in a file. */
+  bool empty_passphrase = passphrase.data != NULL && passphrase.length == 0;
+  if (source != NULL && selection == EVP_PKEY_KEYPAIR && strcmp(format.text, "pem") == 0 &&
+      !empty_passphrase) {
+    /* This skips the certificates and parameters that often come first in a file, but takes an
+     * empty passphrase for none. */
     key = libcrypto.PEM_read_bio_PrivateKey(source, NULL, give_passphrase, &passphrase);
   } else if (source != NULL) {
     OSSL_DECODER_CTX *decoder = libcrypto.OSSL_DECODER_CTX_new_for_pkey(

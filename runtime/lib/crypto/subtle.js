@@ -128,6 +128,12 @@ async function derive(algorithm, key, bits) {
   const { name, hash, salt, info, iterations } = algorithm;
   if (key.type === 'private') {
     const keys = { privateKey: key, publicKey: KeyObject.from(algorithm.public) };
+    const [own, peer] = [factsOf(key), factsOf(algorithm.public)];
+    if (peer.type !== 'public')
+      throw refusal('InvalidAccess', 'algorithm.public must be a public key');
+    if (peer.algorithm.name !== name) throw refusal('InvalidAccess', 'key algorithm mismatch');
+    if (peer.algorithm.namedCurve !== own.algorithm.namedCurve)
+      throw refusal('InvalidAccess', 'Named curve mismatch');
     const secret = await onPool((done) => require('./agreement').diffieHellman(keys, done));
     if (bits !== null && bits > secret.length * 8)
       throw refusal('Operation', 'derived bit length is too small');

@@ -35,7 +35,7 @@ showAsync(
   () => [hex(crypto.sign(null, bytes(1), edwards)), edwards.export({ format: 'jwk' }), pem(crypto.createPublicKey(edwards)), edwards.asymmetricKeyDetails, rsa.publicKey.asymmetricKeyDetails, ec.privateKey.asymmetricKeyDetails, ec.publicKey],
   ...[rsa, ec, { privateKey: edwards, publicKey: crypto.createPublicKey(edwards) }].map(({ privateKey, publicKey }) => () => [
     privateKey.asymmetricKeyType, Object.keys(privateKey.export({ format: 'jwk' })).sort().join(),
-    ...[{ key: privateKey.export({ format: 'jwk' }), format: 'jwk' }, pem(privateKey), { key: pem(privateKey, { cipher: 'aes-128-cbc', passphrase: 'p' }), passphrase: 'p' }].map((form) => crypto.createPrivateKey(form).equals(privateKey)),
+    ...[{ key: privateKey.export({ format: 'jwk' }), format: 'jwk' }, pem(privateKey), { key: pem(privateKey, { cipher: 'aes-128-cbc', passphrase: 'p' }), passphrase: 'p' }, { key: pem(privateKey, { cipher: 'aes-128-cbc', passphrase: '' }), passphrase: '' }].map((form) => crypto.createPrivateKey(form).equals(privateKey)),
     ...[{ key: publicKey.export({ format: 'jwk' }), format: 'jwk' }, pem(publicKey), pem(privateKey), { key: pem(publicKey, { format: 'der' }), format: 'der', type: 'spki' }].map((form) => crypto.createPublicKey(form).equals(publicKey)),
   ]),
   () => [pem(rsa.privateKey, { type: 'pkcs1' }), pem(rsa.publicKey, { type: 'pkcs1' }), pem(ec.privateKey, { type: 'sec1' })].map((text) => `${text.split('\n')[0]} ${crypto.createPublicKey(text).asymmetricKeyType}`),

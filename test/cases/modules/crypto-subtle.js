@@ -31,6 +31,7 @@ showAsync(
     return hex(await subtle.deriveBits({ ...algorithm, public: sent }, a.privateKey, 128)) === hex(await subtle.deriveBits({ ...algorithm, public: a.publicKey }, b.privateKey, 128));
   }),
   ...[
+    async () => { const { privateKey } = await subtle.generateKey('X25519', false, ['deriveBits']); return subtle.deriveBits({ name: 'X25519', public: privateKey }, privateKey, 8); },
     () => subtle.digest('MD5', bytes(1)), () => subtle.digest('SHA-1', 'text'), () => raw('AES-GCM', ['sign']), () => raw('AES-GCM', []), () => subtle.importKey('raw', bytes(3), 'AES-GCM', true, ['encrypt']), () => subtle.importKey('spki', bytes(3), 'Ed25519', true, []),
     async () => subtle.exportKey('raw', await raw('AES-GCM', ['encrypt'])), async () => subtle.decrypt({ name: 'AES-GCM', iv: bytes(12) }, await raw('AES-GCM', ['encrypt']), bytes(20)), async () => subtle.decrypt({ name: 'AES-GCM', iv: bytes(12) }, await raw('AES-GCM', ['decrypt']), bytes(20)),
   ].map(nameOf),
