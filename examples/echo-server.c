@@ -38,9 +38,10 @@ static void on_read(uv_stream_t *stream, ssize_t nread, const uv_buf_t *buf) {
 }
 
 static void on_connection(uv_stream_t *server, int status) {
-  uv_stream_t *client = malloc(sizeof(connection));
-  if (client == NULL)
+  connection *accepted = malloc(sizeof *accepted);
+  if (accepted == NULL)
     abort();
+  uv_stream_t *client = (uv_stream_t *)&accepted->tcp;
   uv_tcp_init(server->loop, (uv_tcp_t *)client);
   if (uv_accept(server, client) != 0 || uv_read_start(client, lend_buffer, on_read) != 0)
     uv_close((uv_handle_t *)client, release);

@@ -19,7 +19,7 @@
     static __typeof__(name) *_Atomic real;                                                         \
     if (real == NULL)                                                                              \
       real = (__typeof__(name) *)dlsym(RTLD_NEXT, #name);                                          \
-    real;                                                                                          \
+    (__typeof__(name) *)real;                                                                      \
   })
 
 enum {

@@ -3,7 +3,13 @@
 #include <assert.h>
 #include <string.h>
 
-enum { FUNCTION_ALIGNMENT = 16, INT3 = 0xcc, NOP = 0x90, OPERAND_PREFIX = 0x66, CS_PREFIX = 0x2e };
+enum {
+  FUNCTION_ALIGNMENT = 16,
+  INT3 = 0xcc,
+  NOP = 0x90,
+  OPERAND_PREFIX = 0x66,
+  CS_PREFIX = 0x2e
+};
 
 // The length of the filler instruction at `code`, or 0 if it is anything else.
 static size_t filler_length(const uint8_t *code, size_t available) {

@@ -12,7 +12,9 @@
 #define PATCH_IS_SUPPORTED false
 #endif
 
-enum { PATCH_BYTES = 14 };
+enum {
+  PATCH_BYTES = 14
+};
 
 // Whether a jump fits in this function and the padding that follows it.
 bool patch_fits(const uint8_t *function, size_t size_bytes);

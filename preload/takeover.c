@@ -12,7 +12,10 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-enum { EXIT_CANNOT_RUN = 126, MAX_ENTRY_POINTS = 512 };
+enum {
+  EXIT_CANNOT_RUN = 126,
+  MAX_ENTRY_POINTS = 512
+};
 
 typedef struct {
   const char *name;
@@ -59,7 +62,8 @@ static void list_entry_points(foreign_libuv *libuv, void *gyre) {
     if (libuv->count == MAX_ENTRY_POINTS)
       refuse(libuv, "it has more than %d functions", MAX_ENTRY_POINTS);
     uint8_t *theirs = (uint8_t *)(object->base + symbol->st_value);
-    libuv->entries[libuv->count++] = (entry_point){name, theirs, symbol->st_size, dlsym(gyre, name)};
+    libuv->entries[libuv->count++] =
+        (entry_point){name, theirs, symbol->st_size, dlsym(gyre, name)};
   }
   qsort(libuv->entries, libuv->count, sizeof *libuv->entries, compare_addresses);
 }

@@ -13,7 +13,8 @@ static bool embeds_libuv(const loaded_object *object) {
   for (size_t i = 0; i < object->segment_count; i++) {
     const elf_segment *segment = &object->segments[i];
     bool is_constant = segment->p_type == PT_LOAD && (segment->p_flags & (PF_R | PF_W)) == PF_R;
-    if (is_constant && holds_libuv((const void *)(object->base + segment->p_vaddr), segment->p_filesz))
+    if (is_constant &&
+        holds_libuv((const void *)(object->base + segment->p_vaddr), segment->p_filesz))
       return true;
   }
   return false;

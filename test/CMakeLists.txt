@@ -20,7 +20,10 @@ file(STRINGS faults/inject.c wrapped REGEX "^WRAP")
 list(TRANSFORM wrapped REPLACE "^[A-Z_]+\\(([a-z0-9_]+),.*" "LINKER:--wrap=\\1")
 target_link_options(fault-tests PRIVATE ${wrapped} LINKER:--wrap=epoll_ctl)
 
+add_test_program(echo-server gyre_shared ../examples/echo-server.c)
+
 if(NOT GYRE_SANITIZE)
+  add_test_program(stall libuv cli/fixtures/stall.c)
   add_test_program(lib-tests-libuv libuv ${library_tests})
   find_library(LIBUV_ARCHIVE NAMES libuv_a.a libuv.a)
   if(LIBUV_ARCHIVE)

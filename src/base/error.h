@@ -9,9 +9,9 @@
 
 // The code of the call that has just failed.
 static inline int gy_last_error(void) {
-  int error = errno;
-  assert(error > 0);
-  return -error;
+  int error = -errno;
+  assert(error < 0);
+  return error;
 }
 
 // The result of a call that fails by returning -1, or its code.

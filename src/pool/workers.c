@@ -80,7 +80,7 @@ static gy_job *next_job(bool for_spare) {
   return older(older(file, lookup), first_of(GY_JOB_COMPUTE));
 }
 
-static void work(void *self);
+static void work(void *argument);
 
 static int start_worker(void) {
   worker *new_worker = &pool.workers[pool.started];

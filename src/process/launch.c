@@ -1,5 +1,6 @@
 // vfork() takes the same time however large the parent is. Its child runs in the parent's memory
 // until it executes the program, so it only makes system calls and writes to its own stack.
+// posix_spawn() could neither change the user nor search the child's own PATH.
 #include "process/launch.h"
 
 #include <grp.h>
@@ -127,7 +128,7 @@ static int start_child(const uv_process_options_t *options, gy_stdio *stdio, int
   sigfillset(&all);
   pthread_sigmask(SIG_SETMASK, &all, &saved);
   // Another user's process must never share our memory.
-  // NOLINTNEXTLINE(clang-analyzer-security.insecureAPI.vfork): posix_spawn cannot do all of this
+  // NOLINTNEXTLINE(clang-analyzer-security.insecureAPI.vfork,clang-analyzer-unix.Vfork)
   pid_t pid = changes_identity(options) ? fork() : vfork();
   if (pid == 0)
     run_child(options, stdio, count, report_fd); // NOLINT(clang-analyzer-unix.Vfork)

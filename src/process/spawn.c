@@ -34,16 +34,16 @@ static pid_t peek_at_ended(void) {
 // Asks after `pid`, or after every child if that is 0. Returns whether any had ended.
 static bool reap(children *part, pid_t pid, gy_list *ended) {
   bool found = false;
-  for (gy_list *next, *link = part->running.next; link != &part->running; link = next) {
-    next = link->next;
+  gy_list unasked;
+  gy_list_take(&unasked, &part->running);
+  for (gy_list *link; !(found && pid != 0) && (link = gy_list_shift(&unasked)) != NULL;) {
     uv_process_t *process = process_at(link);
-    if ((pid == 0 || pid == process->pid) &&
-        GY_RETRY(waitpid(process->pid, &process->wait_status, WNOHANG)) > 0) {
-      gy_list_remove(link);
-      gy_list_append(ended, link);
-      found = true;
-    }
+    bool has_ended = (pid == 0 || pid == process->pid) &&
+                     GY_RETRY(waitpid(process->pid, &process->wait_status, WNOHANG)) > 0;
+    gy_list_append(has_ended ? ended : &part->running, link);
+    found |= has_ended;
   }
+  gy_list_append_all(&part->running, &unasked);
   return found;
 }
 

@@ -5,7 +5,17 @@ const fs = require('node:fs');
 const path = require('node:path');
 const { test } = require('node:test');
 const { setTimeout: sleep } = require('node:timers/promises');
-const { root, gyre, node, engines, run, start, scratch, succeed } = require('../support/programs');
+const {
+  root,
+  build,
+  gyre,
+  node,
+  engines,
+  run,
+  start,
+  scratch,
+  succeed,
+} = require('../support/programs');
 
 const cases = path.join(root, 'test/cases/diagnose');
 const SPIN = 'function spin(ms) { for (const end = Date.now() + ms; Date.now() < end; ); }';
@@ -62,7 +72,7 @@ for (const { title, target } of engines) {
     assert.ok(!blamed.includes('probe'));
   });
 
-  test(`what keeps a process alive at Ctrl-C, on ${title}`, async (t) => {
+  test(`what keeps a process alive at Ctrl-C, on ${title}`, async () => {
     const child = start([gyre, 'trace', ...target, 'wont-exit.js'], { cwd: cases });
     await once(child.stdout, 'data');
     await sleep(1000);
@@ -148,7 +158,7 @@ for (const { title, target } of engines) {
 
 test('a stall in a C program is told by symbol', async (t) => {
   const cwd = scratch(t);
-  await succeed(['cc', '-O1', path.join(__dirname, 'fixtures/stall.c'), '-luv'], { cwd });
+  fs.copyFileSync(path.join(build, 'test/stall'), path.join(cwd, 'a.out'));
   const { tells, code } = await trace(t, ['--fail-on-stall', '100ms', '--', './a.out'], { cwd });
   tells(
     /one timers-phase callback.*blocked in a system call[^]*rebuild_index[^]*timer heartbeat \d+ ms late/,
