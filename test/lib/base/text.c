@@ -43,7 +43,7 @@ TEST(fuzzed_addresses_parse_as_in_the_c_library) {
     CHECK_EQ(parses, inet_pton(family, text, theirs));
     if (parses)
       CHECK_OK(uv_inet_ntop(family, ours, again, sizeof again) ||
-               uv_inet_pton(family, again, ours) || memcmp(ours, theirs, 16));
+               uv_inet_pton(family, again, ours) || memcmp(ours, theirs, 16) != 0);
     valid += parses;
   }
   CHECK(valid > 1000);

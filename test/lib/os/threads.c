@@ -86,7 +86,7 @@ TEST(a_thread_has_a_name_a_priority_and_processors) {
   mask[cpu] = true;
   CHECK_OK(uv_thread_setaffinity(&self, mask, old, sizeof mask));
   CHECK(old[cpu] && uv_available_parallelism() == 1);
-  CHECK_OK(uv_thread_getaffinity(&self, old, sizeof old) || memcmp(mask, old, sizeof mask));
+  CHECK_OK(uv_thread_getaffinity(&self, old, sizeof old) || memcmp(mask, old, sizeof mask) != 0);
   CHECK_EQ(uv_thread_setpriority(self, 9), UV_EINVAL);
   if (uv_thread_setpriority(self, UV_THREAD_PRIORITY_LOWEST) == 0) {
     CHECK_OK(uv_thread_getpriority(self, &priority));
