@@ -13,7 +13,7 @@
 enum {
   MAX_LISTED_TIMERS = 64,
   MAX_FRAMES = 20,
-  MICROTASKS_PER_SAMPLE = 64,
+  TASKS_PER_SAMPLE = 64,
   MAX_STACK_BYTES = 2048,
 };
 
@@ -75,6 +75,11 @@ static uint32_t on_scheduled(JSContext *ctx, rt_queue queue, JSValueConst functi
   // The scheduler may let time pass here, as it may where Node reads the clock for a new timer.
   if (is_scheduled && queue == RT_QUEUE_TIMER)
     uv_update_time(rt_loop());
+  // In a chain of short ticks the engine's interrupts may all fall between two functions.
+  static unsigned ticks;
+  if (queue == RT_QUEUE_TICK && ++ticks % TASKS_PER_SAMPLE == 0 && gyre_is_recording() &&
+      gyre_record_wants_sample())
+    gyre_record_sample(current_stack());
   if (!gyre_is_recording() || (!wants_detail && queue != RT_QUEUE_TIMER))
     return 0;
   gyre_text origin = stack_of(reaction);
@@ -96,8 +101,8 @@ static void on_enter(JSContext *ctx, rt_queue queue, JSValueConst function, uint
   bool is_recorded = depth < 64 && (wants_detail || (!is_checkpoint && queue != RT_QUEUE_BINDING));
   if (depth++ < 64)
     recorded_runs = recorded_runs << 1 | is_recorded;
-  // In a chain of awaits the engine's interrupts may all fall between two functions.
-  if (queue == RT_QUEUE_MICROTASK && counts[queue] % MICROTASKS_PER_SAMPLE == 0 &&
+  // As for ticks, but a reaction's own frame tells more than its scheduler's.
+  if (queue == RT_QUEUE_MICROTASK && counts[queue] % TASKS_PER_SAMPLE == 0 &&
       gyre_record_wants_sample())
     gyre_record_sample(stack_of(function));
   if (is_recorded)
