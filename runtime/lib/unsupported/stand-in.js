@@ -8,7 +8,7 @@ function refusing(feature) {
   function refuse() {
     throw require('../internal/errors').unsupported(feature);
   }
-  // scripts/coverage does not count what has this mark.
+  // scripts/api-coverage does not count what has this mark.
   Object.defineProperty(refuse, Symbol.for('gyre.unsupported'), { value: true });
   return Object.defineProperty(refuse, 'name', { value: feature.replace(/.*\./, '') });
 }
