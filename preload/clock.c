@@ -2,8 +2,11 @@
 // scheduler starts it, and in programs that have no loop, everything passes straight through.
 #include <dlfcn.h>
 #include <errno.h>
+#include <linux/futex.h>
+#include <stdarg.h>
 #include <stdatomic.h>
 #include <sys/param.h>
+#include <sys/syscall.h>
 #include <sys/time.h>
 #include <time.h>
 #include <unistd.h>
@@ -30,6 +33,7 @@ enum {
 };
 
 static _Thread_local bool is_main_thread;
+static bool is_wall_flowing;
 static _Atomic int64_t skipped_ns;
 static int64_t now_ns, wall_offset_ns, last_reading_ns, readings;
 
@@ -56,7 +60,8 @@ static void let_time_flow(void) {
   is_main_thread = false;
 }
 
-static void start(void) {
+static void start(bool skips_waits) {
+  is_wall_flowing = !skips_waits;
   // From a whole millisecond, so that every run rounds alike.
   now_ns = roundup(real_ns(CLOCK_MONOTONIC), GY_NS_PER_MS);
   wall_offset_ns = roundup(real_ns(CLOCK_REALTIME), GY_NS_PER_MS) - now_ns;
@@ -92,8 +97,9 @@ static bool is_virtual(clockid_t clock) {
 }
 
 static int64_t peek_ns(clockid_t clock) {
-  return is_main_thread ? now_ns + (is_wall(clock) ? wall_offset_ns : 0)
-                        : real_ns(clock) + skipped_ns;
+  if (!is_main_thread || (is_wall(clock) && is_wall_flowing))
+    return real_ns(clock) + skipped_ns;
+  return now_ns + (is_wall(clock) ? wall_offset_ns : 0);
 }
 
 static int64_t read_ns(clockid_t clock) {
@@ -145,6 +151,36 @@ EXPORTED int pthread_cond_timedwait(pthread_cond_t *cond, pthread_mutex_t *mutex
   bool is_by_wall = ns_of(abstime) > real_ns(CLOCK_REALTIME) / 2;
   return pthread_cond_clockwait(cond, mutex, is_by_wall ? CLOCK_REALTIME : CLOCK_MONOTONIC,
                                 abstime);
+}
+
+static long wait_on_futex(long address, int operation, long value, const struct timespec *limit,
+                          long mask) {
+  clockid_t clock = operation & FUTEX_CLOCK_REALTIME ? CLOCK_REALTIME : CLOCK_MONOTONIC;
+  bool is_absolute = (operation & FUTEX_CMD_MASK) == FUTEX_WAIT_BITSET;
+  int64_t asked_ns = ns_of(limit) - (is_absolute ? peek_ns(clock) : 0),
+          began_ns = real_ns(CLOCK_MONOTONIC);
+  struct timespec deadline = gy_timespec_from_ns(real_ns(clock) + MAX(asked_ns, 0));
+  long result = REAL(syscall)(SYS_futex, address, operation, value, is_absolute ? &deadline : limit,
+                              0L, mask);
+  count_sleep(asked_ns, began_ns);
+  return result;
+}
+
+// Abseil, and so V8's Atomics.wait(), goes straight to the futex. Like the C library's own, this
+// takes six arguments however many were passed.
+EXPORTED __attribute__((no_sanitize("address"))) long syscall(long sysno, ...) {
+  va_list list;
+  va_start(list, sysno);
+  long first = va_arg(list, long), second = va_arg(list, long), third = va_arg(list, long);
+  const struct timespec *fourth = va_arg(list, const struct timespec *);
+  long fifth = va_arg(list, long), sixth = va_arg(list, long);
+  va_end(list);
+  int command = (int)second & FUTEX_CMD_MASK;
+  bool is_timed_wait = sysno == SYS_futex && fourth != NULL &&
+                       (command == FUTEX_WAIT || command == FUTEX_WAIT_BITSET);
+  if (is_timed_wait && (is_main_thread || skipped_ns != 0))
+    return wait_on_futex(first, (int)second, third, fourth, sixth);
+  return REAL(syscall)(sysno, first, second, third, fourth, fifth, sixth);
 }
 
 EXPORTED int clock_nanosleep(clockid_t clock_id, int flags, const struct timespec *req,

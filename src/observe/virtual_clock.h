@@ -12,7 +12,7 @@
 
 typedef struct {
   // These four are for the main thread.
-  void (*start)(void);
+  void (*start)(bool skips_waits); // if not, the wall clock keeps flowing, as file times do
   void (*advance)(uint64_t duration_ns);
   void (*begin_turn)(void);
   void (*note_programs_reading)(void);

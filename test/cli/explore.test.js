@@ -78,6 +78,79 @@ for (const { title, target } of engines) {
   });
 }
 
+const SAFE = {
+  'one pool thread finishes its jobs in order': `const order = [];
+    for (const n of [1, 2, 3]) fs.stat('.', () => order.push(n) === 3 && assert.equal(order.join(), '1,2,3'));`,
+  'a child does not outrun its parent': `const child = spawn(process.execPath, ['-e', 'setTimeout(() => {}, 60000)']);
+    setTimeout(() => child.kill(), 150);
+    child.on('exit', (code, signal) => assert.equal(signal, 'SIGTERM'));`,
+  "a child's time passes for its parent too": `const began = performance.now();
+    spawn('sleep', ['0.05']).on('exit', () => assert.ok(performance.now() - began >= 50));
+    for (let i = 0; i < 1e6; i++);`,
+  'a connection is accepted in the turn in which it is made': `const net = require('net');
+    let accepted = 0;
+    const server = net.createServer((peer) => peer.destroy(void accepted++)).listen(0, '127.0.0.1', () => {
+      const client = net.connect(server.address().port, '127.0.0.1', () => setImmediate(() => {
+        assert.equal(accepted, 1);
+        client.destroy();
+        server.close();
+      }));
+    });`,
+};
+for (const [title, source] of Object.entries(SAFE)) {
+  test(title, async (t) => {
+    const cwd = scratch(t, {
+      'app.js': `const fs = require('fs'), assert = require('assert'), { spawn } = require('child_process'); ${source}`,
+    });
+    const runs = source.includes('spawn') ? '3' : '40';
+    const env = { UV_THREADPOOL_SIZE: '1' };
+    const { code, stdout } = await explore(cwd, ['--runs', runs, 'app.js'], { env });
+    assert.equal(code, 0, stdout);
+  });
+}
+
+test("no wait is skipped while the engine's own threads work", async (t) => {
+  const cwd = scratch(t, {
+    'app.js': `setTimeout(() => process.exit(1), 60000);
+      const server = require('http').createServer((request, response) => response.end());
+      server.listen(0, '127.0.0.1', async () => {
+        await WebAssembly.compile(new Uint8Array([0, 97, 115, 109, 1, 0, 0, 0]));
+        await fetch('http://127.0.0.1:' + server.address().port);
+        process.exit(0);
+      });`,
+  });
+  const { code, stdout } = await explore(cwd, ['--runs', '5', '--', node, 'app.js']);
+  assert.equal(code, 0, stdout);
+});
+
+test('with --real-time, file times agree with the clock', async (t) => {
+  const cwd = scratch(t, {
+    'app.js': `const fs = require('fs');
+      setTimeout(() => {
+        for (let i = 0; i < 1e6; i++);
+        fs.writeFileSync('file', '');
+        console.log(fs.statSync('file').mtimeMs < Date.now() + 1);
+      }, 20);`,
+  });
+  const { outcomes } = await explore(cwd, ['--real-time', '--runs', '3', 'app.js']);
+  assert.deepEqual(
+    outcomes.map(({ stdout }) => stdout),
+    ['true\n'],
+  );
+});
+
+test('an event that is still held when the program ends is told and replayed', async (t) => {
+  const cwd = scratch(t, {
+    'app.js': `const fs = require('fs');
+      let isDone = false;
+      fs.stat('.', () => (isDone = true));
+      setTimeout(() => process.exit(isDone ? 0 : 1), 50);`,
+  });
+  const { stdout, outcomes } = await explore(cwd, ['--first', 'app.js']);
+  assert.match(stdout, /app.js:3\n *is still to come when the program ends[^]*failed 3 of 3/);
+  assert.equal((await run([gyre, 'replay', outcomes[0].schedule, 'app.js'], { cwd })).code, 1);
+});
+
 test('exploring the order cases raises no false alarm', async (t) => {
   const folder = path.join(root, 'test/cases/order');
   const out = scratch(t);

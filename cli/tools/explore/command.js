@@ -148,6 +148,7 @@ async function runSearch(runner, options) {
     randomRuns: search.randomRuns,
     notVaried: [...notVaried],
     ...settings,
+    shard: options.shard,
     stoppedBy,
   };
   return { summary, outcomes: [...outcomes.values()] };
@@ -175,7 +176,7 @@ async function explainFailure(runner, outcome, outputVaries) {
       note: sentences[index]?.replaceAll('\n', ' '),
     })),
   };
-  outcome.shrunk = { from, repeats, attempts, sentences, reasons };
+  outcome.shrunk = { from, repeats, attempts: runner.isStopped ? 0 : attempts, sentences, reasons };
 }
 
 /** Never replaces a schedule that an earlier search left. @param {string} folder @param {Outcome[]} outcomes */
@@ -218,12 +219,16 @@ async function explore(args) {
   );
   const failures = outcomes.filter(hasFailed).slice(0, FAILURES_SHRUNK);
   for (const failure of failures) {
+    if (process.stderr.isTTY) process.stderr.write('\r\x1b[Kshrinking a failure');
     // Ports and temporary names in the output would make every run look like another failure.
     const again =
-      failure.count === 1 && !runner.isStopped ? await runner.run(failure.plan) : failure;
+      failure.count === 1 && !failure.hung && !runner.isStopped
+        ? await runner.run(failure.plan)
+        : failure;
     const outputVaries = again.exit === failure.exit && again.stdout !== failure.stdout;
     await explainFailure(runner, failure, outputVaries);
   }
+  if (process.stderr.isTTY) process.stderr.write('\r\x1b[K');
   saveSchedules(options.out, options.json ? outcomes : failures);
   printReport(summary, outcomes, target);
   if (options.json) {

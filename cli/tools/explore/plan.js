@@ -11,6 +11,7 @@ const { HOLD, isClock } = require('./schedule');
  * @property {string} event Such as run:3, done:3, io:7.1, clock:2; or turn and timer, for those passing.
  * @property {string} kind
  * @property {number} value How many steps it waited, or how many milliseconds passed.
+ * @property {number} [waited] For an event that never came, how many steps it saw go by.
  * @property {boolean} departed
  * @property {number} [other] Another value that would change the order.
  * @property {number} origin
@@ -77,6 +78,7 @@ function parseStep(process, [type, event, ...fields]) {
         event,
         kind: fields[1],
         value: HOLD.longest,
+        waited: value,
         departed: value > 0,
         origin: 0,
         atUs: 0,
@@ -84,6 +86,31 @@ function parseStep(process, [type, event, ...fields]) {
     case 'pass':
       return { process, event, kind: 'pass', value: 0, departed: false, origin: 0, atUs: value };
   }
+}
+
+/** @param {string} process @param {string[][]} lines */
+function parseSteps(process, lines) {
+  /** @type {Step[]} */
+  const steps = [];
+  /** @type {Map<string, { kind: string, origin: number, since: number }>} */
+  const held = new Map();
+  let taken = 0;
+  for (const words of lines) {
+    const [type, event, waited, origin, kind] = words;
+    if (type === 'held')
+      held.set(event, { kind, origin: Number(origin), since: taken - 1 - Number(waited) });
+    const step = parseStep(process, words);
+    if (step === undefined) continue;
+    steps.push(step);
+    held.delete(event);
+    if (type === 'step' || type === 'pass') taken++;
+  }
+  // The program ended while these were still held back.
+  for (const [event, { since, ...identity }] of held) {
+    const hold = { value: HOLD.longest, waited: taken - since, departed: true, atUs: Infinity };
+    steps.push({ process, event, ...identity, ...hold });
+  }
+  return steps;
 }
 
 /** Reads the logs, and removes them for the next run. @param {string} folder @returns {Log} */
@@ -95,13 +122,13 @@ function takeLogs(folder) {
     .filter((each) => each.endsWith('.log'))
     .sort()) {
     const process = path.basename(name, '.log');
-    for (const line of fs.readFileSync(path.join(folder, name), 'latin1').split('\n')) {
-      const words = line.split(' ');
+    const text = fs.readFileSync(path.join(folder, name), 'latin1');
+    const lines = text.split('\n').map((line) => line.split(' '));
+    for (const words of lines) {
       if (words[0] === 'process') log.pids.set(process, Number(words[1]));
       if (words[0] === 'outsider') log.outsiders.add(words[1]);
-      const step = parseStep(process, words);
-      if (step) log.steps.push(step);
     }
+    log.steps = log.steps.concat(parseSteps(process, lines));
     fs.unlinkSync(path.join(folder, name));
   }
   return log;

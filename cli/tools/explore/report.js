@@ -46,10 +46,18 @@ function describeFailure({ shrunk, plan, schedule }, { command, isProgram }) {
   if (shrunk === undefined) return [];
   const count = plan.departures.length;
   const words = ['gyre', 'replay', String(schedule), ...(isProgram ? ['--'] : []), ...command];
+  const replay = printable(words.map(shellWord).join(' '));
+  if (shrunk.attempts === 0) return [`Stopped before it was shrunk. Replay: ${replay}`];
+  if (shrunk.repeats === 0) {
+    return [
+      'It did not fail again, so it depends on something that a schedule does not hold.',
+      `Replay (failed 0 of ${shrunk.attempts}): ${replay}`,
+    ];
+  }
   const reorderings = counted(count, 'reordering');
   return [
     count === 0
-      ? 'It fails in the natural order, with no reordering.'
+      ? `It fails in the natural order, with no reordering.${plan.skipsWaits ? ' If it passes without Gyre, try --real-time.' : ''}`
       : shrunk.from > count
         ? `Shrunk from ${shrunk.from} to ${reorderings}:`
         : `It takes ${reorderings}:`,
@@ -59,18 +67,18 @@ function describeFailure({ shrunk, plan, schedule }, { command, isProgram }) {
         .map((part, index) => `  ${index === 0 ? '-' : '   '} ${printable(part)}`),
     ),
     ...shrunk.reasons.map((reason) => `Why this is legal: ${reason}.`),
-    `Replay (failed ${shrunk.repeats} of ${shrunk.attempts}): ${printable(words.map(shellWord).join(' '))}`,
+    `Replay (failed ${shrunk.repeats} of ${shrunk.attempts}): ${replay}`,
   ];
 }
 
 /**
  * @param {{ runs: number, orders: number, covered: number, randomRuns: number, notVaried: string[], seed: number,
- *   maxDelayMs: number, stoppedBy?: string }} search
+ *   maxDelayMs: number, shard: { index: number, count: number }, stoppedBy?: string }} search
  * @param {Outcome[]} outcomes Failures first.
  * @param {import('../arguments').Target} target
  */
 function printReport(
-  { runs, orders, covered, randomRuns, notVaried, seed, maxDelayMs, stoppedBy },
+  { runs, orders, covered, randomRuns, notVaried, seed, maxDelayMs, shard, stoppedBy },
   outcomes,
   target,
 ) {
@@ -99,10 +107,13 @@ function printReport(
       ? 'every order that Gyre can make'
       : covered > 0
         ? `every order with up to ${counted(covered, 'reordering')}`
-        : 'some orders with one reordering';
+        : runs - randomRuns > 1
+          ? 'some orders with one reordering'
+          : 'the natural order';
+  const share = shard.count > 1 ? `shard ${shard.index}/${shard.count} of ` : '';
   lines.push(
     '',
-    `Tried ${systematic}${randomRuns > 0 ? `, and ${randomRuns} at random (--seed ${seed})` : ''}, within ${maxDelayMs} ms of delay.`,
+    `Tried ${share}${systematic}${randomRuns > 0 ? `, and ${randomRuns} at random (--seed ${seed})` : ''}, within ${maxDelayMs} ms of delay.`,
     `Not varied: ${notVaried.join(', ')}.${failures > 0 ? '' : ' This is not a proof.'}`,
   );
   process.stdout.write(`${lines.join('\n')}\n`);

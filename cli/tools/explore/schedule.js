@@ -82,7 +82,10 @@ function readSchedule(file) {
         : hold === 'early' || hold === 'longest'
           ? HOLD[/** @type {'early'} */ (hold)]
           : hold;
-    if (![process, event, kind].every(isWord) || !(isCount(value) || hold === 'early'))
+    if (
+      ![process, event, kind].every(isWord) ||
+      !(isCount(value) || (hold === 'early' && kind !== 'clock'))
+    )
       throw fault(`has a malformed departure, number ${index + 1}`);
     return { process, event, kind, value };
   };

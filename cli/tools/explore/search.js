@@ -98,8 +98,7 @@ class Search {
       this.#inProgress.splice(this.#inProgress.indexOf(departures.length), 1);
       const place = steps.findIndex((step) => keyOf(step) === keyOf(last));
       if (place < 0) return;
-      const waited =
-        last.kind === 'clock' || steps[place].value === HOLD.longest ? 0 : steps[place].value;
+      const waited = last.kind === 'clock' ? 0 : (steps[place].waited ?? steps[place].value);
       if (last.value === HOLD.longest) {
         for (let value = 1; value < Math.min(waited, 2 * this.#stepCount); value++)
           this.#add(departures.slice(0, -1), { ...last, value }, RANK.shorter);

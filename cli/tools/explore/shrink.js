@@ -4,6 +4,7 @@ const { findDivergence, keyOf } = require('./plan');
 const { HOLD, isClock } = require('./schedule');
 
 const MAX_RUNS = 80;
+const HANG_COST = 16; // in runs, since each hang takes the whole timeout
 const CONFIRMATIONS = 3;
 
 /**
@@ -16,13 +17,16 @@ async function shrink(schedule, runIfSame) {
   let best = schedule.departures;
   let runsLeft = MAX_RUNS;
   let hasOutsiders = false;
+  let hangs = false;
 
   /** @param {typeof best} departures */
   async function adopt(departures) {
     // Another process can make a run fail by luck.
-    for (let i = 0; i < (hasOutsiders ? CONFIRMATIONS : 1); i++) {
+    for (let i = 0; i < (hasOutsiders && !hangs ? CONFIRMATIONS : 1); i++) {
       const result = runsLeft-- > 0 ? await runIfSame({ ...schedule, departures }) : undefined;
       if (result === undefined) return false;
+      hangs ||= result.hung;
+      if (result.hung) runsLeft -= HANG_COST;
       hasOutsiders ||= result.outsiders.size > 0;
       const steps = new Map(result.steps.map((step) => [keyOf(step), step]));
       // Leaving one out may have changed what the others refer to.
@@ -56,7 +60,7 @@ async function shrink(schedule, runIfSame) {
 
   const shrunk = { ...schedule, departures: best };
   let repeats = 0;
-  const attempts = hasOutsiders ? 3 * CONFIRMATIONS : CONFIRMATIONS;
+  const attempts = hangs ? 1 : hasOutsiders ? 3 * CONFIRMATIONS : CONFIRMATIONS;
   for (let i = 0; i < attempts; i++) {
     const result = await runIfSame(shrunk);
     if (result && !findDivergence(shrunk, result)) repeats++;

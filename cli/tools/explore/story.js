@@ -38,7 +38,7 @@ function describeEvent(record, step) {
 function describeOvertakers(record, steps, held) {
   const own = steps.filter(({ process, kind }) => process === held.process && kind !== 'clock');
   const place = own.indexOf(held);
-  const passed = own.slice(Math.max(0, place - held.value), place);
+  const passed = own.slice(Math.max(0, place - (held.waited ?? held.value)), place);
   const timers = [...(record?.events() ?? [])].filter(
     ({ type, kind, startUs }) =>
       type === EVENT.run &&
@@ -48,7 +48,7 @@ function describeOvertakers(record, steps, held) {
   );
   const told = [
     ...passed
-      .filter((step) => step.kind !== 'pass' && typeOf(step) !== 'run')
+      .filter((step) => step.kind !== 'pass' && step.waited === undefined && typeOf(step) !== 'run')
       .map((step) => ({ atUs: step.atUs, text: describeEvent(record, step) })),
     ...timers.map(({ startUs, name, origin }) => ({
       atUs: startUs,
@@ -77,6 +77,7 @@ function describeOvertakers(record, steps, held) {
  * @param {import('./schedule').Schedule} schedule
  */
 async function tellStory(runner, schedule) {
+  if (schedule.departures.length === 0) return { sentences: [], reasons: [] };
   const folder = scratchFolder();
   const { steps, pids } = await runner.run(schedule, folder);
   const records = new RecordFolder(folder).files();
@@ -94,7 +95,9 @@ async function tellStory(runner, schedule) {
     if (step === undefined) return `the ${departure.kind} event ${departure.event} comes late`;
     if (departure.value === HOLD.early)
       return `${describeEvent(record, step)} takes effect before the next line runs`;
-    return `${describeEvent(record, step)}\ncomes after ${describeOvertakers(record, steps, step)}`;
+    const late =
+      step.atUs === Infinity ? 'is still to come when the program ends, after' : 'comes after';
+    return `${describeEvent(record, step)}\n${late} ${describeOvertakers(record, steps, step)}`;
   });
   for (const record of records) record.close();
   return {

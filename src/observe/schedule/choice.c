@@ -64,6 +64,16 @@ static gy_candidate *by_departures(bool may_pass) {
   return may_pass ? NULL : nearest;
 }
 
+static gy_candidate *due_this_turn(void) {
+  GY_LIST_EACH(link, &gy_scheduler.candidates) {
+    gy_candidate *candidate = GY_OWNER(link, gy_candidate, link);
+    if (candidate->is_due_this_turn)
+      return candidate;
+  }
+  return NULL;
+}
+
 gy_candidate *gy_choose_step(bool may_pass) {
-  return is_random() ? by_priority(may_pass) : by_departures(may_pass);
+  gy_candidate *step = is_random() ? by_priority(may_pass) : by_departures(may_pass);
+  return step != NULL ? step : due_this_turn();
 }

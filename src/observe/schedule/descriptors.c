@@ -35,11 +35,14 @@ static descriptor *descriptor_of(size_t fd) {
 static void describe(uv_loop_t *loop, const gy_watcher *watcher, gy_candidate *step) {
   step->label = watcher->traits & GY_WATCH_LAST ? "signal" : "fs_event";
   step->origin = 0;
+  step->is_due_this_turn = false;
   GY_LIST_EACH(link, &loop->handle_queue) {
     const uv_handle_t *handle = gy_handle_at(link);
     if (gy_handle_watcher(handle) == watcher) {
       step->label = uv_handle_type_name(handle->type);
       step->origin = gyre_is_recording() ? gy_notes_of_handle(handle)->origin : 0;
+      // A local connection reaches the listener no later than its client learns of it.
+      step->is_due_this_turn = gy_is_listener(handle);
       return;
     }
   }

@@ -90,11 +90,12 @@ static void name_step(scheduled_job *scheduled, gy_step_kind kind) {
            scheduled->number);
 }
 
-// The queued job that a free thread of the pool would take now, if there is one.
+// The queued job that a free thread of the pool would take now, if there is one. A thread posts
+// its result before it takes another job, so it stays busy while that result is held back.
 static scheduled_job *next_to_get_a_thread(void) {
   unsigned size = gy_workers_size(), busy = 0, lookups = 0;
   for (gy_list *link = jobs.next; link != &jobs && busy < size; link = link->next) {
-    bool has_thread = job_at(link)->stage == EFFECT_OFFERED || job_at(link)->stage == RUNNING;
+    bool has_thread = job_at(link)->stage != QUEUED;
     busy += has_thread;
     lookups += has_thread && job_at(link)->job_class == GY_JOB_LOOKUP;
   }

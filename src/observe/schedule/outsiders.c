@@ -1,16 +1,21 @@
 // What a schedule cannot decide. While the loop waits for any of it, time must really pass.
+#include <dirent.h>
 #include <linux/sockios.h>
 #include <poll.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/ioctl.h>
 
 #include "loop/handle.h"
 #include "loop/watcher.h"
 #include "observe/schedule/scheduler.h"
+#include "os/clock.h"
 #include "os/pseudo_file.h"
 
 enum {
-  SETTLING_MS = 200
+  SETTLING_MS = 200,
+  THREAD_POLL_NS = 100000,
+  QUIET_LOOKS = 2, // one can miss work that moves between threads
 };
 
 bool gy_thread_is_working(pid_t thread) {
@@ -19,6 +24,36 @@ bool gy_thread_is_working(pid_t thread) {
   const char *name_end =
       gy_read_text(path, status, sizeof status) == 0 ? strrchr(status, ')') : NULL;
   return name_end != NULL && (name_end[2] == 'R' || name_end[2] == 'D');
+}
+
+static bool is_another_thread_working(void) {
+  DIR *threads = opendir("/proc/self/task");
+  if (threads == NULL)
+    return false;
+  bool is_working = false;
+  for (struct dirent *entry; !is_working && (entry = readdir(threads)) != NULL;) {
+    pid_t thread = (pid_t)strtol(entry->d_name, NULL, 10);
+    is_working = thread > 0 && thread != getpid() && gy_thread_is_working(thread);
+  }
+  closedir(threads);
+  return is_working;
+}
+
+void gy_let_threads_settle(long limit_ms) {
+  uint64_t end_ns = gy_virtual_clock->flowing_ns() + (uint64_t)limit_ms * GY_NS_PER_MS;
+  for (int quiet = 0; quiet < QUIET_LOOKS && gy_virtual_clock->flowing_ns() < end_ns;) {
+    quiet = is_another_thread_working() ? 0 : quiet + 1;
+    if (quiet == 0)
+      ppoll(NULL, 0, &(struct timespec){.tv_nsec = THREAD_POLL_NS}, NULL);
+  }
+}
+
+bool gy_has_children(uv_loop_t *loop) {
+  GY_LIST_EACH(link, &loop->handle_queue) {
+    if (gy_handle_at(link)->type == UV_PROCESS && uv_is_active(gy_handle_at(link)))
+      return true;
+  }
+  return false;
 }
 
 void gy_let_children_settle(uv_loop_t *loop) {
@@ -67,6 +102,11 @@ static bool is_inner_connection(uv_loop_t *loop, const uv_tcp_t *tcp) {
   return false;
 }
 
+bool gy_is_listener(const uv_handle_t *handle) {
+  return (handle->type == UV_TCP || handle->type == UV_NAMED_PIPE) &&
+         ((const uv_stream_t *)handle)->connection_cb != NULL;
+}
+
 static bool is_outsider(uv_loop_t *loop, const uv_handle_t *handle) {
   const gy_watcher *watcher = gy_handle_watcher(handle);
   if (handle->type == UV_PROCESS)
@@ -75,9 +115,8 @@ static bool is_outsider(uv_loop_t *loop, const uv_handle_t *handle) {
     return uv_is_active(handle) && uv_has_ref(handle);
   if (watcher == NULL || watcher->wanted == 0 || gy_descriptors_is_held(watcher->fd))
     return false;
-  bool is_stream = handle->type == UV_TCP || handle->type == UV_NAMED_PIPE;
   // A listener's clients are the program itself, or children that count already.
-  if (is_stream && ((const uv_stream_t *)handle)->connection_cb != NULL)
+  if (gy_is_listener(handle))
     return false;
   return handle->type != UV_TCP || !is_inner_connection(loop, (const uv_tcp_t *)handle);
 }

@@ -6,6 +6,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/file.h>
 
 #include "base/error.h"
 #include "os/pseudo_file.h"
@@ -69,6 +70,26 @@ bool gy_plan_load(const char *folder, gy_plan *plan) {
   return each_plan_line(read_setting, plan) == 0 && !is_launcher;
 }
 
+static int move_out_of_the_way(int fd) {
+  int moved = fcntl(fd, F_DUPFD_CLOEXEC, LOG_DESCRIPTOR);
+  if (moved < 0)
+    return fd;
+  close(fd);
+  return moved;
+}
+
+bool gy_plan_claim_clock(void) {
+  char path[PATH_MAX];
+  snprintf(path, sizeof path, "%s/plan", folder_path);
+  int fd = move_out_of_the_way(open(path, O_RDONLY | O_CLOEXEC));
+  if (fd < 0)
+    return false;
+  if (flock(fd, LOCK_EX | LOCK_NB) == 0)
+    return true;
+  close(fd);
+  return false;
+}
+
 // A name that the same process gets in every run: "main", or else a hash of its arguments and how
 // many came before it with the same ones.
 void gy_plan_open_log(void) {
@@ -83,11 +104,7 @@ void gy_plan_open_log(void) {
     snprintf(path, sizeof path, "%s/%s.log", folder_path, process_name);
     fd = gy_result(open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600));
   }
-  log_fd = fcntl(fd, F_DUPFD_CLOEXEC, LOG_DESCRIPTOR);
-  if (log_fd < 0)
-    log_fd = fd;
-  else
-    close(fd);
+  log_fd = move_out_of_the_way(fd);
   departures = calloc(MAX_DEPARTURES, sizeof *departures);
   if (departures == NULL)
     gy_fatal("loading a schedule", -ENOMEM);

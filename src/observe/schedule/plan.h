@@ -1,5 +1,5 @@
 // What `gyre explore` asks of one run, and the log in which the run answers. Both are private to
-// the tools, and live in the folder that GYRE_PLAN names: see cli/tools/explore/run.js.
+// the tools, and live in the folder that GYRE_PLAN names: see cli/tools/explore/plan.js.
 #ifndef GYRE_OBSERVE_SCHEDULE_PLAN_H
 #define GYRE_OBSERVE_SCHEDULE_PLAN_H
 
@@ -21,6 +21,8 @@ typedef struct {
 // False if this process is only a launcher, such as npm, and is to be left alone.
 bool gy_plan_load(const char *folder, gy_plan *plan);
 void gy_plan_open_log(void);
+// True for one living process at a time. A child that skipped its waits would outrun its parent.
+bool gy_plan_claim_clock(void);
 
 // What the plan says for the event or clock reading that has this id.
 bool gy_plan_find_departure(const char *id, long *value);

@@ -17,6 +17,7 @@ gy_scheduler_state gy_scheduler;
 const gy_clock_control *gy_virtual_clock;
 
 static _Thread_local bool is_main_thread;
+static void (*recorder_handle_opened)(uv_handle_t *handle);
 
 // One poll phase.
 typedef struct {
@@ -51,6 +52,10 @@ static void count_step(gy_candidate *taken) {
   GY_LIST_EACH(link, &gy_scheduler.candidates) {
     gy_candidate *candidate = GY_OWNER(link, gy_candidate, link);
     is_older &= candidate != taken;
+    // Said now, since the program may end before the step is taken.
+    if (is_older && !candidate->was_passed_over)
+      gy_plan_log("held %s %ld %u %s\n", candidate->id, candidate->waited, candidate->origin,
+                  candidate->label);
     candidate->waited += candidate != taken;
     candidate->was_passed_over |= is_older;
   }
@@ -90,6 +95,8 @@ static void take_step(poll_phase *phase, gy_candidate *step, bool could_wait) {
     add_wake_event(phase);
   if (kind == GY_STEP_EFFECT)
     look(phase);
+  else if (kind == GY_STEP_RESULT)
+    phase->has_blocked_job = gy_jobs_refresh();
 }
 
 // Really waits, a millisecond at a time while something is held back, since that stays ready.
@@ -124,6 +131,11 @@ static bool pass_time(poll_phase *phase, bool has_outsiders) {
   bool is_holding = !gy_list_is_empty(&gy_scheduler.candidates);
   bool reaches_timer = timer_ms >= 0 && (!is_holding || gy_time_is_in_budget(timer_ms));
   if (reaches_timer && !has_outsiders && gy_scheduler.plan.skips_waits) {
+    const gy_list *newest = gy_scheduler.candidates.prev;
+    gy_let_threads_settle(timer_ms);
+    look(phase);
+    if (phase->is_woken || gy_scheduler.candidates.prev != newest)
+      return false;
     gy_time_pass((uint64_t)timer_ms * GY_NS_PER_MS, is_holding);
     return true;
   }
@@ -137,7 +149,8 @@ static void end_turn(poll_phase *phase, bool has_outsiders) {
   static uint64_t last_end_ns;
   uint64_t now_ns = gy_virtual_clock->flowing_ns();
   // A spinning loop must not run ahead of a child that it is waiting for.
-  uint64_t turn_ns = has_outsiders ? MIN(now_ns - last_end_ns, TURN_NS) : TURN_NS;
+  bool keeps_pace = has_outsiders || !gy_scheduler.plan.skips_waits;
+  uint64_t turn_ns = keeps_pace ? MIN(now_ns - last_end_ns, TURN_NS) : TURN_NS;
   last_end_ns = now_ns;
   gy_time_pass(turn_ns, !gy_list_is_empty(&gy_scheduler.candidates));
   log_passing("turn");
@@ -155,7 +168,7 @@ static void take_steps(poll_phase *phase) {
     gy_candidate *step = phase->count < GY_EVENTS_PER_WAIT - 1 ? gy_choose_step(may_pass) : NULL;
     if (step != NULL) {
       bool has_rival = gy_scheduler.candidates.next != gy_scheduler.candidates.prev;
-      take_step(phase, step, has_rival || may_pass);
+      take_step(phase, step, has_rival || (may_pass && !step->is_due_this_turn));
     } else if (may_end) {
       end_turn(phase, waits_for_others);
       return;
@@ -179,12 +192,21 @@ int gy_schedule_wait(uv_loop_t *loop, struct epoll_event *events, bool may_wait)
   poll_phase phase = {.loop = loop, .batch = events, .may_wait = may_wait};
   gy_jobs_set_polling(true);
   take_steps(&phase);
+  if (phase.count > 0)
+    gy_time_catch_up_with_children(loop);
   if (phase.is_woken)
     add_wake_event(&phase);
   gy_descriptors_end_turn();
   gy_jobs_set_polling(false);
   gy_virtual_clock->begin_turn();
   return phase.count;
+}
+
+static void on_handle_opened(uv_handle_t *handle) {
+  if (recorder_handle_opened != NULL)
+    recorder_handle_opened(handle);
+  if (handle->type == UV_PROCESS && gy_schedule_controls(handle->loop))
+    gy_time_note_spawn(handle->loop);
 }
 
 static void on_hrtime_read(void) {
@@ -204,13 +226,16 @@ void gy_schedule_start(void) {
   pthread_atfork(NULL, NULL, leave_to_parent);
   gy_list_init(&gy_scheduler.candidates);
   gy_plan_open_log();
-  gy_virtual_clock->start();
+  gy_scheduler.plan.skips_waits = gy_scheduler.plan.skips_waits && gy_plan_claim_clock();
+  gy_virtual_clock->start(gy_scheduler.plan.skips_waits);
 }
 
 bool gy_schedule_attach(gy_hook_table *hooks, const char *folder) {
   if (dlsym(RTLD_DEFAULT, GY_CLOCK_SYMBOL) == NULL || !gy_plan_load(folder, &gy_scheduler.plan))
     return false;
   hooks->keeps_libuv_rules = true;
+  recorder_handle_opened = hooks->handle_opened;
+  hooks->handle_opened = on_handle_opened;
   hooks->time_update = gy_time_update;
   hooks->hrtime_read = on_hrtime_read;
   hooks->keep_result = gy_schedule_keep_result;

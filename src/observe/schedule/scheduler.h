@@ -28,6 +28,7 @@ typedef struct {
   uint32_t origin;
   long hold, waited; // in steps
   bool was_passed_over;
+  bool is_due_this_turn; // it may change places within the batch, but not wait for another
   uint32_t priority;
   void *subject;
 } gy_candidate;
@@ -82,6 +83,11 @@ bool gy_descriptors_is_held(int fd);
 bool gy_has_outsiders(uv_loop_t *loop);
 // Gives each new child a moment to end or block, so that quick ones behave alike in every run.
 void gy_let_children_settle(uv_loop_t *loop);
+// Waits until the other threads sleep. An engine's, as when it compiles WebAssembly, hold no
+// handle.
+void gy_let_threads_settle(long limit_ms);
+bool gy_is_listener(const uv_handle_t *handle);
+bool gy_has_children(uv_loop_t *loop);
 bool gy_thread_is_working(pid_t thread);
 
 static inline uv_handle_t *gy_handle_at(gy_list *link) {
@@ -93,6 +99,9 @@ static inline uv_handle_t *gy_handle_at(gy_list *link) {
 long gy_time_until_timer_ms(const uv_loop_t *loop);
 bool gy_time_is_in_budget(long delay_ms);
 void gy_time_pass(uint64_t duration_ns, bool is_injected);
+// A child lives in real time, so when it is heard from, as much must have passed here.
+void gy_time_note_spawn(uv_loop_t *loop);
+void gy_time_catch_up_with_children(uv_loop_t *loop);
 void gy_time_update(uv_loop_t *loop, bool is_asked_for);
 
 #endif

@@ -1,4 +1,6 @@
 // The passing of time under a schedule: in the poll phase, and wherever the loop reads its clock.
+#include <poll.h>
+
 #include "loop/state.h"
 #include "observe/record/recorder.h"
 #include "observe/schedule/scheduler.h"
@@ -26,6 +28,22 @@ void gy_time_pass(uint64_t duration_ns, bool is_injected) {
   gy_scheduler.injected_ns += is_injected ? duration_ns : 0;
 }
 
+static int64_t lag_at_spawn_ns;
+
+// How far the main thread's clock, which stands still in callbacks, is behind.
+static int64_t lag_ns(void) {
+  return (int64_t)(gy_virtual_clock->flowing_ns() - gy_now_ns());
+}
+
+void gy_time_note_spawn(uv_loop_t *loop) {
+  lag_at_spawn_ns = gy_has_children(loop) ? MIN(lag_at_spawn_ns, lag_ns()) : lag_ns();
+}
+
+void gy_time_catch_up_with_children(uv_loop_t *loop) {
+  int64_t behind_ns = gy_has_children(loop) ? lag_ns() - lag_at_spawn_ns : 0;
+  gy_time_pass(MAX(behind_ns, 0), false);
+}
+
 // Any delay short of the next timer changes no order, so that is the one alternative on offer.
 static void offer_delay(uv_loop_t *loop, const char *id, long usual_ms) {
   long timer_ms = gy_time_until_timer_ms(loop), delay_ms = usual_ms, other_ms = -1;
@@ -41,6 +59,8 @@ static void offer_delay(uv_loop_t *loop, const char *id, long usual_ms) {
     gy_plan_log("clock %s %ld %d %ld %u %.0f\n", id, delay_ms, departs, other_ms,
                 recorder != NULL ? gy_record_origin(recorder) : 0, gy_record_now_us());
   }
+  if (delay_ms > 0 && !gy_scheduler.plan.skips_waits)
+    poll(NULL, 0, (int)MIN(delay_ms, INT_MAX));
   gy_time_pass((uint64_t)MAX(delay_ms, 0) * GY_NS_PER_MS, departs);
 }
 
