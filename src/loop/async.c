@@ -11,6 +11,8 @@
 
 static void on_wake(uv_loop_t *loop, gy_watcher *watcher, unsigned events) {
   gy_loop_state *state = gy_state(loop);
+  if (atomic_load(&state->is_embedded))
+    eventfd_read(watcher->fd, &(eventfd_t){0});
   atomic_store(&state->is_woken, false);
   gy_list batch;
   gy_list_take(&batch, &state->asyncs);
@@ -30,7 +32,7 @@ int gy_wake_open(uv_loop_t *loop) {
   atomic_store(&state->wakers, 0);
   gy_watcher_init(&state->wake_watcher, on_wake);
   // Every write is an edge, so the counter need never be read. It lasts for 2^64 of them.
-  state->wake_watcher.traits = GY_WATCH_EDGE;
+  state->wake_watcher.traits = atomic_load(&state->is_embedded) ? 0 : GY_WATCH_EDGE;
   int fd = gy_result(eventfd(was_woken, EFD_CLOEXEC | EFD_NONBLOCK));
   return fd < 0 ? fd : gy_watcher_adopt(loop, &state->wake_watcher, fd);
 }
@@ -39,6 +41,17 @@ void gy_wake_close(uv_loop_t *loop) {
   gy_watcher *watcher = &gy_state(loop)->wake_watcher;
   watcher->armed = 0;
   gy_watcher_discard(loop, watcher);
+}
+
+void gy_wake_allow_embedding(const uv_loop_t *loop) {
+  gy_loop_state *state = gy_state(loop);
+  gy_watcher *watcher = &state->wake_watcher;
+  if (atomic_exchange(&state->is_embedded, true))
+    return;
+  eventfd_read(watcher->fd, &(eventfd_t){0});
+  gy_poller_watch(&state->poller, watcher->fd, gy_watcher_tag(watcher), GY_READABLE, GY_READABLE);
+  if (atomic_load(&state->is_woken))
+    eventfd_write(watcher->fd, 1);
 }
 
 void gy_wake_hold(uv_loop_t *loop) {

@@ -1,6 +1,7 @@
 // The loop itself: its phases in order, and when it sleeps or ends.
 #include <limits.h>
 
+#include "loop/async.h"
 #include "loop/hooks.h"
 #include "loop/phases.h"
 #include "loop/state.h"
@@ -75,6 +76,7 @@ int uv_loop_alive(const uv_loop_t *loop) {
 }
 
 int uv_backend_fd(const uv_loop_t *loop) {
+  gy_wake_allow_embedding(loop);
   return gy_state(loop)->poller.epoll_fd;
 }
 

@@ -41,6 +41,7 @@ typedef struct {
   gy_list asyncs;
   gy_watcher wake_watcher;
   atomic_bool is_woken;
+  atomic_bool is_embedded;
   atomic_uint wakers; // threads that may still touch this loop
 
   gy_wheel wheel; // last, since most of it is never touched

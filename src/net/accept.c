@@ -60,6 +60,19 @@ void gy_stream_forget_listener(uv_stream_t *listener) {
   gy_list_remove(&listener->unsent_writes);
 }
 
+void gy_stream_note_blocking(uv_loop_t *loop, int fd) {
+  int is_listener = 0;
+  if (getsockopt(fd, SOL_SOCKET, SO_ACCEPTCONN, &is_listener, &(socklen_t){sizeof(int)}) != 0 ||
+      !is_listener)
+    return;
+  GY_LIST_EACH(link, &loop->handle_queue) {
+    uv_handle_t *handle = GY_OWNER(link, uv_handle_t, handle_queue);
+    if ((handle->type == UV_TCP || handle->type == UV_NAMED_PIPE) &&
+        gy_handle_watcher(handle)->fd == fd)
+      handle->flags |= GY_STREAM_BLOCKS;
+  }
+}
+
 // Errors that belong to one client, who has gone; accept(2) lists them.
 static bool is_clients_fault(int error) {
   return error == UV_ECONNABORTED || error == UV_EPROTO || error == UV_EPERM ||
@@ -107,6 +120,9 @@ int uv_listen(uv_stream_t *stream, int backlog, uv_connection_cb cb) {
     return error;
   stream->connection_cb = cb;
   stream->flags |= GY_STREAM_LISTENING;
+  // One that came from another process is as that process left it.
+  if (!(fcntl(stream->io_watcher.fd, F_GETFL) & O_NONBLOCK))
+    stream->flags |= GY_STREAM_BLOCKS;
   resume(stream);
   gy_handle_start(stream);
   return 0;

@@ -60,8 +60,10 @@ static int bind_socket(uv_pipe_t *handle, const struct sockaddr_un *address, soc
   if (error != 0)
     return error;
   error = gy_result(bind(handle->io_watcher.fd, (const struct sockaddr *)address, size));
-  if (error != 0)
+  if (error != 0) {
     gy_watcher_discard(handle->loop, &handle->io_watcher);
+    handle->flags &= ~GY_STREAM_SOCKET;
+  }
   return error == UV_ENOENT ? UV_EACCES : error; // libuv's answer, for a missing folder
 }
 

@@ -118,11 +118,17 @@ static gy_job *job_of(uv_req_t *req) {
   }
 }
 
+// A read may come to the pool with its beginning already taken from the page cache.
+static bool has_begun(const uv_req_t *req) {
+  const uv_fs_t *file_req = (const uv_fs_t *)req;
+  return req->type == UV_FS && file_req->fs_type == UV_FS_READ && file_req->u.bytes_read > 0;
+}
+
 int uv_cancel(uv_req_t *req) {
   gy_job *job = job_of(req);
   if (job == NULL)
     return UV_EINVAL;
-  if (!gy_workers_withdraw(job))
+  if (has_begun(req) || !gy_workers_withdraw(job))
     return UV_EBUSY;
   job->is_cancelled = true;
   GY_NOTIFY(job, job, GY_JOB_CANCELLED);

@@ -52,6 +52,9 @@ static struct {
 } pool;
 
 static atomic_bool has_fixed_size;
+// The last pool's workers. A fork handler must not free them: the program's allocator may be
+// locked.
+static worker *former_workers;
 
 // Read at first use, since BIND sets it late.
 static const char *size_setting(void) {
@@ -214,9 +217,15 @@ static unsigned read_size(void) {
   return MIN(MAX(size, 1), MAX_SIZE);
 }
 
+static void free_former_workers(void) {
+  gy_free(former_workers);
+  former_workers = NULL;
+}
+
 // Workers are permanent, since luv keeps a Lua state for each. If the system refuses some, the pool
 // makes do with those that it got.
 static int start_pool(void) {
+  free_former_workers();
   pool.size = read_size();
   pool.workers = gy_calloc(2 * (size_t)pool.size, sizeof(worker));
   int error = pool.workers == NULL ? UV_ENOMEM : 0;
@@ -266,7 +275,8 @@ bool gy_workers_withdraw(gy_job *job) {
 }
 
 static void forget_pool(void) {
-  gy_free(pool.workers);
+  if (pool.workers != NULL)
+    former_workers = pool.workers;
   pool = (__typeof__(pool)){0};
   has_fixed_size = false;
 }
@@ -296,6 +306,7 @@ __attribute__((destructor)) void gy_workers_shutdown(void) {
   }
   pthread_mutex_lock(&lock);
   forget_pool();
+  free_former_workers();
   pthread_mutex_unlock(&lock);
 }
 

@@ -122,7 +122,8 @@ static int open_our_end(const uv_stdio_container_t *wish, gy_stdio *stdio) {
 }
 
 // Our ends are opened even if the program then cannot be run: Node reads them to their end.
-static int launch_with_stdio(const uv_process_options_t *options, gy_stdio *stdio, int count) {
+static int launch_with_stdio(uv_loop_t *loop, const uv_process_options_t *options, gy_stdio *stdio,
+                             int count) {
   for (int i = 0; i < count; i++)
     stdio[i] = (gy_stdio){-1, -1, -1};
   int result = 0, opened = 0;
@@ -133,6 +134,11 @@ static int launch_with_stdio(const uv_process_options_t *options, gy_stdio *stdi
         stdio[opened].parent_fd >= 0 ? open_our_end(&options->stdio[opened], &stdio[opened]) : 0;
     opened += result == 0;
   }
+  for (int i = 0; i < STANDARD_STREAMS; i++) {
+    if (stdio[i].child_fd >= 0 && stdio[i].parent_fd < 0)
+      gy_stream_note_blocking(loop, stdio[i].child_fd);
+  }
+  gy_gather_flush_thread(); // the child may write to the same socket
   if (result == 0)
     result = gy_launch(options, stdio, count);
   for (int i = 0; i < count; i++) {
@@ -163,7 +169,7 @@ int uv_spawn(uv_loop_t *loop, uv_process_t *handle, const uv_process_options_t *
     return error;
   int count = MAX(options->stdio_count, STANDARD_STREAMS);
   gy_stdio *stdio = gy_calloc(count, sizeof *stdio);
-  int pid = stdio != NULL ? launch_with_stdio(options, stdio, count) : UV_ENOMEM;
+  int pid = stdio != NULL ? launch_with_stdio(loop, options, stdio, count) : UV_ENOMEM;
   gy_free(stdio);
   if (pid < 0)
     return pid;

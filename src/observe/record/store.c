@@ -8,6 +8,7 @@
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/param.h>
+#include <unistd.h>
 
 #include "base/error.h"
 #include "os/descriptor.h"
@@ -68,8 +69,10 @@ int gy_store_open(const char *folder, unsigned stall_us, double now_us) {
   if (error == 0 && record == MAP_FAILED)
     error = gy_last_error();
   gy_close(fd);
-  if (error != 0)
+  if (error != 0) {
+    unlink(draft);
     return error;
+  }
   madvise(record, sizeof *record, MADV_RANDOM); // there is nothing to read ahead
   record->version = GY_RECORD_VERSION;
   record->pid = getpid();

@@ -1,5 +1,6 @@
 // What keeps a loop alive, and where a loop may live.
 #include <poll.h>
+#include <sys/epoll.h>
 
 #include "support.h"
 
@@ -206,5 +207,29 @@ TEST(poll_handles_report_what_was_asked) {
   run();
   CHECK_LOG("poll:EBADF:0");
   CHECK_EQ(uv_poll_init(LOOP, &file, open(".", O_RDONLY)), UV_EPERM);
+  finish();
+}
+
+static void note_async(uv_async_t *async) {
+  note("async");
+}
+
+// Many embedders wait with epoll_wait() on the descriptor itself, which uses up an edge.
+TEST(an_embedder_that_collects_events_itself_takes_none_from_the_loop) {
+  uv_async_t async;
+  struct epoll_event event;
+  CHECK_OK(uv_async_init(LOOP, &async, note_async));
+  turn();
+  for (int round = 0; round < 3; round++) {
+    CHECK_OK(uv_async_send(&async));
+    CHECK_EQ(epoll_wait(uv_backend_fd(LOOP), &event, 1, 0), 1);
+    turn();
+    CHECK_LOG("async");
+    CHECK_EQ(epoll_wait(uv_backend_fd(LOOP), &event, 1, 0), 0);
+    if (round == 1) {
+      CHECK_OK(uv_loop_fork(LOOP));
+      turn();
+    }
+  }
   finish();
 }

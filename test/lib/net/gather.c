@@ -1,3 +1,5 @@
+#include <sys/wait.h>
+
 #include "support.h"
 
 #if TESTING_GYRE
@@ -60,5 +62,43 @@ GYRE_TEST(gathered_writes_go_before_a_close_or_an_exit) {
   CHECK_OK(await_exit(child));
   expect(peers[1], "exit");
   finish();
+}
+
+GYRE_TEST(gathered_writes_go_once_and_before_a_child_starts) {
+  uv_write_t writes[2];
+  connect_all(1);
+  CHECK_OK(uv_write(&writes[0], STREAM(connections), TEXT("1"), 1, NULL));
+  pid_t child = fork();
+  if (child == 0) {
+    CHECK_OK(uv_loop_fork(LOOP));
+    finish();
+    _exit(0);
+  }
+  CHECK_OK(await_exit(child));
+
+  CHECK_OK(uv_write(&writes[1], STREAM(connections), TEXT("2"), 1, NULL));
+  uv_process_t process;
+  uv_stdio_container_t stdio[] = {{UV_IGNORE, {NULL}}, {UV_INHERIT_STREAM, {STREAM(connections)}}};
+  uv_process_options_t options = {
+      .file = "echo", .args = (char *[]){"echo", "3", NULL}, .stdio_count = 2, .stdio = stdio};
+  CHECK_OK(uv_spawn(LOOP, &process, &options));
+  CHECK_OK(waitid(P_PID, process.pid, &(siginfo_t){0}, WEXITED | WNOWAIT));
+  run();
+  expect(peers[0], "123\n");
+  finish();
+}
+
+static void finish_loop(void *loop) {
+  close_loop(loop);
+}
+
+GYRE_TEST(a_loop_with_gathered_writes_may_end_on_another_thread) {
+  uv_write_t req;
+  uv_thread_t thread;
+  connect_all(1);
+  CHECK_OK(uv_write(&req, STREAM(connections), TEXT("moved"), 1, NULL));
+  CHECK_OK(uv_thread_create(&thread, finish_loop, LOOP) || uv_thread_join(&thread));
+  expect(peers[0], "moved");
+  exit(0);
 }
 #endif

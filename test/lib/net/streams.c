@@ -250,3 +250,14 @@ TEST(a_terminal_changes_mode_and_is_restored) {
   CHECK_EQ(uv_tty_get_vterm_state(&(uv_tty_vtermstate_t){0}), UV_ENOTSUP);
   finish();
 }
+
+TEST(a_pipe_that_failed_to_bind_can_open_what_is_not_a_socket) {
+  uv_pipe_t pipe;
+  int ends[2];
+  CHECK_OK(uv_pipe(ends, 0, 0) || uv_pipe_init(LOOP, &pipe, false));
+  CHECK_EQ(uv_pipe_bind(&pipe, "missing/socket"), UV_EACCES);
+  CHECK_OK(uv_pipe_open(&pipe, ends[1]));
+  CHECK_EQ(uv_try_write(STREAM(&pipe), TEXT("x"), 1), 1);
+  close(ends[0]);
+  finish();
+}

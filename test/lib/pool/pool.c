@@ -196,3 +196,65 @@ GYRE_TEST(files_pass_computation_and_other_work_does_not) {
   finish();
 }
 #endif
+
+static pid_t allocating_process;
+
+static void free_in_parent_only(void *block) {
+  if (getpid() != allocating_process)
+    _exit(1);
+  free(block);
+}
+
+// Another thread may have held the allocator's lock at the fork.
+TEST(a_fork_does_not_call_the_programs_allocator) {
+  uv_work_t req;
+  allocating_process = getpid();
+  CHECK_OK(uv_replace_allocator(malloc, realloc, calloc, free_in_parent_only));
+  CHECK_OK(uv_queue_work(LOOP, &req, do_nothing, NULL));
+  run();
+  pid_t child = fork();
+  if (child == 0)
+    _exit(0);
+  CHECK_OK(await_exit(child));
+  finish();
+}
+
+#if TESTING_GYRE
+static void note_file_read(uv_fs_t *req) {
+  uv_fs_req_cleanup(req);
+  note("read");
+}
+
+static void hold_thread(uv_work_t *req) {
+  uv_sem_wait(req->data);
+}
+
+GYRE_TEST(a_cancelled_read_has_taken_nothing_from_the_file) {
+  static char bytes[1 << 20];
+  int fd = open("file", O_RDWR | O_CREAT, 0600);
+  CHECK_EQ(pwrite(fd, bytes, sizeof bytes, 0), sizeof bytes);
+  // Leaves only the first page in memory.
+  CHECK_OK(fsync(fd) || posix_fadvise(fd, 0, 0, POSIX_FADV_DONTNEED) ||
+           posix_fadvise(fd, 0, 0, POSIX_FADV_RANDOM));
+  CHECK_EQ(pread(fd, bytes, 1, 0), 1);
+  uv_loop_t other;
+  uv_sem_t release;
+  CHECK_OK(uv_loop_init(&other) || uv_sem_init(&release, 0));
+  for (int i = 0; i < 4; i++) {
+    blockers[i].data = &release;
+    CHECK_OK(gyre_queue_file_work(&other, &blockers[i], hold_thread, NULL));
+  }
+
+  uv_fs_t req;
+  CHECK_OK(uv_fs_read(LOOP, &req, fd, &(uv_buf_t){bytes, sizeof bytes}, 1, -1, note_file_read));
+  turn();
+  bool is_cancelled = uv_cancel((uv_req_t *)&req) == 0;
+  for (int i = 0; i < 4; i++)
+    uv_sem_post(&release);
+  run();
+  close_loop(&other);
+  CHECK_EQ(req.result, is_cancelled ? UV_ECANCELED : (ssize_t)sizeof bytes);
+  CHECK_EQ(lseek(fd, 0, SEEK_CUR), is_cancelled ? 0 : sizeof bytes);
+  finish();
+}
+#endif
