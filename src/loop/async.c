@@ -11,7 +11,7 @@
 
 static void on_wake(uv_loop_t *loop, gy_watcher *watcher, unsigned events) {
   gy_loop_state *state = gy_state(loop);
-  if (atomic_load(&state->is_embedded))
+  if (atomic_load(&state->wakes_by_level))
     eventfd_read(watcher->fd, &(eventfd_t){0});
   atomic_store(&state->is_woken, false);
   gy_list batch;
@@ -29,10 +29,13 @@ int gy_wake_open(uv_loop_t *loop) {
   gy_loop_state *state = gy_state(loop);
   // In a forked child, the threads that were waking the parent's loop are gone.
   bool was_woken = atomic_load(&state->is_woken);
+  GY_LIST_EACH(link, &state->asyncs) {
+    was_woken |= GY_OWNER(link, uv_async_t, async_link)->sent != 0;
+  }
   atomic_store(&state->wakers, 0);
   gy_watcher_init(&state->wake_watcher, on_wake);
   // Every write is an edge, so the counter need never be read. It lasts for 2^64 of them.
-  state->wake_watcher.traits = atomic_load(&state->is_embedded) ? 0 : GY_WATCH_EDGE;
+  state->wake_watcher.traits = atomic_load(&state->wakes_by_level) ? 0 : GY_WATCH_EDGE;
   int fd = gy_result(eventfd(was_woken, EFD_CLOEXEC | EFD_NONBLOCK));
   return fd < 0 ? fd : gy_watcher_adopt(loop, &state->wake_watcher, fd);
 }
@@ -43,10 +46,10 @@ void gy_wake_close(uv_loop_t *loop) {
   gy_watcher_discard(loop, watcher);
 }
 
-void gy_wake_allow_embedding(const uv_loop_t *loop) {
+void gy_wake_use_levels(const uv_loop_t *loop) {
   gy_loop_state *state = gy_state(loop);
   gy_watcher *watcher = &state->wake_watcher;
-  if (atomic_exchange(&state->is_embedded, true))
+  if (atomic_exchange(&state->wakes_by_level, true))
     return;
   eventfd_read(watcher->fd, &(eventfd_t){0});
   gy_poller_watch(&state->poller, watcher->fd, gy_watcher_tag(watcher), GY_READABLE, GY_READABLE);

@@ -8,9 +8,9 @@ int gy_wake_open(uv_loop_t *loop);
 // Only once the loop's poller is closed.
 void gy_wake_close(uv_loop_t *loop);
 
-// Makes wake-ups level-triggered from now on, since an embedder's own epoll_wait() on the backend
-// would use up an edge. Any thread may call it.
-void gy_wake_allow_embedding(const uv_loop_t *loop);
+// Makes wake-ups level-triggered from now on, for when someone else may use up an edge: an embedder
+// that calls epoll_wait() on the backend, or an outer run of the loop. Any thread may call it.
+void gy_wake_use_levels(const uv_loop_t *loop);
 
 // A thread that hands the loop its last piece of work must still wake it, by which time the loop
 // may have seen that work and be closing. Between these two calls, uv_loop_close() waits.

@@ -49,6 +49,10 @@ static void turn(uv_loop_t *loop, uv_run_mode mode) {
 }
 
 int uv_run(uv_loop_t *loop, uv_run_mode mode) {
+  if (gy_state(loop)->is_running) // deasync runs the loop within a callback
+    gy_wake_use_levels(loop);
+  gy_state(loop)->is_running = true;
+
   bool alive = uv_loop_alive(loop);
   if (!alive)
     gy_update_time(loop);
@@ -63,6 +67,7 @@ int uv_run(uv_loop_t *loop, uv_run_mode mode) {
   }
 
   loop->stop_flag = false;
+  gy_state(loop)->is_running = false;
   GY_NOTIFY(phase, loop, GY_PHASE_OUTSIDE);
   return alive;
 }
@@ -76,7 +81,7 @@ int uv_loop_alive(const uv_loop_t *loop) {
 }
 
 int uv_backend_fd(const uv_loop_t *loop) {
-  gy_wake_allow_embedding(loop);
+  gy_wake_use_levels(loop);
   return gy_state(loop)->poller.epoll_fd;
 }
 

@@ -26,6 +26,7 @@ typedef struct {
   size_t watcher_capacity;
   uint32_t last_serial;
   bool blocks_sigprof;
+  bool is_running;
 
   uint64_t turns;
   uint64_t events;
@@ -41,7 +42,7 @@ typedef struct {
   gy_list asyncs;
   gy_watcher wake_watcher;
   atomic_bool is_woken;
-  atomic_bool is_embedded;
+  atomic_bool wakes_by_level;
   atomic_uint wakers; // threads that may still touch this loop
 
   gy_wheel wheel; // last, since most of it is never touched

@@ -12,6 +12,7 @@
 #include "process/launch.h"
 
 enum {
+  REAPED = GY_HANDLE_FIRST_OWN_FLAG,
   STANDARD_STREAMS = 3,
   PIPE_BUFFER_BYTES = 64 << 10,
 };
@@ -41,6 +42,7 @@ static bool reap(children *part, pid_t pid, gy_list *ended) {
     bool has_ended = (pid == 0 || pid == process->pid) &&
                      GY_RETRY(waitpid(process->pid, &process->wait_status, WNOHANG)) > 0;
     gy_list_append(has_ended ? ended : &part->running, link);
+    process->flags |= has_ended ? REAPED : 0;
     found |= has_ended;
   }
   gy_list_append_all(&part->running, &unasked);
@@ -185,8 +187,7 @@ uv_pid_t uv_process_get_pid(const uv_process_t *handle) {
 
 // A reaped child's pid may be another process's by now, and pid 0 would mean our whole group.
 int uv_process_kill(uv_process_t *handle, int signum) {
-  bool is_gone =
-      handle->pid == 0 || (!gy_handle_is_active(handle) && !gy_handle_is_closing(handle));
+  bool is_gone = handle->pid == 0 || handle->flags & REAPED;
   return is_gone ? UV_ESRCH : uv_kill(handle->pid, signum);
 }
 

@@ -233,3 +233,36 @@ TEST(an_embedder_that_collects_events_itself_takes_none_from_the_loop) {
   }
   finish();
 }
+
+static void run_loop_within(uv_stream_t *stream, ssize_t nread, const uv_buf_t *buf) {
+  CHECK_OK(uv_read_stop(stream));
+  turn();
+  note("returned");
+}
+
+// libuv forbids this, yet deasync and its like are built on it.
+TEST(a_run_within_a_callback_gets_the_wake_up_that_the_outer_one_collected) {
+  uv_pipe_t pipe;
+  uv_async_t async;
+  int peer = open_pair(&pipe, false);
+  CHECK_OK(uv_read_start(STREAM(&pipe), lend_buffer, run_loop_within));
+  CHECK_OK(uv_async_init(LOOP, &async, note_async));
+  turn();
+  CHECK_EQ(write(peer, "x", 1), 1);
+  CHECK_OK(uv_async_send(&async));
+  turn();
+  CHECK_LOG("async returned");
+  finish();
+}
+
+#if TESTING_GYRE
+GYRE_TEST(a_send_that_a_fork_cut_short_does_not_silence_the_handle) {
+  uv_async_t async;
+  CHECK_OK(uv_async_init(LOOP, &async, note_async));
+  async.sent = 1; // as far as the parent's other thread had got
+  CHECK_OK(uv_loop_fork(LOOP) || uv_async_send(&async));
+  turn();
+  CHECK_LOG("async");
+  finish();
+}
+#endif
