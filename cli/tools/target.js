@@ -14,6 +14,10 @@ const { ToolError } = require('./errors');
  * @property {{ folder: string, seed: number }} [plan]
  */
 
+/** @type {NodeJS.Signals[]} */
+const PASSED_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'];
+const WITNESS_MS = 300;
+
 const home = path.resolve(process.execPath, '../..');
 /** @param {string} name */
 const shared = (name) => path.join(home, 'share/gyre', name);
@@ -103,11 +107,42 @@ function endLike(ending) {
   process.on('exit', () => process.removeAllListeners(signal).kill(process.pid, signal));
 }
 
-/** Lets the program decide what signals mean. The terminal sends it SIGINT by itself. @param {import('node:child_process').ChildProcess} child */
+/**
+ * Starts an idle process that dies of any signal sent to the whole process group, as Ctrl-C is.
+ * @param {(signal: NodeJS.Signals) => void} onSignal
+ */
+function watchGroup(onSignal) {
+  const witness = spawn(process.execPath, ['-e', 'process.stdin.resume()'], {
+    env: { LD_LIBRARY_PATH: process.env.LD_LIBRARY_PATH },
+    stdio: ['pipe', 'ignore', 'ignore'],
+  });
+  witness.unref();
+  // Without a witness every signal is passed on.
+  witness.on('error', () => {});
+  witness.on('exit', (_code, signal) => {
+    if (signal === null || !PASSED_SIGNALS.includes(signal)) return;
+    onSignal(signal);
+    watchGroup(onSignal);
+  });
+}
+
+/**
+ * Lets the program decide what signals mean. It must get each only once: many programs take a
+ * second as an order to skip their orderly shutdown.
+ * @param {import('node:child_process').ChildProcess} child
+ */
 function passSignals(child) {
-  process.on('SIGINT', () => setTimeout(() => child.kill('SIGINT'), 500).unref());
-  for (const signal of /** @type {const} */ (['SIGTERM', 'SIGHUP']))
-    process.on(signal, () => child.kill(signal));
+  /** @type {Map<NodeJS.Signals, number>} */
+  const sentToGroupAt = new Map();
+  watchGroup((signal) => sentToGroupAt.set(signal, Date.now()));
+  for (const signal of PASSED_SIGNALS) {
+    process.on(signal, () => {
+      const since = Date.now() - WITNESS_MS;
+      const passOn = () => (sentToGroupAt.get(signal) ?? 0) < since && child.kill(signal);
+      // The immediate lets the loop poll first, for the tool may have been busy with its report.
+      setTimeout(() => setImmediate(passOn), WITNESS_MS).unref();
+    });
+  }
 }
 
 const NO_LOOP = 'the program never reached an event loop that Gyre can see. Does it use libuv?';

@@ -84,13 +84,13 @@ static void finish_job(uv_work_t *work, int status) {
   }
 }
 
-void rt_job_start(rt_job *job) {
-  job->work.data = job;
-  int status = uv_queue_work(rt_loop(), &job->work, run_job, finish_job);
-  assert(status == 0);
-}
-
-JSValue rt_job_run_sync(JSContext *ctx, rt_job *job) {
+JSValue rt_job_run(JSContext *ctx, rt_job *job, JSValueConst callback) {
+  if (!JS_IsUndefined(callback)) {
+    job->work.data = job;
+    int status = uv_queue_work(rt_loop(), &job->work, run_job, finish_job);
+    assert(status == 0);
+    return JS_UNDEFINED;
+  }
   job->run(job);
   JSValue result = job->finish(ctx, job);
   rt_request_free(&job->request);

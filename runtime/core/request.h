@@ -47,10 +47,8 @@ typedef struct rt_job {
   uv_work_t work; /* private */
 } rt_job;
 
-/* Queues the job, which is freed after `finish`. */
-void rt_job_start(rt_job *job);
-
-/* Runs both halves now, frees the job and returns what `finish` did: the synchronous form. */
-JSValue rt_job_run_sync(JSContext *ctx, rt_job *job);
+/* Queues the job or, if `callback` is undefined, runs both halves now and returns what `finish`
+ * did. Either way the job is freed after `finish`. */
+JSValue rt_job_run(JSContext *ctx, rt_job *job, JSValueConst callback);
 
 #endif

@@ -17,6 +17,7 @@ const probes = {
   'native-text': 'console.log(!String(parseInt).includes("\\n"))',
   'regexp-statics': '/(a)/.test("a"); console.log(RegExp.$1 === "a")',
   'stack-depth': 'const f = (n) => n === 0 || f(n - 1) === true; console.log(f(9000))',
+  'stacked-labels': 'a: b: for (const _ of [1]) continue a; console.log(true)',
   'stack-trace':
     'console.log(new Error("x").stack.startsWith("Error: x") && !!Error.captureStackTrace)',
 };

@@ -291,3 +291,21 @@ test('cut, foreign and fuzzed records end with a report or a message', async (t)
     );
   }
 });
+
+for (const [signal, whom] of [
+  ['SIGINT', 'group'],
+  ['SIGTERM', 'group'],
+  ['SIGTERM', 'tool'],
+]) {
+  test(`the program gets one ${signal} when it is sent to the ${whom}`, async (t) => {
+    const cwd = scratch(t, {
+      'app.js': `const work = setInterval(() => {}, 1000);
+        process.once('${signal}', () => setTimeout(() => clearInterval(work), 800));
+        setTimeout(console.log, 200, 'ready');`,
+    });
+    const child = start([gyre, 'trace', 'app.js'], { cwd });
+    await once(child.stdout, 'data');
+    process.kill(whom === 'group' ? -child.pid : child.pid, signal);
+    assert.equal((await child.result).code, 0);
+  });
+}

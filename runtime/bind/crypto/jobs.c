@@ -203,10 +203,7 @@ static JSValue start(JSContext *ctx, JSValueConst unused, int argc, JSValueConst
     rt_request_free(&job->base.request);
     return JS_EXCEPTION;
   }
-  if (JS_IsUndefined(argv[0]))
-    return rt_job_run_sync(ctx, &job->base);
-  rt_job_start(&job->base);
-  return JS_UNDEFINED;
+  return rt_job_run(ctx, &job->base, argv[0]);
 }
 
 static const JSCFunctionListEntry functions[] = {

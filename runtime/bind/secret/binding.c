@@ -27,10 +27,7 @@ static JSValue fill_random(JSContext *ctx, JSValueConst self, int argc, JSValueC
     rt_request_free(&job->base.request);
     return JS_EXCEPTION;
   }
-  if (JS_IsUndefined(argv[0]))
-    return rt_job_run_sync(ctx, &job->base);
-  rt_job_start(&job->base);
-  return JS_UNDEFINED;
+  return rt_job_run(ctx, &job->base, argv[0]);
 }
 
 static JSValue equal_in_constant_time(JSContext *ctx, JSValueConst self, int argc,

@@ -1,6 +1,7 @@
 #include <signal.h>
 
 #include "core/runtime.h"
+#include "core/terminal.h"
 
 typedef struct {
   rt_handle base;
@@ -37,6 +38,17 @@ static JSValue construct(JSContext *ctx, JSValueConst target, int argc, JSValueC
   return rt_throw_uv(ctx, status, "uv_signal_start");
 }
 
+static JSValue stop(JSContext *ctx, JSValueConst object, int argc, JSValueConst *argv) {
+  watcher *self = rt_unwrap(ctx, object, &watcher_class);
+  if (self == NULL)
+    return JS_EXCEPTION;
+  rt_handle_close(&self->base);
+  rt_renew_terminal_guard();
+  return JS_UNDEFINED;
+}
+
+static const JSCFunctionListEntry methods[] = {JS_CFUNC_DEF("close", 0, stop)};
+
 static void mark_watcher(JSRuntime *engine, void *self, JS_MarkFunc *mark) {
   rt_callback_mark(engine, &((watcher *)self)->callback, mark);
 }
@@ -51,6 +63,8 @@ static rt_class watcher_class = {
     .size = sizeof(watcher),
     .construct = construct,
     .construct_length = 2,
+    .methods = methods,
+    .method_count = RT_COUNT(methods),
     .mark = mark_watcher,
     .finalize = finalize_watcher,
 };

@@ -1,18 +1,11 @@
 /* What only a terminal has. */
+#include "core/terminal.h"
 #include "bind/stream/private.h"
 
-static void restore_mode(void) {
-  uv_tty_reset_mode();
-}
-
 JSValue rt_stream_set_raw_mode(JSContext *ctx, rt_stream_t *stream, JSValueConst *argv) {
-  static rt_exit_hook restorer;
   if (stream->kind != STREAM_TTY)
     return JS_NewInt32(ctx, UV_ENOTTY);
-  if (restorer.run == NULL) {
-    restorer.run = restore_mode;
-    rt_at_exit(&restorer);
-  }
+  rt_guard_terminal();
   uv_tty_mode_t mode = JS_ToBool(ctx, argv[0]) ? UV_TTY_MODE_RAW : UV_TTY_MODE_NORMAL;
   return JS_NewInt32(ctx, uv_tty_set_mode(&stream->uv.tty, mode));
 }

@@ -139,10 +139,7 @@ static JSValue codec_take_step(JSContext *ctx, JSValueConst object, int argc, JS
                            .output = job->output.data,
                            .output_left = job->output.length};
   self->busy = true;
-  if (JS_IsUndefined(argv[0]))
-    return rt_job_run_sync(ctx, &job->base);
-  rt_job_start(&job->base);
-  return JS_UNDEFINED;
+  return rt_job_run(ctx, &job->base, argv[0]);
 }
 
 static JSValue codec_close(JSContext *ctx, JSValueConst object, int argc, JSValueConst *argv) {

@@ -1,6 +1,6 @@
 'use strict';
-// The FileHandle of fs/promises. One that is never closed stays open: the engine frees objects the
-// moment they are unused, so closing then would break `const { fd } = await open()`.
+// The FileHandle of fs/promises. One that is collected while open is closed, unless the program has
+// seen its descriptor: the engine collects early, which would break `const { fd } = await open()`.
 
 const EventEmitter = require('../events');
 const { abortError, invalidArgType, invalidState } = require('../internal/errors');
@@ -14,8 +14,15 @@ const { transfers } = require('./transfers');
 /** @type {(handle: FileHandle, syscall: string, operation: Operation, args: unknown[]) => Promise<any>} */
 let use;
 
+/** @type {FinalizationRegistry<{ fd: number }>} */
+const abandoned = new FinalizationRegistry(({ fd }) => {
+  if (fd >= 0) onDescriptors.close(() => {}, fd);
+});
+
 class FileHandle extends EventEmitter {
   #fd;
+  /** What to close if the handle is collected. */
+  #leftover;
   #users = 0;
   /** @type {Promise<void> | undefined} */
   #closing;
@@ -26,9 +33,12 @@ class FileHandle extends EventEmitter {
   constructor(fd) {
     super();
     this.#fd = fd;
+    this.#leftover = { fd };
+    abandoned.register(this, this.#leftover);
   }
 
   get fd() {
+    this.#leftover.fd = -1;
     return this.#fd;
   }
 
@@ -50,7 +60,7 @@ class FileHandle extends EventEmitter {
     this.#closing = new Promise((resolve) => {
       this.#onUnused = () => {
         const fd = this.#fd;
-        this.#fd = -1;
+        this.#fd = this.#leftover.fd = -1;
         resolve(promised(onDescriptors.close, fd));
       };
     });

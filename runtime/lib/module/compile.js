@@ -21,8 +21,16 @@ function withOffsets(name, lines, columns) {
  * @param {(source: string) => T} compile
  */
 function compileScript(source, compile) {
-  if (!source.includes('await') && !source.includes('yield')) return compile(source);
-  return compile(require('../../gaps/source/mend').mendSource(source));
+  const isPlain = !source.includes('await') && !source.includes('yield');
+  const mended = isPlain ? source : require('../../gaps/source/mend').mendSource(source);
+  try {
+    return compile(mended);
+  } catch (error) {
+    if (!Error.isError(error) || error.message !== 'break/continue label not found') throw error;
+    const relabelled = require('../../gaps/stacked-labels/rewrite').continueAtLastLabels(mended);
+    if (relabelled === mended) throw error;
+    return compile(relabelled);
+  }
 }
 
 /**
