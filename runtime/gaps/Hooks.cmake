@@ -11,7 +11,7 @@ if(${archive} IS_NEWER_THAN ${hooked_engine}
   execute_process(COMMAND ${CMAKE_AR} p ${archive} quickjs.o OUTPUT_FILE ${original}
                   COMMAND_ERROR_IS_FATAL ANY)
   execute_process(COMMAND ${CMAKE_OBJDUMP} --syms --reloc ${original}
-                  COMMAND grep -E "JS_(Enqueue|NewObject|DefineProperty)"
+                  COMMAND grep -E "JS_(Enqueue|NewObject|DefineProperty)|set_date_fields"
                   OUTPUT_VARIABLE listing COMMAND_ERROR_IS_FATAL ANY)
   set(edits)
   foreach(name ${hooked_functions})
@@ -22,6 +22,13 @@ if(${archive} IS_NEWER_THAN ${hooked_engine}
     list(APPEND edits --weaken-symbol=${name}
          --add-symbol=engine_${name}=${CMAKE_MATCH_2}:0x${CMAKE_MATCH_1},function,global)
   endforeach()
+  # For local-time/offset.c.
+  if(listing MATCHES "([0-9a-f]+) l +F ([^\t]+)\t([0-9a-f]+) set_date_fields\n")
+    math(EXPR end "0x${CMAKE_MATCH_1} + 0x${CMAKE_MATCH_3}")
+    list(APPEND edits --redefine-sym=localtime_r=rt_engine_localtime
+         --add-symbol=engine_set_date_fields=${CMAKE_MATCH_2}:0x${CMAKE_MATCH_1},global
+         --add-symbol=engine_set_date_fields_end=${CMAKE_MATCH_2}:${end},global)
+  endif()
   execute_process(COMMAND ${CMAKE_OBJCOPY} ${edits} ${original} ${hooked_engine}
                   COMMAND_ERROR_IS_FATAL ANY)
 endif()

@@ -7,12 +7,14 @@ const { test } = require('node:test');
 const { gyre, root, run } = require('../support/programs');
 
 const engine = path.join(root, '.deps/conda/bin/qjs');
+const env = { TZ: 'EST5EDT,M3.2.0,M11.1.0' };
 
 const probes = {
   'for-await': `async function* g() { try { yield } finally { await 0; await 0; closed = true } }
     let closed = false;
     (async () => { for await (const _ of g()) break; console.log(closed) })()`,
   'for-of-yield': 'function* g() { for (const _ of yield); } console.log(true)',
+  'local-time': 'console.log(new Date(2024, 2, 10, 5).getHours() === 5)',
   'missing-builtins': 'console.log(!!(Symbol.dispose && Array.fromAsync && Uint8Array.fromHex))',
   'native-text': 'console.log(!String(parseInt).includes("\\n"))',
   'regexp-statics': '/(a)/.test("a"); console.log(RegExp.$1 === "a")',
@@ -24,7 +26,7 @@ const probes = {
 
 for (const [folder, probe] of Object.entries(probes)) {
   test(`gaps/${folder} works and is still needed`, async () => {
-    assert.equal((await run([gyre, '-e', probe])).stdout, 'true\n');
-    assert.notEqual((await run([engine, '-e', probe])).stdout, 'true\n');
+    assert.equal((await run([gyre, '-e', probe], { env })).stdout, 'true\n');
+    assert.notEqual((await run([engine, '-e', probe], { env })).stdout, 'true\n');
   });
 }

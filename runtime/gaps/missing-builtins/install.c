@@ -1,4 +1,4 @@
-/* Standard members that the engine lacks. Each function loads its JavaScript when first called. */
+/* Standard members that the engine lacks or gets wrong. Each loads its JavaScript on first use. */
 #include "core/runtime.h"
 #include "gaps/gaps.h"
 
@@ -12,6 +12,7 @@ static const struct {
   const char *file;
 } functions[] = {
     {"Array", "fromAsync", 1, false, FOLDER "from-async"},
+    {"BigInt", "asUintN", 2, false, FOLDER "unsigned"},
     {"Uint8Array", "fromBase64", 1, false, FOLDER "byte-text"},
     {"Uint8Array", "fromHex", 1, false, FOLDER "byte-text"},
     {"Uint8Array", "toBase64", 0, true, FOLDER "byte-text"},
