@@ -39,13 +39,15 @@ async function runRounds(workload, contenders, count) {
   return runs;
 }
 
-// A close result is measured afresh with more rounds, and the baseline against itself beside it.
+// A workload that is known to be close gets more rounds, and the baseline against itself beside it.
+// So does one that turns out to be, measured afresh.
 async function compare(suite, workload, rounds) {
   const contenders = suite.contenders.filter(({ only }) => only?.includes(workload.name) ?? true);
-  const rows = summarise(workload, await runRounds(workload, contenders, rounds));
-  const isClose = ({ ratio }) => Math.max(ratio, 1 / ratio) < CLOSE_RATIO;
-  const rivals = Object.values(rows[0].cells).slice(1);
-  if (!suite.checksNoise || !rivals.some(isClose)) return rows;
+  if (!suite.checksNoise || !workload.isClose) {
+    const rows = summarise(workload, await runRounds(workload, contenders, rounds));
+    const isClose = ({ ratio }) => Math.max(ratio, 1 / ratio) < CLOSE_RATIO;
+    if (!suite.checksNoise || !isClose(Object.values(rows[0].cells)[1])) return rows;
+  }
   const again = { ...contenders[0], name: `${contenders[0].name} again` };
   const more = Math.max(rounds, ROUNDS_WHEN_CLOSE);
   return summarise(workload, await runRounds(workload, [...contenders, again], more));

@@ -35,7 +35,11 @@ const nodeOnGyre = { name: 'Node 26 on libgyre', command: [gyre, 'exec', '--', n
 
 function loopWorkloads() {
   const names = measure.output(libraries('loopbench')[0], ['--list']).trim().split('\n');
-  return names.map((name) => ({ name, run: (contender) => measure.selfReported(contender, name) }));
+  return names.map((name) => ({
+    name,
+    isClose: /^(tcp|udp)-/.test(name),
+    run: (contender) => measure.selfReported(contender, name),
+  }));
 }
 
 const sized = (name, counts, ...args) =>
@@ -44,6 +48,7 @@ const sized = (name, counts, ...args) =>
     run: (contender) => measure.selfReported(contender, ...args, String(count)),
   }));
 const served = (name) => ({ name, run: (contender) => measure.httpThroughput(contender, name) });
+const closeHello = { ...served('http-hello'), isClose: true };
 const scripted = (name) => ({
   name,
   run: (contender) => measure.selfReported(contender, measure.script(`js/${name}.js`)),
@@ -75,19 +80,19 @@ module.exports = [
   },
   {
     name: 'exec',
-    workloads: [served('http-hello')],
+    workloads: [closeHello],
     contenders: [runtimes[0], nodeOnGyre],
     checksNoise: true,
   },
   {
     name: 'trace-runtime',
-    workloads: [served('http-hello')],
+    workloads: [closeHello],
     contenders: [runtimes[1], traced('gyre trace', [])],
     checksNoise: true,
   },
   {
     name: 'trace-node',
-    workloads: [served('http-hello')],
+    workloads: [closeHello],
     contenders: [runtimes[0], traced('gyre trace -- node', ['--', node])],
     checksNoise: true,
   },

@@ -1,7 +1,7 @@
 'use strict';
 // Usage: node bench/soak/run.js [MINUTES]
 // Keeps 5,000 connections busy on an Express server, on the runtime and on Node over libgyre at
-// once. One request in twenty is cut by a reset. Every other reply is checked.
+// once. One request in ten is cut by a reset. Every other reply is checked.
 const { spawn } = require('node:child_process');
 const crypto = require('node:crypto');
 const { once } = require('node:events');
@@ -12,8 +12,8 @@ const path = require('node:path');
 const { setTimeout: sleep } = require('node:timers/promises');
 
 const CONNECTIONS = 5000;
-const MEAN_PAUSE_MS = 5000;
-const RESET_SHARE = 0.05;
+const MEAN_PAUSE_MS = 15_000;
+const RESET_SHARE = 0.1;
 const REPLY_LIMIT_MS = 60_000;
 const SAMPLES = 10;
 const MAX_GROWTH = 1.15; // of memory, from the middle of the run to its end
