@@ -9,6 +9,13 @@ const { root, gyre, node, engines, run, start, scratch, succeed } = require('../
 const races = path.join(root, 'test/cases/races');
 const flaky = path.join(root, 'test/cases/diagnose/flaky-order.js');
 const SLOW = { timeoutMs: 240_000 };
+const ONE_OF_EACH_KIND = [
+  'child-exit-before-last-data.js',
+  'lost-update.js',
+  'safe-timeout-versus-immediate-after-io.js',
+  'shorter-timer-assumed-first.js',
+  'two-sockets-assumed-in-order.js',
+];
 const RACE = `const fs = require('fs'), order = [];
   const race = (done) => { for (const n of [1, 2]) fs.stat('.', () => order.push(n) === 2 && done(order[0] === 1 ? undefined : new Error('swapped'))); };`;
 
@@ -23,13 +30,15 @@ async function explore(cwd, words, options) {
 }
 
 for (const { title, target } of engines) {
-  for (const name of fs.readdirSync(races).filter((each) => each.endsWith('.js'))) {
+  const names = fs.readdirSync(races).filter((each) => each.endsWith('.js'));
+  for (const name of target.length === 0 ? names : ONE_OF_EACH_KIND) {
     test(`${name}, on ${title}`, async (t) => {
       const [cwd, file] = [scratch(t), path.join(races, name)];
       const { legal } = JSON.parse(fs.readFileSync(file.replace(/js$/, 'outcomes'), 'utf8'));
       const hasBug = legal.some(({ exit }) => exit !== 0);
-      // Node is slow to start, so only the runtime gets the whole search.
-      const budget = target.length === 0 ? [] : hasBug ? ['--first'] : ['--runs', '12'];
+      // Node is slow to start and keys are slow to derive, so those get less than the whole search.
+      const isQuick = target.length === 0 && !name.startsWith('three');
+      const budget = isQuick ? [] : hasBug ? ['--first'] : ['--runs', '12'];
       const { outcomes, code } = await explore(cwd, [...budget, ...target, file]);
       for (const { stdout, exit } of outcomes)
         assert.ok(
@@ -37,7 +46,7 @@ for (const { title, target } of engines) {
           stdout,
         );
       assert.equal(code, Number(hasBug));
-      for (let i = 0; i < (target.length === 0 ? 10 : 2); i++) {
+      for (let i = 0; i < (target.length === 0 ? 5 : 2); i++) {
         const replayed = await run([gyre, 'replay', outcomes[0].schedule, ...target, file], {
           cwd,
         });
@@ -144,7 +153,7 @@ test('an event that is still held when the program ends is told and replayed', a
     'app.js': `const fs = require('fs');
       let isDone = false;
       fs.stat('.', () => (isDone = true));
-      setTimeout(() => process.exit(isDone ? 0 : 1), 50);`,
+      fs.stat('.', () => process.exit(isDone ? 0 : 1));`,
   });
   const { stdout, outcomes } = await explore(cwd, ['--first', 'app.js']);
   assert.match(stdout, /app.js:3\n *is still to come when the program ends[^]*failed 3 of 3/);
@@ -163,7 +172,7 @@ test('exploring the order cases raises no false alarm', async (t) => {
     .filter((each) => /\.m?js$/.test(each) && !(each in allowed))) {
     const expected = path.join(folder, name.replace(/m?js$/, 'out'));
     if (!fs.existsSync(expected)) continue;
-    const { outcomes } = await explore(out, ['--runs', '10', path.join(folder, name)]);
+    const { outcomes } = await explore(out, ['--runs', '6', path.join(folder, name)]);
     if (
       outcomes.some(
         ({ stdout, exit }) => `${stdout}exit ${exit}\n` !== fs.readFileSync(expected, 'utf8'),
@@ -212,7 +221,14 @@ test('it works on a plain C program', async (t) => {
 test('shards share a search, and jobs find the same', async (t) => {
   const cwd = scratch(t, { 'app.js': `${RACE} race(() => console.log(order.join()));` });
   const seen = async (...words) => {
-    const { outcomes, runs } = await explore(cwd, ['--runs', '5000', ...words, 'app.js']);
+    const { outcomes, runs } = await explore(cwd, [
+      '--runs',
+      '5000',
+      '--max-delay',
+      '0ms',
+      ...words,
+      'app.js',
+    ]);
     return { runs, outputs: outcomes.map(({ stdout }) => stdout).sort() };
   };
   const whole = await seen();

@@ -128,6 +128,7 @@ async function runSearch(runner, options) {
       let trial;
       active.size < options.jobs && mayGoOn() && (trial = search.next(options.runs - started));
     ) {
+      /** @type {Promise<boolean>} */
       const done = attempt(trial).then(() => active.delete(done));
       active.add(done);
     }
