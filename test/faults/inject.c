@@ -145,9 +145,12 @@ static _Noreturn void attempt(bool (*scenario)(void), long calls) {
   calls_left = calls;
   bool completed = LOOP != NULL && scenario();
   uv_library_shutdown();
+  calls_left = -1;
+  bool is_harmless = struck == NULL || kind == INTERRUPTION || kind == SHORT_TRANSFER;
+  kind = ONE_FAILURE; // so that nothing fails from here on
   const char *name = struck != NULL ? struck : "nothing";
   int leaked = count_descriptors() - descriptors;
-  if (!completed && (struck == NULL || kind == INTERRUPTION || kind == SHORT_TRANSFER))
+  if (!completed && is_harmless)
     test_fail(__FILE__, __LINE__, "it gave up after a harmless fault in %s", name);
   if (blocks != 0 || leaked != 0)
     test_fail(__FILE__, __LINE__, "%ld blocks and %d descriptors leaked after %s", blocks, leaked,
@@ -171,4 +174,5 @@ void inject_every_fault(bool (*scenario)(void)) {
     }
   }
   CHECK(faults > 10);
+  printf("%ld faults\n", faults);
 }

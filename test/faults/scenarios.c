@@ -220,21 +220,28 @@ SCENARIO(file_requests) {
   sent(uv_fs_open(LOOP, files, "file", O_RDWR | O_CREAT, 0600, on_file_step));
 }
 
+static void on_news(void *handle) {
+  static void *first;
+  if (first != NULL && first != handle)
+    stop();
+  first = handle;
+}
+
 static void on_poll_change(uv_fs_poll_t *handle, int status, const uv_stat_t *old,
                            const uv_stat_t *now) {
   if (status == UV_ENOENT)
     write_file("file", "");
-  else if (ok(status) && handle->data == NULL)
-    stop();
+  else if (ok(status))
+    on_news(handle);
 }
 
 static void on_file_event(uv_fs_event_t *handle, const char *name, int events, int status) {
-  ((uv_fs_poll_t *)handle->data)->data = NULL;
+  on_news(handle);
 }
 
 SCENARIO(watching) {
-  static uv_fs_poll_t poll = {.data = "no event yet"};
-  static uv_fs_event_t event = {.data = &poll};
+  static uv_fs_poll_t poll;
+  static uv_fs_event_t event;
   if (ok(uv_fs_event_init(LOOP, &event)) && ok(uv_fs_event_start(&event, on_file_event, ".", 0)) &&
       ok(uv_fs_poll_init(LOOP, &poll)))
     ok(uv_fs_poll_start(&poll, on_poll_change, "file", 1));
