@@ -10,6 +10,8 @@ if(${archive} IS_NEWER_THAN ${hooked_engine}
   set(original ${CMAKE_CURRENT_BINARY_DIR}/quickjs.o)
   execute_process(COMMAND ${CMAKE_AR} p ${archive} quickjs.o OUTPUT_FILE ${original}
                   COMMAND_ERROR_IS_FATAL ANY)
+  execute_process(COMMAND ${GYRE_NODE} ${CMAKE_CURRENT_LIST_DIR}/bigint/mend-object.js ${original}
+                  COMMAND_ERROR_IS_FATAL ANY)
   execute_process(COMMAND ${CMAKE_OBJDUMP} --syms --reloc ${original}
                   COMMAND grep -E "JS_(Enqueue|NewObject|DefineProperty)|set_date_fields"
                   OUTPUT_VARIABLE listing COMMAND_ERROR_IS_FATAL ANY)
