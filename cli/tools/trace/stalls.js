@@ -85,7 +85,10 @@ function callbacksIn({ eventsOf }, stall) {
 function howSpent({ amount, durationUs, flags = 0 }) {
   if (amount === undefined) return 'and still going';
   if (amount >= 0.8 * durationUs) return 'on CPU throughout';
-  return `${duration(amount)} of it on CPU and the rest ${flags & EVENT_FLAG.slept ? 'blocked in a system call' : 'waiting for a CPU'}`;
+  // We know that it slept, but not for how much of the time.
+  const asleep =
+    amount < 0.1 * durationUs ? 'blocked in a system call' : 'blocked or waiting for a CPU';
+  return `${duration(amount)} of it on CPU and the rest ${flags & EVENT_FLAG.slept ? asleep : 'waiting for a CPU'}`;
 }
 
 /** @param {Evidence} evidence @param {Stall} stall */
