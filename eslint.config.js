@@ -18,6 +18,7 @@ module.exports = [
   },
   { files: ['**/*.js', '**/*.cjs'], languageOptions: { sourceType: 'commonjs' } },
   { files: ['cli/page/*.js'], languageOptions: { sourceType: 'script', globals: globals.browser } },
+  { files: ['**/*.spec.js'], languageOptions: { globals: globals.mocha } },
   {
     // Cases do odd things on purpose, to see what Node makes of them.
     files: ['test/cases/**'],

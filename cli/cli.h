@@ -2,6 +2,8 @@
 #ifndef GYRE_CLI_H
 #define GYRE_CLI_H
 
+#include <stdbool.h>
+
 enum {
   EXIT_USAGE = 2,
   EXIT_CANNOT_RUN = 126,
@@ -13,6 +15,9 @@ _Noreturn void cli_fail(int status, const char *format, ...) __attribute__((form
 char *cli_format(const char *format, ...) __attribute__((format(printf, 1, 2)));
 // A path within the folder that holds our bin, lib and share.
 char *cli_installed(const char *path);
+
+// Has the programs that we execute load libgyre and, if asked, the scheduler's clock.
+void cli_preload(bool with_clock);
 
 // `gyre exec`, given the arguments that follow those words.
 _Noreturn void cli_exec(char **arguments);

@@ -59,6 +59,12 @@ static void preload(const char *name) {
   append_to("LD_PRELOAD", has_space ? name : path);
 }
 
+void cli_preload(bool with_clock) {
+  preload("libgyre-preload.so");
+  if (with_clock)
+    preload("libgyre-clock.so");
+}
+
 // Null if there is none, which execvp() will then report.
 static const char *find_program(const char *name) {
   const char *search = getenv("PATH");
@@ -146,9 +152,7 @@ void cli_exec(char **arguments) {
   const char *path = find_program(*arguments);
   for (int depth = 0; depth <= MAX_INTERPRETERS && path != NULL; depth++)
     path = check_program(path);
-  preload("libgyre-preload.so");
-  if (getenv("GYRE_PLAN") != NULL)
-    preload("libgyre-clock.so");
+  cli_preload(getenv("GYRE_PLAN") != NULL);
   execvp(*arguments, arguments);
   cli_fail(errno == ENOENT ? EXIT_NOT_FOUND : EXIT_CANNOT_RUN, "cannot run %s: %m", *arguments);
 }

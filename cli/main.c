@@ -1,7 +1,6 @@
 // Chooses between the commands and running a script.
 #include <limits.h>
 #include <stdarg.h>
-#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -83,6 +82,9 @@ static _Noreturn void run_tool(int argc, char **argv) {
   if (options != NULL &&
       (setenv("GYRE_NODE_OPTIONS", options, true) != 0 || unsetenv("NODE_OPTIONS") != 0))
     cli_fail(EXIT_FAILURE, "out of memory");
+  // Its many runs inherit this, which spares each of them a pass through `gyre exec`.
+  if (strcmp(argv[1], "explore") == 0)
+    cli_preload(true);
   char **arguments = calloc(argc + 2, sizeof *arguments);
   if (arguments == NULL)
     cli_fail(EXIT_FAILURE, "out of memory");

@@ -51,7 +51,10 @@ function environment({ record, samples, plan }) {
  * @param {import('node:child_process').SpawnOptions} options
  */
 function startTarget({ command, isProgram }, attachments, options) {
-  const words = ['exec', '--', ...(isProgram ? [] : [process.execPath]), ...command];
+  const isPreloaded = !isProgram && process.env.LD_PRELOAD?.includes('libgyre-clock.so');
+  const words = isPreloaded
+    ? command
+    : ['exec', '--', ...(isProgram ? [] : [process.execPath]), ...command];
   const child = spawn(process.execPath, words, { env: environment(attachments), ...options });
   /** @type {Promise<Ending>} */
   const ended = new Promise((resolve, reject) => {

@@ -26,6 +26,7 @@ enum {
   GY_HANDLE_REFERENCED = 1 << 3,
   GY_HANDLE_HIDDEN = 1 << 4,
   GY_HANDLE_CLOSE_POSTPONED = 1 << 5,
+  GY_HANDLE_MARKED = 1 << 6, // for a tool's own use
   GY_HANDLE_FIRST_OWN_FLAG = 1 << 8
 };
 

@@ -58,7 +58,7 @@ bool gy_has_children(uv_loop_t *loop) {
 
 void gy_let_children_settle(uv_loop_t *loop) {
   enum {
-    HAS_SETTLED = GY_HANDLE_FIRST_OWN_FLAG << 1 // the first is taken, in process/spawn.c
+    HAS_SETTLED = GY_HANDLE_MARKED
   };
   GY_LIST_EACH(link, &loop->handle_queue) {
     uv_handle_t *handle = gy_handle_at(link);
