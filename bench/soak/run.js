@@ -16,6 +16,7 @@ const MEAN_PAUSE_MS = 15_000;
 const RESET_SHARE = 0.1;
 const REPLY_LIMIT_MS = 60_000;
 const SAMPLES = 10;
+const SETTLING_S = 30;
 const MAX_GROWTH = 1.15; // of memory, from the middle of the run to its end
 
 const durationMs = Number(process.argv[2] ?? 10) * 60_000;
@@ -108,7 +109,9 @@ async function soak(name, [program, ...words]) {
     samples.push(usage(server.pid));
   }
   await Promise.all(visits);
-  await sleep(3000);
+  // All the clients have just left at once, each with a last request.
+  for (let s = 0; s < SETTLING_S && usage(server.pid).descriptors > before.descriptors + 2; s++)
+    await sleep(1000);
   const after = usage(server.pid);
   server.kill('SIGKILL');
   const peak = (part) => Math.max(...part.map(({ mebibytes }) => mebibytes));
