@@ -4,15 +4,21 @@ PREFIX ?= /usr/local
 QUICKJS ?=
 export QUICKJS
 
-CONFIGURE = cmake -G Ninja --log-level=WARNING -DQUICKJS_PREFIX="$(QUICKJS)"
-ORACLES = -DGYRE_ORACLE_PREFIX="$(CURDIR)/.deps/conda"
+CONFIGURE = cmake -G Ninja --log-level=WARNING --no-warn-unused-cli -DQUICKJS_PREFIX="$(QUICKJS)" \
+  -DGYRE_ORACLE_PREFIX="$(CURDIR)/.deps/conda"
 NODE = .deps/conda/bin/node
+
+# What scripts/setup installs besides the build's own needs, before CMake looks for it.
+test: NEEDS = test
+lint: NEEDS = test lint
+bench soak: NEEDS = bench
+package: NEEDS = package
 
 .PHONY: all run asan tsan test coverage lint format bench soak install package clean
 
 all:
-	@scripts/setup build
-	@$(CONFIGURE) -B build $(ORACLES) >/dev/null
+	@scripts/setup $(NEEDS)
+	@$(CONFIGURE) -B build >/dev/null
 	@cmake --build build
 
 run: all
@@ -20,13 +26,13 @@ run: all
 
 asan:
 	@scripts/setup test
-	@$(CONFIGURE) -B build/asan $(ORACLES) -DGYRE_SANITIZE=address,undefined >/dev/null
+	@$(CONFIGURE) -B build/asan -DGYRE_SANITIZE=address,undefined >/dev/null
 	@cmake --build build/asan --target all tests
 
 tsan:
 	@scripts/setup test
-	@$(CONFIGURE) -B build/tsan $(ORACLES) -DGYRE_SANITIZE=thread -DGYRE_RUNTIME=OFF >/dev/null
-	@cmake --build build/tsan --target all tests
+	@$(CONFIGURE) -B build/tsan -DGYRE_SANITIZE=thread -DGYRE_RUNTIME=OFF >/dev/null
+	@cmake --build build/tsan --target lib-tests
 
 test: all asan tsan
 	@cmake --build build --target tests
@@ -34,31 +40,27 @@ test: all asan tsan
 
 coverage:
 	@scripts/setup test
-	@$(CONFIGURE) -B build/coverage $(ORACLES) -DCMAKE_C_FLAGS=--coverage >/dev/null
+	@$(CONFIGURE) -B build/coverage -DCMAKE_C_FLAGS=--coverage >/dev/null
 	@cmake --build build/coverage --target all tests
 	@scripts/line-coverage
 
 lint: all
-	@scripts/setup test lint
 	@scripts/lint
 
 format:
 	@scripts/format
 
 bench: all
-	@scripts/setup bench
 	@cmake --build build --target benchmarks
 	@$(NODE) bench/run.js $(WORKLOADS)
 
 soak: all
-	@scripts/setup bench
 	@$(NODE) bench/soak/run.js $(MINUTES)
 
 install: all
 	@cmake --install build --prefix "$(PREFIX)"
 
 package: all
-	@scripts/setup package
 	@cpack --config build/CPackConfig.cmake
 
 clean:

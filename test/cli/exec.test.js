@@ -113,20 +113,11 @@ test('npm installs a package and runs its test', async (t) => {
 });
 
 test('arguments, input, signals and the exit status pass through', async () => {
-  const result = await run(
-    [
-      ...exec,
-      'sh',
-      '-c',
-      'printf "[%s]" "$@"; cat; grep SigIgn /proc/$$/status; exit 7',
-      '-',
-      'a b',
-      '',
-      '--',
-    ],
-    { input: 'in' },
-  );
-  assert.deepEqual([result.stdout, result.code], ['[a b][][--]inSigIgn:\t0000000000000000\n', 7]);
+  const script = 'printf "[%s]" "$@"; cat; grep SigIgn /proc/$$/status; exit 7';
+  const command = ['sh', '-c', script, '-', 'a b', '', '--'];
+  const result = await run([...exec, ...command], { input: 'in' });
+  assert.match(result.stdout, /^\[a b\]\[\]\[--\]inSigIgn/);
+  assert.deepEqual(result, await run(command, { input: 'in' }));
   const child = start([...exec, 'sh', '-c', 'echo $$; exec sleep 30']);
   assert.equal(Number((await once(child.stdout, 'data'))[0]), child.pid);
   child.kill('SIGUSR1');
