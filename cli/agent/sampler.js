@@ -1,7 +1,8 @@
 'use strict';
 // A thread that runs V8's profiler on the main one, and records the samples from its stalls. The
 // inspector reaches that thread by interrupts, so this works even if its loop never turns again.
-const { Session } = require('node:inspector/promises');
+const { Session } = require('node:inspector');
+const { promisify } = require('node:util');
 const { workerData } = require('node:worker_threads');
 const { load, storeStack } = require('./record');
 
@@ -14,10 +15,12 @@ const LONGEST_PROFILE_MS = 20_000; // bounds the profiler's memory
 const { addon, state, SAMPLER } = workerData;
 const record = load(addon);
 const session = new Session();
+/** @type {(method: string, parameters?: object) => Promise<any>} */
+const post = promisify(session.post).bind(session);
 
 /** @param {string} expression */
 const evaluate = (expression) =>
-  session.post('Runtime.evaluate', { expression, includeCommandLineAPI: true });
+  post('Runtime.evaluate', { expression, includeCommandLineAPI: true });
 
 /** @param {import('node:inspector').Profiler.Profile} profile @param {number} sinceUs */
 function recordSamples({ nodes, samples = [], timeDeltas = [], startTime }, sinceUs) {
@@ -50,8 +53,8 @@ async function collect(sinceUs) {
   // A second profile bridges the gap. Otherwise V8 would list all the program's code afresh.
   const [, { profile }] = await Promise.all([
     evaluate('profile("gyre")'),
-    session.post('Profiler.stop'),
-    session.post('Profiler.start'),
+    post('Profiler.stop'),
+    post('Profiler.start'),
     evaluate('profileEnd("gyre")'),
   ]);
   recordSamples(profile, sinceUs);
@@ -60,8 +63,8 @@ async function collect(sinceUs) {
 async function main() {
   record.mainBusyUs();
   session.connectToMainThread();
-  await session.post('Profiler.enable');
-  await session.post('Profiler.start');
+  await post('Profiler.enable');
+  await post('Profiler.start');
   Atomics.compareExchange(state, 0, SAMPLER.starting, SAMPLER.running);
   Atomics.notify(state, 0);
 
