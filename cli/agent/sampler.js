@@ -16,7 +16,7 @@ const { addon, state, SAMPLER } = workerData;
 const record = load(addon);
 const session = new Session();
 /** @type {(method: string, parameters?: object) => Promise<any>} */
-const post = promisify(session.post).bind(session);
+const post = promisify(/** @type {Function} */ (session.post)).bind(session);
 
 /** @param {string} expression */
 const evaluate = (expression) =>
