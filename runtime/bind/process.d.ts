@@ -30,8 +30,13 @@ export function nextTick<Args extends unknown[]>(
 ): void;
 export function runMicrotasks(): void;
 
-/** Blocks until all of it is written. */
-export function writeAll(fd: number, data: string | ArrayBufferView): Status;
+/**
+ * Writes to descriptor 1 or 2. What a pipe cannot take yet joins a backlog, which is written by the
+ * time the process ends. Returns the size of that, or a negative error.
+ */
+export function writeAll(fd: number, data: string | ArrayBufferView): number;
+/** Sets what is called when a backlog has been written, or has failed. */
+export function onOutputDrained(callback: (fd: number, status: Status) => void): void;
 export function isTerminal(fd: number): boolean;
 
 /** The monotonic clock in nanoseconds, and milliseconds on it since the start. */

@@ -16,3 +16,6 @@ export const evaluateHere: Evaluator;
 
 /** The realm lasts as long as this function or any of its own objects. */
 export function createRealm(): Evaluator;
+
+/** Frees a global that `var` or `function` declared. The object's prototype must have been set. */
+export function makeConfigurable(global: object, name: string | symbol): void;

@@ -72,7 +72,8 @@ JSContext *rt_new_realm(JSRuntime *engine) {
   JSValue global = JS_GetGlobalObject(ctx);
   bool failed = rt_add_stack_traces(ctx, global) < 0 || rt_add_regexp_statics(ctx, global) < 0 ||
                 rt_add_missing_builtins(ctx, global) < 0 || rt_bound_json_depth(ctx, global) < 0 ||
-                rt_mend_native_text(ctx, global) < 0 || rt_guard_pins(ctx) < 0;
+                rt_mend_native_text(ctx, global) < 0 || rt_mend_date_text(ctx, global) < 0 ||
+                rt_guard_pins(ctx) < 0;
   JS_FreeValue(ctx, global);
   if (!failed)
     return ctx;

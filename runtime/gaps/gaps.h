@@ -13,6 +13,7 @@ int rt_add_stack_traces(JSContext *ctx, JSValueConst global);
 int rt_add_regexp_statics(JSContext *ctx, JSValueConst global);
 int rt_bound_json_depth(JSContext *ctx, JSValueConst global);
 int rt_mend_native_text(JSContext *ctx, JSValueConst global);
+int rt_mend_date_text(JSContext *ctx, JSValueConst global);
 int rt_add_missing_builtins(JSContext *ctx, JSValueConst global);
 
 /* While this is above 0, matches leave RegExp.$1 alone. Built-ins load at moments that programs

@@ -31,6 +31,22 @@ static bool string_matches(JSContext *ctx) {
   return matches;
 }
 
+static JSValue do_nothing(JSContext *ctx, JSValueConst self, int argc, JSValueConst *argv) {
+  return JS_UNDEFINED;
+}
+
+static bool object_matches(JSContext *ctx) {
+  JSValue value = JS_NewCFunction(ctx, do_nothing, "f", 0);
+  JSAtom name = JS_NewAtom(ctx, "name");
+  const engine_object *object = JS_VALUE_GET_PTR(value);
+  bool matches = object->realm == ctx && object->function == do_nothing &&
+                 object->shape->count == 2 && object->shape->properties[1].name == name &&
+                 object->shape->properties[1].flags == JS_PROP_CONFIGURABLE;
+  JS_FreeAtom(ctx, name);
+  JS_FreeValue(ctx, value);
+  return matches;
+}
+
 static bool view_matches(JSContext *ctx) {
   JSValue value = evaluate(ctx, "new DataView(new ArrayBuffer(9), 2, 3)", 0);
   const engine_view *view = engine_opaque(value);
@@ -74,5 +90,5 @@ static bool runtime_matches(JSContext *ctx) {
 
 bool engine_layout_matches(JSContext *ctx) {
   return runtime_matches(ctx) && classes_match(ctx) && string_matches(ctx) && view_matches(ctx) &&
-         promise_matches(ctx) && module_matches(ctx);
+         object_matches(ctx) && promise_matches(ctx) && module_matches(ctx);
 }

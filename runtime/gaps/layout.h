@@ -39,6 +39,30 @@ typedef struct {
   uint8_t units[];         /* NUL-terminated unless wide */
 } engine_string;
 
+/* An object's list of properties, which is its own unless hashed. */
+typedef struct {
+  void *header[3];
+  uint8_t is_hashed;
+  uint32_t hash_fields[2];
+  int capacity, count, deleted_count;
+  void *links[2];
+  struct {
+    uint32_t next : 26;
+    uint32_t flags : 6;
+    JSAtom name;
+  } properties[];
+} engine_shape;
+
+/* A JSObject. */
+typedef struct {
+  void *header[3];
+  uint32_t weak_references;
+  engine_shape *shape;
+  void *values;
+  JSContext *realm; /* these two if it is a C function */
+  JSCFunction *function;
+} engine_object;
+
 /* The opaque of an ArrayBuffer or a SharedArrayBuffer. */
 typedef struct {
   int length;

@@ -2,7 +2,6 @@
 #include <fcntl.h>
 #include <limits.h>
 #include <openssl/opensslv.h>
-#include <poll.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -91,6 +90,8 @@ static JSValue send_signal(JSContext *ctx, JSValueConst self, int argc, JSValueC
   if (rt_to_int32(ctx, argv[0], &pid) < 0 || rt_to_int32(ctx, argv[1], &number) < 0) {
     return JS_EXCEPTION;
   }
+  if (pid == getpid() && number != 0)
+    rt_flush_output();
   return JS_NewInt32(ctx, uv_kill(pid, number));
 }
 
@@ -102,6 +103,7 @@ static JSValue end_process(JSContext *ctx, JSValueConst self, int argc, JSValueC
 }
 
 static JSValue abort_process(JSContext *ctx, JSValueConst self, int argc, JSValueConst *argv) {
+  rt_flush_output();
   uv_tty_reset_mode();
   abort();
 }
@@ -136,6 +138,7 @@ static JSValue replace_process(JSContext *ctx, JSValueConst self, int argc, JSVa
   const char **environment = arguments == NULL ? NULL : to_strings(ctx, argv[2]);
   JSValue status = JS_EXCEPTION;
   if (environment != NULL) {
+    rt_flush_output();
     for (int fd = 0; fd <= STDERR_FILENO; fd++)
       fcntl(fd, F_SETFD, 0);
     execve(file, (char **)arguments, (char **)environment);
@@ -157,40 +160,6 @@ static JSValue next_tick(JSContext *ctx, JSValueConst self, int argc, JSValueCon
 static JSValue run_microtasks(JSContext *ctx, JSValueConst self, int argc, JSValueConst *argv) {
   rt_run_microtasks();
   return JS_UNDEFINED;
-}
-
-/* Whoever shares the descriptor may have made it non-blocking. */
-static int write_fully(int fd, const char *data, size_t length) {
-  while (length > 0) {
-    ssize_t count = write(fd, data, length);
-    if (count >= 0) {
-      data += count;
-      length -= count;
-    } else if (errno == EAGAIN) {
-      poll(&(struct pollfd){.fd = fd, .events = POLLOUT}, 1, -1);
-    } else if (errno != EINTR) {
-      return -errno;
-    }
-  }
-  return 0;
-}
-
-static JSValue write_all(JSContext *ctx, JSValueConst self, int argc, JSValueConst *argv) {
-  int32_t fd;
-  if (rt_to_int32(ctx, argv[0], &fd) < 0)
-    return JS_EXCEPTION;
-  if (!JS_IsString(argv[1])) {
-    rt_bytes bytes;
-    if (rt_to_bytes(ctx, argv[1], &bytes) < 0)
-      return JS_EXCEPTION;
-    return JS_NewInt32(ctx, write_fully(fd, (const char *)bytes.data, bytes.length));
-  }
-  rt_text text;
-  if (rt_to_utf8(ctx, argv[1], &text) < 0)
-    return JS_EXCEPTION;
-  int status = write_fully(fd, text.data, text.length);
-  rt_text_free(ctx, &text);
-  return JS_NewInt32(ctx, status);
 }
 
 static JSValue is_terminal(JSContext *ctx, JSValueConst self, int argc, JSValueConst *argv) {
@@ -215,12 +184,12 @@ static const JSCFunctionListEntry functions[] = {
     JS_CFUNC_DEF("execve", 3, replace_process),
     JS_CFUNC_DEF("nextTick", 1, next_tick),
     JS_CFUNC_DEF("runMicrotasks", 0, run_microtasks),
-    JS_CFUNC_DEF("writeAll", 2, write_all),
     JS_CFUNC_DEF("isTerminal", 1, is_terminal),
 };
 
 int rt_bind_process(JSContext *ctx, JSValue exports) {
   bool failed = RT_EXPORT(ctx, exports, functions) < 0 || rt_export_environment(ctx, exports) < 0 ||
-                rt_export_credentials(ctx, exports) < 0 || rt_export_usage(ctx, exports) < 0;
+                rt_export_credentials(ctx, exports) < 0 || rt_export_usage(ctx, exports) < 0 ||
+                rt_export_output(ctx, exports) < 0;
   return failed ? -1 : 0;
 }

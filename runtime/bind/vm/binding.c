@@ -1,6 +1,7 @@
 #include "core/interrupt.h"
 #include "core/main.h"
 #include "core/runtime.h"
+#include "gaps/layout.h"
 
 static int flags_for(const char *mode) {
   if (strcmp(mode, "check") == 0)
@@ -38,8 +39,24 @@ static JSValue create_realm(JSContext *ctx, JSValueConst self, int argc, JSValue
   return evaluator;
 }
 
+static JSValue make_configurable(JSContext *ctx, JSValueConst self, int argc, JSValueConst *argv) {
+  JSAtom name = JS_IsObject(argv[0]) ? JS_ValueToAtom(ctx, argv[1]) : JS_ATOM_NULL;
+  if (name == JS_ATOM_NULL)
+    return JS_ThrowTypeError(ctx, "Invalid argument");
+  engine_shape *shape = ((engine_object *)JS_VALUE_GET_PTR(argv[0]))->shape;
+  for (int i = shape->count - 1; i >= 0 && !shape->is_hashed; i--) {
+    if (shape->properties[i].name == name) {
+      shape->properties[i].flags |= JS_PROP_CONFIGURABLE;
+      break;
+    }
+  }
+  JS_FreeAtom(ctx, name);
+  return JS_UNDEFINED;
+}
+
 static const JSCFunctionListEntry functions[] = {
     JS_CFUNC_DEF("evaluateHere", 5, evaluate),
+    JS_CFUNC_DEF("makeConfigurable", 2, make_configurable),
     JS_CFUNC_DEF("createRealm", 0, create_realm),
 };
 

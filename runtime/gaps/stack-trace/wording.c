@@ -18,6 +18,8 @@ static const struct {
     {"string too long", NULL, "Invalid string length", true},
     {"out of memory", NULL, "Allocation failed: out of memory", true},
     {"invalid array length", NULL, "Invalid array length", false},
+    {"Date value is NaN", NULL, "Invalid time value", false},
+    {"cannot convert to object", NULL, "Cannot convert undefined or null to object", false},
     {"circular reference", NULL, "Converting circular structure to JSON", false},
     {"'WebAssembly' is not defined", NULL, "WebAssembly" UNSUPPORTED, false},
     {"'Temporal' is not defined", NULL, "Temporal" UNSUPPORTED, false},

@@ -13,7 +13,7 @@ const { createFraming } = require('./framing');
 /**
  * @typedef {object} Messenger What a channel adds to a ChildProcess, or to `process`.
  * @property {boolean} connected
- * @property {{ ref(): void, unref(): void, readonly fd: number } | null} channel
+ * @property {{ ref(): void, unref(): void, refCounted(): void, unrefCounted(): void, readonly fd: number } | null} channel
  * @property {(message: unknown, ...rest: unknown[]) => boolean} send
  * @property {() => void} disconnect
  */
@@ -38,12 +38,16 @@ class Channel {
     this.pipe = pipe;
     this.framing = createFraming(serialization);
     this.onClosed = onClosed;
+    let holds = 0;
     /** @type {Messenger} */
     const messenger = {
       connected: true,
       channel: {
         ref: () => pipe.ref(),
         unref: () => pipe.unref(),
+        // execa calls these on both ends.
+        refCounted: () => void (++holds === 1 && pipe.ref()),
+        unrefCounted: () => void (--holds === 0 && pipe.unref()),
         get fd() {
           return pipe.fd;
         },

@@ -4,7 +4,7 @@
 
 const { describeErrno, nodeError } = require('../internal/errors');
 const { spawn } = require('./child');
-const { DEFAULT_MAX_BUFFER, checkLimits } = require('./options');
+const { DEFAULT_MAX_BUFFER, checkLimits, checkMaxBuffer } = require('./options');
 
 /** @typedef {import('./options').Options} Options */
 
@@ -37,6 +37,7 @@ function gather(stream, encoding, maxBytes, onOverflow) {
  */
 function runAndGather(file, args, options, callback) {
   checkLimits(options);
+  checkMaxBuffer(options);
   const {
     encoding = 'utf8',
     timeout,

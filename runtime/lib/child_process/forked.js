@@ -13,19 +13,23 @@ const HOLDING_EVENTS = ['message', 'disconnect'];
  */
 function holdWhileHeard(pipe) {
   let automatic = true;
-  pipe.unref();
+  let holds = 0;
+  /** @param {number} change */
+  const count = (change) => {
+    holds += change;
+    if (automatic && holds === 0) pipe.unref();
+    else if (automatic && holds === 1 && change > 0) pipe.ref();
+  };
+  count(0);
   Object.assign(/** @type {object} */ (process.channel), {
     ref: () => ((automatic = false), pipe.ref()),
     unref: () => ((automatic = false), pipe.unref()),
+    refCounted: () => count(1),
+    unrefCounted: () => count(-1),
   });
   /** @type {import('node:events').EventEmitter} */ (process)
-    .on('newListener', (name) => {
-      if (automatic && HOLDING_EVENTS.includes(name)) pipe.ref();
-    })
-    .on('removeListener', () => {
-      if (automatic && HOLDING_EVENTS.every((name) => process.listenerCount(name) === 0))
-        pipe.unref();
-    });
+    .on('newListener', (name) => HOLDING_EVENTS.includes(name) && count(1))
+    .on('removeListener', (name) => HOLDING_EVENTS.includes(name) && count(-1));
 }
 
 /** Runs before the main script of a process whose environment names a channel. */

@@ -51,11 +51,18 @@ function signalName(number) {
   return /** @type {NodeJS.Signals | null} */ (number === 0 ? null : (name ?? `SIG${number}`));
 }
 
-/** @param {Options} options */
-function checkLimits({ timeout, maxBuffer, killSignal }) {
-  if (timeout !== undefined && timeout !== null) validate.checkInteger(timeout, 'timeout', 0);
+/**
+ * Only for the functions that gather output. `spawn` ignores it, and execa counts on that.
+ * @param {Options} options
+ */
+function checkMaxBuffer({ maxBuffer }) {
   if (maxBuffer !== undefined && maxBuffer !== null)
     validate.checkNumber(maxBuffer, 'options.maxBuffer', 0);
+}
+
+/** @param {Options} options */
+function checkLimits({ timeout, killSignal }) {
+  if (timeout !== undefined && timeout !== null) validate.checkInteger(timeout, 'timeout', 0);
   if (killSignal === undefined || killSignal === null) return;
   if (typeof killSignal !== 'string' && typeof killSignal !== 'number') {
     throw invalidArgType('options.killSignal', ['string', 'number'], killSignal);
@@ -192,6 +199,7 @@ const inShell = (options) => ({
 module.exports = {
   DEFAULT_MAX_BUFFER: 1024 * 1024,
   checkLimits,
+  checkMaxBuffer,
   checkText,
   inShell,
   launchOf,

@@ -5,6 +5,7 @@ const { invalidArgType, nodeError, systemError } = require('../internal/errors')
 const {
   DEFAULT_MAX_BUFFER,
   launchOf,
+  checkMaxBuffer,
   parseCommand,
   parseStdio,
   signalName,
@@ -29,6 +30,7 @@ function inputOf({ input, encoding }) {
  */
 function spawnSync(file, args, options) {
   const command = parseCommand(file, args, options);
+  checkMaxBuffer(command);
   const { encoding, timeout, maxBuffer, killSignal } = command;
   /** @type {(ArrayBufferView | number | null)[]} */
   const stdio = parseStdio(command.stdio ?? undefined).map((entry) => {

@@ -9,9 +9,24 @@ const status = require('../stream/status');
 /** @typedef {Buffer | Blob | NodeStream | ReadableStream<Uint8Array>} Source */
 /** @typedef {{ body: Body | null, headers: import('./headers').Headers }} Content */
 
+/** How much of a response that nobody can read is received, in the hope of reusing its connection. */
+const DISCARD_BYTES = 256 * 1024;
+const DISCARD_MS = 1000;
+
+/** @type {FinalizationRegistry<NodeStream>} Releases the connections of abandoned responses. */
+const abandoned = new FinalizationRegistry((source) => {
+  if (source.destroyed) return;
+  const timers = require('../timers');
+  const timer = timers.setTimeout(() => source.destroy(), DISCARD_MS).unref();
+  let room = DISCARD_BYTES;
+  source.removeAllListeners('readable').on('close', () => timers.clearTimeout(timer));
+  source.on('data', (chunk) => (room -= chunk.length) < 0 && source.destroy()).resume();
+});
+
 class Body {
   /** @type {ReadableStream<Uint8Array> | null} */ #stream = null;
   #taken = false;
+  #holdsConnection = false;
 
   /** @param {Source} source */
   constructor(source) {
@@ -25,12 +40,27 @@ class Body {
         : undefined;
   }
 
+  /** @param {NodeStream} source */
+  static ofConnection(source) {
+    const body = new Body(source);
+    body.#watch(body);
+    return body;
+  }
+
+  /** @param {object} [reader] The one object through which the source can still be read. */
+  #watch(reader) {
+    if (this.#holdsConnection) abandoned.unregister(this);
+    this.#holdsConnection = reader !== undefined;
+    if (reader) abandoned.register(reader, /** @type {NodeStream} */ (this.source), this);
+  }
+
   get stream() {
     if (this.#stream) return this.#stream;
     const { source } = this;
     if (this.#taken) (this.#stream = new ReadableStream()).getReader();
     else if (source instanceof Readable) this.#stream = webStreamOf(source);
     else this.#stream = new Blob([/** @type {Blob} */ (source)]).stream();
+    if (this.#holdsConnection) this.#watch(this.#stream);
     return this.#stream;
   }
 
@@ -46,6 +76,7 @@ class Body {
   take() {
     if (this.unusable) throw new TypeError('Body is unusable: Body has already been read');
     this.#taken = true;
+    if (!this.#stream) this.#watch();
     return this.length === undefined ? (this.#stream ?? this.source) : this.source;
   }
 

@@ -71,7 +71,7 @@ function describe({ method, signal }, message) {
     headers: freeze(
       new Headers(require('../http/rules').pairsOf(Reflect.get(message, 'rawHeaders'))),
     ),
-    body: hasBody ? new Body(require('./network').bodyOf(message, signal)) : null,
+    body: hasBody ? Body.ofConnection(require('./network').bodyOf(message, signal)) : null,
   };
 }
 

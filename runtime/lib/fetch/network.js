@@ -4,7 +4,6 @@
 
 const { Agent, GLOBAL_AGENT_OPTIONS } = require('../http/agent');
 const { ClientRequest } = require('../http/request');
-const { nodeError } = require('../internal/errors');
 const { Readable } = require('../stream/readable');
 const { fieldsOf } = require('./headers');
 
@@ -32,6 +31,22 @@ const USUAL_HEADERS = {
 
 /** @type {Record<string, import('../http/agent').AgentShape>} */
 const agents = {};
+
+/**
+ * Programs tell the causes of failure apart by the names and codes that Node's client gives them.
+ * @type {(name: string, code: string, message: string) => Error}
+ */
+const failure = (name, code, message) =>
+  Object.assign(new Error(message), { name, code: `UND_ERR_${code}` });
+
+/**
+ * node:http reports an early but orderly end as ECONNRESET too, only without a system call.
+ * @param {any} error
+ */
+const causeOf = (error) =>
+  error?.code === 'ECONNRESET' && /^(aborted|socket hang up)$/.test(error.message)
+    ? failure('SocketError', 'SOCKET', 'other side closed')
+    : error;
 
 /** @param {string} protocol */
 function agentFor(protocol) {
@@ -109,14 +124,19 @@ function exchange(hop) {
     };
     const abort = () => fail(signal?.reason);
     signal?.addEventListener('abort', abort, { once: true });
-    request
-      .on('error', fail)
-      .on('timeout', () => fail(nodeError(Error, 'ETIMEDOUT', 'The server has gone silent')));
+    /** @type {Incoming | undefined} */
+    let response;
+    request.on('error', (error) => fail(causeOf(error)));
+    request.on('timeout', () => {
+      if (response)
+        response.destroy(failure('BodyTimeoutError', 'BODY_TIMEOUT', 'Body Timeout Error'));
+      else fail(failure('HeadersTimeoutError', 'HEADERS_TIMEOUT', 'Headers Timeout Error'));
+    });
     request.on('close', () => {
       signal?.removeEventListener('abort', abort);
-      reject(new Error('other side closed'));
+      if (!response) reject(failure('SocketError', 'SOCKET', 'other side closed'));
     });
-    request.on('response', resolve);
+    request.on('response', (message) => resolve((response = message)));
     Promise.try(() => {
       setHeaders(request, hop);
       return upload(request, hop.source);
@@ -190,7 +210,7 @@ function bodyOf(message, signal) {
   // A body that is never read must not fail the process; whoever reads it later finds the error.
   body.on('error', () => {});
   /** @param {Error} cause */
-  const fail = (cause) => body.destroy(new TypeError('terminated', { cause }));
+  const fail = (cause) => body.destroy(new TypeError('terminated', { cause: causeOf(cause) }));
   message.on('error', fail);
   source.on('error', fail).on('end', () => body.push(null));
   source.on('data', (chunk) => body.push(chunk) || source.pause());

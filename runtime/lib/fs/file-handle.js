@@ -1,6 +1,7 @@
 'use strict';
-// The FileHandle of fs/promises. One that is collected while open is closed, unless the program has
-// seen its descriptor: the engine collects early, which would break `const { fd } = await open()`.
+// The FileHandle of fs/promises. One that is collected while open is closed with a warning, unless
+// the program has seen its descriptor: the engine collects early, which would break
+// `const { fd } = await open()`.
 
 const EventEmitter = require('../events');
 const { abortError, invalidArgType, invalidState } = require('../internal/errors');
@@ -16,7 +17,9 @@ let use;
 
 /** @type {FinalizationRegistry<{ fd: number }>} */
 const abandoned = new FinalizationRegistry(({ fd }) => {
-  if (fd >= 0) onDescriptors.close(() => {}, fd);
+  if (fd < 0) return;
+  onDescriptors.close(() => {}, fd);
+  process.emitWarning(`Closing file descriptor ${fd} on garbage collection: close each FileHandle`);
 });
 
 class FileHandle extends EventEmitter {

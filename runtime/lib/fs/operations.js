@@ -18,7 +18,7 @@ const {
   toPath,
   toSeconds,
 } = require('./arguments');
-const { converted, runSteps, settle } = require('./styles');
+const { converted, runSteps } = require('./styles');
 
 /** @import { Done } from '../../bind/fs' */
 /** @import { Operation } from './styles' */
@@ -26,18 +26,7 @@ const { converted, runSteps, settle } = require('./styles');
 const errors = () => require('../internal/errors');
 const trees = () => require('./trees');
 
-/**
- * A job cannot be interrupted, so an abort is noticed before it starts and when it ends.
- * @type {(done: Done, signal: AbortSignal | undefined, operation: Operation, ...args: unknown[]) => any}
- */
-function abortable(done, signal, operation, ...args) {
-  if (!done || !signal) return operation(done, ...args);
-  if (signal.aborted) return settle(done, errors().abortError(signal));
-  return operation(
-    (...outcome) => (signal.aborted ? done(errors().abortError(signal)) : done(...outcome)),
-    ...args,
-  );
-}
+const abortable = () => require('./abortable');
 
 /** @type {(defaultFlag: string) => Operation} */
 const fileWriter = (defaultFlag) => (done, file, data, given) => {
@@ -50,16 +39,10 @@ const fileWriter = (defaultFlag) => (done, file, data, given) => {
     throw errors().invalidArgType('data', ['string', 'Buffer', 'TypedArray', 'DataView'], data);
   }
   const flags = toFlags(options.flag || defaultFlag);
-  return abortable(
-    done,
-    options.signal,
-    binding.writeFile,
-    toFile(file),
-    flags,
-    data,
-    toMode(options.mode, 0o666),
-    flush,
-  );
+  const { signal } = options;
+  const mode = toMode(options.mode, 0o666);
+  if (!done || !signal) return binding.writeFile(done, toFile(file), flags, data, mode, flush);
+  return runSteps(done, abortable().writeFile(signal, toFile(file), flags, data, mode, flush));
 };
 
 /** @param {unknown} length */
@@ -117,14 +100,9 @@ const onPaths = {
   readFile(done, file, options) {
     if (options === undefined) return binding.readFile(done, toFile(file), 0, undefined);
     const { encoding, flag, signal } = toOptions(options);
-    return abortable(
-      done,
-      signal,
-      binding.readFile,
-      toFile(file),
-      toFlags(flag),
-      encoding ? findEncoding(encoding) : undefined,
-    );
+    const decoding = encoding ? findEncoding(encoding) : undefined;
+    if (!done || !signal) return binding.readFile(done, toFile(file), toFlags(flag), decoding);
+    return runSteps(done, abortable().readFile(signal, toFile(file), toFlags(flag), encoding));
   },
   readlink: (done, path, options) => binding.readlink(done, toPath(path), nameEncoding(options)),
   realpath: (done, path, options) => binding.realpath(done, toPath(path), nameEncoding(options)),

@@ -8,7 +8,8 @@ const { promiseStyle, promised } = require('./styles');
 const handles = () => require('./file-handle');
 
 /** @type {(file: any) => boolean} */
-const isHandle = (file) => typeof file?.fd === 'number' && file instanceof handles().FileHandle;
+const isHandle = (file) =>
+  typeof file?.close === 'function' && file instanceof handles().FileHandle;
 
 /** @type {(file: any, data: unknown, options?: unknown) => Promise<void>} */
 async function writeFile(file, data, options) {

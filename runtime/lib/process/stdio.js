@@ -1,28 +1,10 @@
 'use strict';
 
-// process.stdin, stdout and stderr. Output is always written before `write` returns, so none is
-// lost when the process exits.
+// process.stdin, stdout and stderr.
 
-const { isTerminal, writeAll } = require('../../bind/process');
+const { isTerminal } = require('../../bind/process');
 const { streams } = require('../main/settings');
 const { process } = require('.');
-
-/** @param {number} fd */
-function blockingWriter(fd) {
-  const { Writable } = require('../stream/writable');
-  return new Writable({
-    decodeStrings: false,
-    write(
-      /** @type {string | Buffer} */ chunk,
-      /** @type {BufferEncoding} */ encoding,
-      /** @type {(error?: Error) => void} */ done,
-    ) {
-      const needsEncoding = typeof chunk === 'string' && encoding !== 'utf8';
-      const status = writeAll(fd, needsEncoding ? Buffer.from(chunk, encoding) : chunk);
-      done(status < 0 ? require('../internal/errors').systemError(status, 'write') : undefined);
-    },
-  });
-}
 
 /**
  * A standard stream outlives `end()` and errors: the descriptor is not ours to close.
@@ -40,7 +22,9 @@ function openOutput(name) {
   const fd = name === 'stdout' ? 1 : 2;
   /** @type {NodeJS.WriteStream & { _refreshSize?(): void }} */
   const stream = Object(
-    isTerminal(fd) ? new (require('../tty').WriteStream)(fd) : blockingWriter(fd),
+    isTerminal(fd)
+      ? new (require('../tty').WriteStream)(fd)
+      : require('./output-stream').createOutputStream(fd),
   );
   Object.assign(stream, { fd, _isStdio: true, _destroy: survive, destroySoon: stream.destroy });
   if (stream.isTTY) process.on('SIGWINCH', () => stream._refreshSize?.());

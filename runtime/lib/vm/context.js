@@ -4,9 +4,10 @@
 //
 // The engine cannot intercept its global object, so the two are joined in three ways. Properties
 // that the sandbox has are accessors on the global. A proxy above the global forwards new ones.
-// Those that `var` and `function` declare cannot be accessors, and are copied around each run.
+// Those that `var` and `function` declare are plain values until the end of the run that declared
+// them, and then move to the sandbox.
 
-const { createRealm } = require('../../bind/vm');
+const { createRealm, makeConfigurable } = require('../../bind/vm');
 
 /** @typedef {Record<string | symbol, unknown>} Bag */
 
@@ -14,8 +15,6 @@ class Context {
   evaluate = createRealm();
   global = /** @type {Bag} */ (this.evaluate('globalThis', 'node:vm', 'run', 0, false));
   /** @type {Set<string | symbol>} */ #forwarded = new Set();
-  /** @type {Map<string | symbol, unknown>} Each declared name's value when last copied. */
-  #declared = new Map();
   #standard;
   #sandbox;
 
@@ -68,11 +67,7 @@ class Context {
         Reflect.deleteProperty(this.global, key);
     }
     for (const key of Reflect.ownKeys(sandbox)) {
-      if (!this.#declared.has(key)) {
-        if (!this.#forwarded.has(key)) this.#forward(sandbox, key);
-      } else if (!Object.is(sandbox[key], this.#declared.get(key))) {
-        Reflect.set(this.global, key, sandbox[key]);
-      }
+      if (!this.#forwarded.has(key)) this.#forward(sandbox, key);
     }
   }
 
@@ -93,10 +88,14 @@ class Context {
         if (!isForwarded) Reflect.defineProperty(sandbox, key, property);
         continue;
       }
-      this.#forwarded.delete(key);
       this.#standard.delete(key);
-      this.#declared.set(key, property.value);
-      Reflect.set(sandbox, key, property.value);
+      if (Object.hasOwn(sandbox, key) || (property.enumerable && property.writable))
+        Reflect.set(sandbox, key, property.value);
+      else Reflect.defineProperty(sandbox, key, property);
+      // A frozen sandbox refuses it, and then it stays where it is.
+      if (!Object.hasOwn(sandbox, key)) continue;
+      makeConfigurable(this.global, key);
+      this.#forward(sandbox, key);
     }
   }
 

@@ -35,3 +35,6 @@ for (const args of [[''], [1], ['a\0'], ['a', 'b'], ['a', ['\0']], ['a', [], 1],
   await once(done, 'exit');
   console.log(done.kill(), done.killed, done.exitCode);
 })();
+
+// Only the functions that gather output look at maxBuffer.
+require('node:child_process').spawn('true', { maxBuffer: [1], stdio: 'ignore' });

@@ -21,3 +21,16 @@ const attempts = [
 ];
 for (const attempt of attempts) try { attempt(); } catch (error) { console.log(error.name, error.code); }
 console.log(/there\.js:\d+/.exec(vm.runInThisContext('\nnew Error().stack', { filename: 'there.js', lineOffset: 10 }))[0]);
+
+// Declared globals follow the sandbox, and it follows them, between runs too.
+{
+  const shared = vm.createContext({});
+  vm.runInContext('var n = 0; function up() { return ++n } function twice() { up(); up() }', shared);
+  shared.twice();
+  console.log(shared.n, (shared.n = 10), shared.up(), Object.keys(shared).sort());
+  shared.up = () => (shared.n = -1);
+  shared.twice();
+  shared.peek = () => shared.n;
+  console.log(vm.runInContext('var n; function up() { return n += 5 } twice(); peek()', shared));
+  console.log(shared.up(), vm.runInContext('typeof up', vm.createContext({})));
+}

@@ -1,0 +1,73 @@
+'use strict';
+
+// stdout or stderr, when it is no terminal. Every chunk goes to the binding at once, since only what
+// is there outlives `process.exit()`. So it is the binding's backlog that pushes back on writers.
+
+const { onOutputDrained, writeAll } = require('../../bind/process');
+const { Writable } = require('../stream/writable');
+
+/** @typedef {(error?: Error | null) => void} Done */
+
+/** @param {number} status */
+const failure = (status) =>
+  status < 0 ? require('../internal/errors').systemError(status, 'write') : null;
+
+/** @type {Done[]} By descriptor. */
+const drainListeners = [];
+onOutputDrained((fd, status) => drainListeners[fd]?.(failure(status)));
+
+/**
+ * The state is in this closure because programs borrow `write` for other objects.
+ * @param {number} fd
+ */
+function createOutputStream(fd) {
+  let backlog = 0;
+  let owesDrain = false;
+  /** @type {Done[]} */
+  const waiting = [];
+
+  /** @type {(done: Done) => Done} */
+  const onceWritten = (done) => (error) => {
+    if (error || backlog === 0) done(error);
+    else waiting.push(/** @type {Done} */ (require('../async_hooks').AsyncResource.bind(done)));
+  };
+
+  class OutputStream extends Writable {
+    /** @type {(chunk: any, encoding?: any, done?: any) => boolean} */
+    write(chunk, encoding, done) {
+      if (typeof encoding === 'function') [encoding, done] = [undefined, encoding];
+      const later = typeof done === 'function' ? onceWritten(done) : undefined;
+      const hasRoom = super.write(chunk, encoding, later);
+      if (backlog === 0 || backlog < this.writableHighWaterMark) return hasRoom;
+      owesDrain = true;
+      return false;
+    }
+
+    /** @type {(chunk: string | Buffer, encoding: BufferEncoding, done: Done) => void} */
+    _write(chunk, encoding, done) {
+      const needsEncoding = typeof chunk === 'string' && encoding !== 'utf8';
+      const status = writeAll(fd, needsEncoding ? Buffer.from(chunk, encoding) : chunk);
+      backlog = Math.max(status, 0);
+      done(failure(status));
+    }
+  }
+  const stream = new OutputStream({ decodeStrings: false });
+  /** @param {string} name */
+  const inherited = (name) => Reflect.get(Writable.prototype, name, stream);
+  Object.defineProperties(OutputStream.prototype, {
+    writableLength: { get: () => backlog + inherited('writableLength') },
+    writableNeedDrain: { get: () => owesDrain || inherited('writableNeedDrain') },
+  });
+
+  drainListeners[fd] = (error) => {
+    const [callbacks, hadBacklog, owedDrain] = [waiting.splice(0), backlog > 0, owesDrain];
+    backlog = 0;
+    owesDrain = false;
+    if (owedDrain && !error) stream.emit('drain');
+    for (const done of callbacks) done(error);
+    if (error && hadBacklog) stream.destroy(error);
+  };
+  return stream;
+}
+
+module.exports = { createOutputStream };
