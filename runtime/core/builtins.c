@@ -3,6 +3,7 @@
 #include <ctype.h>
 #include <stdlib.h>
 
+#include "core/memo.h"
 #include "core/runtime.h"
 #include "gaps/gaps.h"
 #include "gaps/layout.h"
@@ -25,10 +26,18 @@ bool rt_builtin_is_loaded(const char *id) {
   return index >= 0 && JS_IsObject(rt_builtin_modules[index]);
 }
 
+static JSValue exports_of(int index);
+
+/* Built-ins load each other lazily, and so ask again on every call. */
 static JSValue require_builtin(JSContext *ctx, JSValueConst self, int argc, JSValueConst *argv) {
+  static rt_string_memo indexes;
+  int index = (int)rt_recall(&indexes, argv[0]) - 1;
+  if (index >= 0)
+    return exports_of(index);
   const char *id = rt_to_cstring(ctx, argv[0]);
   if (id == NULL)
     return JS_EXCEPTION;
+  rt_memorize(ctx, &indexes, argv[0], find(id) + 1);
   JSValue exports = rt_require(ctx, id);
   JS_FreeCString(ctx, id);
   return exports;
@@ -69,7 +78,10 @@ static JSValue exports_of(int index) {
       return JS_EXCEPTION;
     }
   }
-  return JS_GetPropertyStr(ctx, *module, "exports");
+  static JSAtom exports_name;
+  if (exports_name == JS_ATOM_NULL)
+    exports_name = rt_atom(ctx, "exports");
+  return JS_GetProperty(ctx, *module, exports_name);
 }
 
 JSValue rt_require(JSContext *ctx, const char *id) {

@@ -96,6 +96,7 @@ bool rt_checkpoint(void) {
     shrink_if_large(&ticks);
     rt_run_microtasks();
   } while (ticks.count > 0 || rt_report_rejections());
+  rt_heap_tidy();
   return true;
 }
 

@@ -76,7 +76,10 @@ JSValue rt_object_new(JSContext *ctx, rt_class *type, JSValueConst new_target, v
   if (JS_IsUndefined(new_target)) {
     object = JS_NewObjectClass(ctx, (int)type->id);
   } else {
-    JSValue prototype = JS_GetPropertyStr(ctx, new_target, "prototype");
+    static JSAtom prototype_name;
+    if (prototype_name == JS_ATOM_NULL)
+      prototype_name = rt_atom(ctx, "prototype");
+    JSValue prototype = JS_GetProperty(ctx, new_target, prototype_name);
     if (JS_IsException(prototype))
       return prototype;
     object = JS_NewObjectProtoClass(ctx, prototype, type->id);

@@ -7,15 +7,18 @@
 #include "core/main.h"
 #include "core/runtime.h"
 #include "core/slab.h"
+#include "gaps/gaps.h"
 
-/* A sanitizer must see every block. */
+/* A sanitizer must see every block, and sees more with a collection after every callback. */
 #ifdef RT_SANITIZED
 enum {
-  LARGEST_SLAB_BLOCK = 0
+  LARGEST_SLAB_BLOCK = 0,
+  YOUNG_BYTES = 0,
 };
 #else
 enum {
-  LARGEST_SLAB_BLOCK = RT_SLAB_LARGEST_BLOCK
+  LARGEST_SLAB_BLOCK = RT_SLAB_LARGEST_BLOCK,
+  YOUNG_BYTES = 128 << 10,
 };
 #endif
 
@@ -61,9 +64,13 @@ static size_t size_of(const void *memory) {
   return rt_slab_owns(memory) ? rt_slab_of(memory)->block_size : malloc_usable_size((void *)memory);
 }
 
+static void set_used(JSMallocState *state, size_t bytes) {
+  used = bytes;
+  state->malloc_size = bytes + COUNT_BIAS;
+}
+
 static void *counted(JSMallocState *state, void *memory, size_t previous_size) {
-  used += size_of(memory) - previous_size;
-  state->malloc_size = used + COUNT_BIAS;
+  set_used(state, used + size_of(memory) - previous_size);
   return memory;
 }
 
@@ -74,7 +81,7 @@ static bool fits(size_t size, size_t previous_size) {
   return size <= rt_heap_limit() && others <= limit - size;
 }
 
-static void *engine_malloc(JSMallocState *state, size_t size) {
+__attribute__((noinline)) static void *allocate_slowly(JSMallocState *state, size_t size) {
   if (!fits(size, 0))
     return refuse(size);
   void *memory =
@@ -82,15 +89,25 @@ static void *engine_malloc(JSMallocState *state, size_t size) {
   return memory == NULL ? refuse(size) : counted(state, memory, 0);
 }
 
+static void *engine_malloc(JSMallocState *state, size_t size) {
+  rt_slab *slab = size > 0 && size <= LARGEST_SLAB_BLOCK ? rt_slab_ready_for(size) : NULL;
+  if (slab == NULL || used + size > limit)
+    return allocate_slowly(state, size);
+  set_used(state, used + slab->block_size);
+  return rt_slab_take(slab);
+}
+
+__attribute__((noinline)) static void free_slowly(JSMallocState *state, void *memory) {
+  set_used(state, used - malloc_usable_size(memory));
+  free(memory);
+}
+
 static void engine_free(JSMallocState *state, void *memory) {
-  if (memory == NULL)
-    return;
-  used -= size_of(memory);
-  state->malloc_size = used + COUNT_BIAS;
   if (rt_slab_owns(memory)) {
+    set_used(state, used - rt_slab_of(memory)->block_size);
     rt_slab_free(memory);
-  } else {
-    free(memory);
+  } else if (memory != NULL) {
+    free_slowly(state, memory);
   }
 }
 
@@ -121,6 +138,15 @@ JSRuntime *rt_new_engine(void) {
   JSRuntime *engine = JS_NewRuntime2(&functions, NULL);
   JS_SetGCThreshold(engine, (size_t)COUNT_BIAS * 2);
   return engine;
+}
+
+void rt_heap_tidy(void) {
+  static size_t least_used;
+  if (used > least_used + YOUNG_BYTES)
+    rt_collect_young_cycles(rt_context());
+  else if (used >= least_used)
+    return;
+  least_used = used;
 }
 
 size_t rt_heap_used(void) {

@@ -6,6 +6,9 @@
 
 JSRuntime *rt_new_engine(void);
 
+/* Called between callbacks, when most of what the last ones made is garbage. */
+void rt_heap_tidy(void);
+
 size_t rt_heap_used(void);
 size_t rt_heap_limit(void);
 void rt_set_heap_limit(size_t bytes);

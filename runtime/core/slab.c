@@ -65,7 +65,8 @@ static bool is_full(const rt_slab *slab) {
          slab->untouched + slab->block_size > (const char *)slab + RT_SLAB_BYTES;
 }
 
-void *rt_slab_refill(size_t grains) {
+void *rt_slab_allocate(size_t size) {
+  size_t grains = rt_slab_grains(size);
   rt_slab **list = &rt_slabs_with_room[grains];
   rt_slab *slab;
   while ((slab = *list) != NULL && is_full(slab))
@@ -76,13 +77,10 @@ void *rt_slab_refill(size_t grains) {
     *slab = (rt_slab){.untouched = (char *)(slab + 1), .block_size = grains * RT_SLAB_GRAIN};
     RT_LINK(list, slab);
   }
-  void **block = slab->free_blocks;
-  if (block != NULL) {
-    slab->free_blocks = *block;
-  } else {
-    block = (void **)slab->untouched;
-    slab->untouched += slab->block_size;
-  }
+  if (slab->free_blocks != NULL)
+    return rt_slab_take(slab);
+  void *block = slab->untouched;
+  slab->untouched += slab->block_size;
   slab->used_count++;
   return block;
 }

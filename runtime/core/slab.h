@@ -28,8 +28,10 @@ typedef struct rt_slab {
 /* By block size, in grains. */
 extern rt_slab *rt_slabs_with_room[RT_SLAB_LARGEST_BLOCK / RT_SLAB_GRAIN + 1];
 
-/* The slow halves of the functions below. */
-void *rt_slab_refill(size_t grains);
+/* `size` is from 1 to RT_SLAB_LARGEST_BLOCK. Returns NULL if the system has no more memory. */
+void *rt_slab_allocate(size_t size);
+
+/* The slow half of rt_slab_free. */
 void rt_slab_reconsider(rt_slab *slab);
 
 static inline bool rt_slab_owns(const void *memory) {
@@ -40,12 +42,17 @@ static inline rt_slab *rt_slab_of(const void *block) {
   return (rt_slab *)((uintptr_t)block & ~(uintptr_t)(RT_SLAB_BYTES - 1));
 }
 
-/* `size` is from 1 to RT_SLAB_LARGEST_BLOCK. Returns NULL if the system has no more memory. */
-static inline void *rt_slab_allocate(size_t size) {
-  size_t grains = (size + RT_SLAB_GRAIN - 1) / RT_SLAB_GRAIN;
-  rt_slab *slab = rt_slabs_with_room[grains];
-  if (slab == NULL || slab->free_blocks == NULL)
-    return rt_slab_refill(grains);
+static inline size_t rt_slab_grains(size_t size) {
+  return (size + RT_SLAB_GRAIN - 1) / RT_SLAB_GRAIN;
+}
+
+/* The quick way to allocate: a slab that has a freed block of that size to take, or NULL. */
+static inline rt_slab *rt_slab_ready_for(size_t size) {
+  rt_slab *slab = rt_slabs_with_room[rt_slab_grains(size)];
+  return slab != NULL && slab->free_blocks != NULL ? slab : NULL;
+}
+
+static inline void *rt_slab_take(rt_slab *slab) {
   void **block = slab->free_blocks;
   slab->free_blocks = *block;
   slab->used_count++;

@@ -13,7 +13,7 @@ if(${archive} IS_NEWER_THAN ${hooked_engine}
   execute_process(COMMAND ${GYRE_NODE} ${CMAKE_CURRENT_LIST_DIR}/bigint/mend-object.js ${original}
                   COMMAND_ERROR_IS_FATAL ANY)
   execute_process(COMMAND ${CMAKE_OBJDUMP} --syms --reloc ${original}
-                  COMMAND grep -E "JS_(Enqueue|NewObject|DefineProperty)|set_date_fields"
+                  COMMAND grep -E "JS_(Enqueue|NewObject|DefineProperty)| F "
                   OUTPUT_VARIABLE listing COMMAND_ERROR_IS_FATAL ANY)
   set(edits)
   foreach(name ${hooked_functions})
@@ -23,6 +23,13 @@ if(${archive} IS_NEWER_THAN ${hooked_engine}
     endif()
     list(APPEND edits --weaken-symbol=${name}
          --add-symbol=engine_${name}=${CMAKE_MATCH_2}:0x${CMAKE_MATCH_1},function,global)
+  endforeach()
+  # For young-cycles/collect.c.
+  foreach(name mark_children gc_free_cycles)
+    if(listing MATCHES "([0-9a-f]+) l +F ([^\t]+)\t[0-9a-f]+ ${name}\n")
+      list(APPEND edits
+           --add-symbol=engine_${name}=${CMAKE_MATCH_2}:0x${CMAKE_MATCH_1},function,global)
+    endif()
   endforeach()
   # For local-time/offset.c.
   if(listing MATCHES "([0-9a-f]+) l +F ([^\t]+)\t([0-9a-f]+) set_date_fields\n")

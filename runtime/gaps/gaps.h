@@ -23,6 +23,9 @@ extern int rt_regexp_statics_frozen;
 /* Lets the main thread recurse about as deeply as Node does. */
 void rt_deepen_stack(JSRuntime *engine);
 
+/* Frees the unreachable cycles among what has been made since the last call. */
+void rt_collect_young_cycles(JSContext *ctx);
+
 /* The file that an import() now running resolves from, given the engine's answer. */
 JSValue rt_import_referrer(JSContext *ctx, JSValueConst given);
 

@@ -88,7 +88,18 @@ static bool runtime_matches(JSContext *ctx) {
   return matches;
 }
 
+static bool cell_matches(JSContext *ctx) {
+  const engine_runtime *engine = (engine_runtime *)JS_GetRuntime(ctx);
+  JS_RunGC(JS_GetRuntime(ctx));
+  JSValue value = JS_NewObject(ctx);
+  const engine_cell *cell = JS_VALUE_GET_PTR(value);
+  bool matches = engine->cells.prev == &cell->link && cell->ref_count == 1 && !cell->is_suspect &&
+                 engine->suspects.next == &engine->suspects;
+  JS_FreeValue(ctx, value);
+  return matches;
+}
+
 bool engine_layout_matches(JSContext *ctx) {
-  return runtime_matches(ctx) && classes_match(ctx) && string_matches(ctx) && view_matches(ctx) &&
-         object_matches(ctx) && promise_matches(ctx) && module_matches(ctx);
+  return runtime_matches(ctx) && cell_matches(ctx) && object_matches(ctx) && classes_match(ctx) &&
+         string_matches(ctx) && view_matches(ctx) && promise_matches(ctx) && module_matches(ctx);
 }

@@ -115,9 +115,25 @@ typedef struct {
   engine_coroutine *coroutine;
 } engine_async_generator;
 
+typedef struct engine_link {
+  struct engine_link *prev, *next;
+} engine_link;
+
+/* The start of everything that can be part of a cycle: objects, shapes, captured variables. */
+typedef struct JSGCObjectHeader {
+  int ref_count;
+  uint8_t type : 4;
+  uint8_t is_suspect : 1;
+  engine_link link;
+} engine_cell;
+
 /* A JSRuntime. */
 typedef struct {
-  void *unused[30];
+  void *unused[17];
+  engine_link cells;
+  engine_link dying_cells;
+  engine_link suspects; /* while cycles are being collected */
+  void *unused_too[7];
   JSValue exception;
   uint8_t exception_flags[2];
   void *top_frame;

@@ -1,18 +1,26 @@
 /* The Fields class: the headers of an outgoing message. There are few, so they are a plain list. */
 #include "bind/http/private.h"
+#include "core/memo.h"
 
 static JSValue construct(JSContext *ctx, JSValueConst new_target, int argc, JSValueConst *argv) {
   http_fields *fields;
   return rt_object_new(ctx, &http_fields_class, new_target, &fields);
 }
 
-static JSAtom key_of(JSContext *ctx, JSValueConst token) {
-  rt_text name;
-  if (rt_to_latin1(ctx, token, &name) < 0)
-    return JS_ATOM_NULL;
-  JSAtom key = http_lower_atom(ctx, name.data, name.length);
-  rt_text_free(ctx, &name);
-  return key;
+/* Lends a name's lower-case form until the next call. Returns 0 if it is no token, or -1. */
+static int key_of(JSContext *ctx, JSValueConst name, JSAtom *key) {
+  static rt_string_memo keys;
+  if ((*key = rt_recall(&keys, name)) != JS_ATOM_NULL)
+    return 1;
+  if (!http_is_token(ctx, name))
+    return 0;
+  rt_text text;
+  if (rt_to_latin1(ctx, name, &text) < 0)
+    return -1;
+  *key = http_lower_atom(ctx, text.data, text.length);
+  rt_text_free(ctx, &text);
+  JS_FreeAtom(ctx, rt_memorize(ctx, &keys, name, *key));
+  return *key == JS_ATOM_NULL ? -1 : 1;
 }
 
 static http_field *find(http_fields *fields, JSAtom key) {
@@ -57,20 +65,19 @@ static JSValue put(JSContext *ctx, JSValueConst self, int argc, JSValueConst *ar
   http_fields *fields = rt_unwrap(ctx, self, &http_fields_class);
   if (fields == NULL)
     return JS_EXCEPTION;
-  int valid = http_is_token(ctx, argv[0]) ? may_be_sent(ctx, argv[1]) : 0;
+  JSAtom key;
+  int valid = may_be_sent(ctx, argv[1]);
+  if (valid > 0)
+    valid = key_of(ctx, argv[0], &key);
   if (valid <= 0)
     return valid < 0 ? JS_EXCEPTION : JS_FALSE;
-  JSAtom key = key_of(ctx, argv[0]);
-  if (key == JS_ATOM_NULL)
-    return JS_EXCEPTION;
   http_field *field = replaces ? find(fields, key) : NULL;
   if (field != NULL) {
     release(JS_GetRuntime(ctx), field);
   } else if ((field = new_field(ctx, fields)) == NULL) {
-    JS_FreeAtom(ctx, key);
     return JS_EXCEPTION;
   }
-  *field = (http_field){key, JS_DupValue(ctx, argv[0]), JS_DupValue(ctx, argv[1])};
+  *field = (http_field){JS_DupAtom(ctx, key), JS_DupValue(ctx, argv[0]), JS_DupValue(ctx, argv[1])};
   return JS_TRUE;
 }
 
@@ -79,13 +86,11 @@ static JSValue look_up(JSContext *ctx, JSValueConst self, int argc, JSValueConst
   http_fields *fields = rt_unwrap(ctx, self, &http_fields_class);
   if (fields == NULL)
     return JS_EXCEPTION;
-  if (!http_is_token(ctx, argv[0]))
-    return JS_UNDEFINED;
-  JSAtom key = key_of(ctx, argv[0]);
-  if (key == JS_ATOM_NULL)
-    return JS_EXCEPTION;
+  JSAtom key;
+  int valid = key_of(ctx, argv[0], &key);
+  if (valid <= 0)
+    return valid < 0 ? JS_EXCEPTION : JS_UNDEFINED;
   http_field *field = find(fields, key);
-  JS_FreeAtom(ctx, key);
   if (field == NULL)
     return JS_UNDEFINED;
   if (!removes)

@@ -8,9 +8,8 @@ const validate = require('../internal/validate');
 const { StringDecoder } = require('../string_decoder');
 const { cryptoError, toBuffer, toChunk } = require('./bytes');
 const { toSecret } = require('./key-object');
-const { LazyStream, lazyStreamClass } = require('./lazy-stream');
+const { LazyStream, STATE, lazyStreamClass } = require('./lazy-stream');
 
-const STATE = Symbol('state');
 const GCM_TAG_LENGTHS = [4, 8, 12, 13, 14, 15, 16];
 const NOT_AUTHENTIC = 'Unsupported state or unable to authenticate data';
 

@@ -5,17 +5,13 @@ const binding = require('../../bind/crypto');
 const { findEncoding } = require('../buffer/encodings');
 const validate = require('../internal/validate');
 const { cryptoError, encoded, toBuffer, toChunk } = require('./bytes');
-const { LazyStream, lazyStreamClass } = require('./lazy-stream');
+const { LazyStream, OPTIONS, STATE, lazyStreamClass } = require('./lazy-stream');
 
-const STATE = Symbol('state');
-
-/** @type {(hash: any) => { digest: binding.Digest, length?: number, extendable?: boolean, finished: boolean }} */
-const stateOf = (hash) => hash[STATE];
-
-/** @param {unknown} hash */
+/** @type {(hash: any) => { digest: binding.Digest, length?: number, finished: boolean }} */
 function unfinished(hash) {
-  if (stateOf(hash).finished) throw cryptoError('HASH_FINALIZED', 'Digest already called');
-  return stateOf(hash);
+  const state = hash[STATE];
+  if (state.finished) throw cryptoError('HASH_FINALIZED', 'Digest already called');
+  return state;
 }
 
 /** @type {(algorithm: string) => Error} */
@@ -85,11 +81,29 @@ const Hash = lazyStreamClass(
   },
 );
 
+/**
+ * The usual Hash, without the cost of a constructor that is callable in every way.
+ * @this {any}
+ * @param {string} algorithm
+ */
+function PlainHash(algorithm) {
+  const digest = new binding.Digest(algorithm);
+  this[STATE] = { digest, algorithm, length: undefined, finished: false };
+  this[OPTIONS] = undefined;
+}
+PlainHash.prototype = Hash.prototype;
+
+/** @type {(algorithm: unknown, options?: object) => object} */
+const createHash = (algorithm, options) =>
+  typeof algorithm === 'string' && options === undefined
+    ? new PlainHash(algorithm)
+    : new Hash(algorithm, options);
+
 const Hmac = lazyStreamClass(
   class Hmac extends Digesting {
     /** @param {string} [encoding] */
     digest(encoding) {
-      return stateOf(this).finished
+      return Reflect.get(this, STATE).finished
         ? encoded(toBuffer('', 'digest'), encoding)
         : super.digest(encoding);
     }
@@ -126,4 +140,4 @@ function hash(algorithm, data, options = 'hex') {
   });
 }
 
-module.exports = { Hash, Hmac, checkedDigest, hash };
+module.exports = { Hash, Hmac, checkedDigest, createHash, hash };

@@ -28,7 +28,7 @@ function timingSafeEqual(a, b) {
 /** @type {Record<string, (...args: any[]) => unknown>} */
 const crypto = {
   ...random,
-  createHash: (algorithm, options) => new (require('./hash').Hash)(algorithm, options),
+  createHash: (algorithm, options) => require('./hash').createHash(algorithm, options),
   createHmac: (algorithm, key, options) => new (require('./hash').Hmac)(algorithm, key, options),
   hash: (algorithm, data, options) => require('./hash').hash(algorithm, data, options),
   createCipheriv: (...args) => new (require('./cipher').Cipheriv)(...args),

@@ -6,6 +6,7 @@ const { callableClass } = require('../internal/define');
 const { Transform } = require('../stream/transform');
 
 const OPTIONS = Symbol('options');
+const STATE = Symbol('state');
 
 /** @type {new (options?: object) => import('node:stream').Transform} */
 const LazyStream = /** @type {any} */ (class LazyStream extends Transform {});
@@ -22,7 +23,7 @@ for (const field of ['_readableState', '_writableState']) {
   Object.defineProperty(LazyStream.prototype, field, {
     configurable: true,
     get() {
-      if (!Object.hasOwn(this, OPTIONS)) return undefined;
+      if (!Object.prototype.propertyIsEnumerable.call(this, OPTIONS)) return undefined;
       const options = this[OPTIONS];
       delete this[OPTIONS];
       Reflect.apply(Transform, this, [{ ...options, decodeStrings: false }]);
@@ -39,9 +40,13 @@ for (const field of ['_readableState', '_writableState']) {
  * for the stream.
  * @type {(Class: typeof LazyStream, setUp: (this: any, ...args: any[]) => object | undefined) => any}
  */
-const lazyStreamClass = (Class, setUp) =>
-  callableClass(Class, function (/** @type {unknown[]} */ ...args) {
+function lazyStreamClass(Class, setUp) {
+  // Assigning these then need not search a stream's many prototypes for a setter.
+  for (const key of [STATE, OPTIONS])
+    Object.defineProperty(Class.prototype, key, { writable: true });
+  return callableClass(Class, function (/** @type {unknown[]} */ ...args) {
     /** @type {any} */ (this)[OPTIONS] = setUp.apply(this, args);
   });
+}
 
-module.exports = { LazyStream, lazyStreamClass };
+module.exports = { LazyStream, OPTIONS, STATE, lazyStreamClass };

@@ -9,11 +9,10 @@ const { signatureFromDer, signatureToDer } = require('./der');
 const { checkedDigest } = require('./hash');
 const { byteSize } = require('./jwk');
 const { toAsymmetric } = require('./key-object');
-const { LazyStream, lazyStreamClass } = require('./lazy-stream');
+const { LazyStream, STATE, lazyStreamClass } = require('./lazy-stream');
 
 const [PKCS1, OAEP, PSS] = [1, 4, 6];
 const SALT_LENGTH_MAX = -2;
-const STATE = Symbol('state');
 
 /** OpenSSL's signers do not know such names as RSA-SHA256. @param {string} name */
 const plainDigest = (name) => name.replace(/^(rsa|dsa|ecdsa-with)-|WithRSA(Encryption)?$/i, '');

@@ -22,6 +22,8 @@ class Channel {
   #subscribers = [];
   /** @type {Map<import('node:async_hooks').AsyncLocalStorage<unknown>, Function | undefined>} */
   #stores = new Map();
+  /** A field, since instrumented code reads it several times for each request. */
+  hasSubscribers = false;
 
   /** @param {Name} name */
   constructor(name) {
@@ -29,31 +31,36 @@ class Channel {
     channels.set(name, this);
   }
 
-  get hasSubscribers() {
-    return this.#subscribers.length > 0 || this.#stores.size > 0;
+  #recount() {
+    this.hasSubscribers = this.#subscribers.length > 0 || this.#stores.size > 0;
   }
 
   /** @param {Subscriber} subscriber */
   subscribe(subscriber) {
     validate.checkFunction(subscriber, 'subscription');
     this.#subscribers = [...this.#subscribers, subscriber];
+    this.#recount();
   }
 
   /** @param {Subscriber} subscriber */
   unsubscribe(subscriber) {
     const index = this.#subscribers.indexOf(subscriber);
     if (index >= 0) this.#subscribers = this.#subscribers.toSpliced(index, 1);
+    this.#recount();
     return index >= 0;
   }
 
   /** @type {(store: any, transform?: Function) => void} */
   bindStore(store, transform) {
     this.#stores.set(store, transform);
+    this.#recount();
   }
 
   /** @param {any} store */
   unbindStore(store) {
-    return this.#stores.delete(store);
+    const wasBound = this.#stores.delete(store);
+    this.#recount();
+    return wasBound;
   }
 
   /** @param {unknown} message */

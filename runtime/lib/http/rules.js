@@ -127,15 +127,21 @@ function lowerCaseSet(names) {
   return Array.isArray(names) ? new Set(names.map((name) => String(name).toLowerCase())) : null;
 }
 
+/** @type {Map<object, object>} By prototype. */
+const sharedFields = new Map();
+
 /**
  * Puts the initial values of a class's fields on its prototype. An instance then owns only those
- * that it changes, and each one spared is time saved on every request.
+ * that it changes, and each one spared is time saved on every request. The parent's are repeated
+ * there, which shortens the engine's search for them.
  * @param {new (...args: never[]) => object} Class
  */
 function shareFields(Class) {
   const Parent = Object.getPrototypeOf(Class);
   Object.setPrototypeOf(Class, Object);
-  Object.defineProperties(Class.prototype, Object.getOwnPropertyDescriptors(new Class()));
+  const fields = { ...sharedFields.get(Parent.prototype), ...new Class() };
+  Object.defineProperties(Class.prototype, Object.getOwnPropertyDescriptors(fields));
+  sharedFields.set(Class.prototype, fields);
   Object.setPrototypeOf(Class, Parent);
 }
 

@@ -158,24 +158,20 @@ function resolveText(base, relative) {
   return formatLegacy({ ...base, pathname: normalize(path, path[0] !== '/'), search, query, hash });
 }
 
-const BLANK = {
-  protocol: null,
-  slashes: null,
-  auth: null,
-  host: null,
-  port: null,
-  hostname: null,
-  hash: null,
-  search: null,
-  query: null,
-  pathname: null,
-  path: null,
-  href: null,
-};
-
-/** @this {object} */
+/** @this {Fields} */
 function Url() {
-  Object.assign(this, BLANK);
+  this.protocol = null;
+  this.slashes = null;
+  this.auth = null;
+  this.host = null;
+  this.port = null;
+  this.hostname = null;
+  this.hash = null;
+  this.search = null;
+  this.query = null;
+  this.pathname = null;
+  this.path = null;
+  this.href = null;
 }
 
 /** @type {ThisType<Fields> & Record<string, (...args: any[]) => unknown>} */
