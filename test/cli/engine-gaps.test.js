@@ -32,3 +32,17 @@ for (const [folder, probe] of Object.entries(probes)) {
     assert.notEqual((await run([engine, '-e', probe], { env })).stdout, 'true\n');
   });
 }
+
+test('gaps/young-cycles frees cycles long before the engine would', async () => {
+  const probe = `const before = process.memoryUsage().heapUsed;
+    let most = 0;
+    (function turn(left) {
+      const cycle = { padding: 'x'.repeat(10000) };
+      cycle.self = cycle;
+      most = Math.max(most, process.memoryUsage().heapUsed - before);
+      if (left > 0) setImmediate(turn, left - 1);
+      else console.log(most);
+    })(500)`;
+  const { stdout } = await run([gyre, '-e', probe]);
+  assert.ok(Number(stdout) > 10000 && Number(stdout) < 500000, stdout);
+});

@@ -103,7 +103,7 @@ const Hmac = lazyStreamClass(
   class Hmac extends Digesting {
     /** @param {string} [encoding] */
     digest(encoding) {
-      return Reflect.get(this, STATE).finished
+      return /** @type {any} */ (this)[STATE].finished
         ? encoded(toBuffer('', 'digest'), encoding)
         : super.digest(encoding);
     }

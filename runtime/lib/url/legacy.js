@@ -158,20 +158,21 @@ function resolveText(base, relative) {
   return formatLegacy({ ...base, pathname: normalize(path, path[0] !== '/'), search, query, hash });
 }
 
-/** @this {Fields} */
+/** @this {Record<keyof Fields, null>} */
 function Url() {
-  this.protocol = null;
-  this.slashes = null;
-  this.auth = null;
-  this.host = null;
-  this.port = null;
-  this.hostname = null;
-  this.hash = null;
-  this.search = null;
-  this.query = null;
-  this.pathname = null;
-  this.path = null;
-  this.href = null;
+  const url = this;
+  url.protocol = null;
+  url.slashes = null;
+  url.auth = null;
+  url.host = null;
+  url.port = null;
+  url.hostname = null;
+  url.hash = null;
+  url.search = null;
+  url.query = null;
+  url.pathname = null;
+  url.path = null;
+  url.href = null;
 }
 
 /** @type {ThisType<Fields> & Record<string, (...args: any[]) => unknown>} */
