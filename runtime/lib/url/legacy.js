@@ -158,9 +158,9 @@ function resolveText(base, relative) {
   return formatLegacy({ ...base, pathname: normalize(path, path[0] !== '/'), search, query, hash });
 }
 
-/** @this {Record<keyof Fields, null>} */
+/** @this {object} */
 function Url() {
-  const url = this;
+  const url = /** @type {Record<keyof Fields, unknown>} */ (this);
   url.protocol = null;
   url.slashes = null;
   url.auth = null;
