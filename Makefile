@@ -18,7 +18,7 @@ package: NEEDS = package
 
 all:
 	@scripts/setup $(NEEDS)
-	@$(CONFIGURE) -B build >/dev/null
+	@$(CONFIGURE) -B build -DGYRE_RUNTIME=ON >/dev/null
 	@cmake --build build
 
 run: all

@@ -4,7 +4,7 @@ target_include_directories(gyre PRIVATE ${PROJECT_SOURCE_DIR}/preload)
 target_link_libraries(gyre PRIVATE gyre_runtime gyre_warnings)
 # Nothing calls the code that attaches the tools: it runs by itself at the start.
 target_link_options(gyre PRIVATE LINKER:--undefined=gyre_record_start)
-add_dependencies(gyre gyre_preload gyre_clock)
+add_dependencies(gyre gyre_preload gyre_clock gyre_output)
 install(TARGETS gyre)
 
 # The tools are JavaScript, which the command finds in ../share/gyre.

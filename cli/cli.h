@@ -2,6 +2,7 @@
 #ifndef GYRE_CLI_H
 #define GYRE_CLI_H
 
+#include <quickjs.h>
 #include <stdbool.h>
 
 enum {
@@ -16,13 +17,15 @@ char *cli_format(const char *format, ...) __attribute__((format(printf, 1, 2)));
 // A path within the folder that holds our bin, lib and share.
 char *cli_installed(const char *path);
 
-// Has the programs that we execute load libgyre and, if asked, the scheduler's clock.
-void cli_preload(bool with_clock);
+// Has the programs that we execute load libgyre, and what the attached tools need besides.
+void cli_preload(bool is_scheduled, bool is_recorded);
 
 // `gyre exec`, given the arguments that follow those words.
 _Noreturn void cli_exec(char **arguments);
 
 // Reports the runtime's queues to the recorder and the scheduler, if a tool has attached them.
 void cli_observe_runtime(void);
+// Calls `sample` whenever a native function returns that has taken more than a few milliseconds.
+void cli_sample_native_calls(JSContext *ctx, void (*sample)(JSContext *ctx));
 
 #endif

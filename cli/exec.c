@@ -59,9 +59,11 @@ static void preload(const char *name) {
   append_to("LD_PRELOAD", has_space ? name : path);
 }
 
-void cli_preload(bool with_clock) {
+void cli_preload(bool is_scheduled, bool is_recorded) {
   preload("libgyre-preload.so");
-  if (with_clock)
+  if (is_scheduled || is_recorded)
+    preload("libgyre-output.so");
+  if (is_scheduled)
     preload("libgyre-clock.so");
 }
 
@@ -152,7 +154,7 @@ void cli_exec(char **arguments) {
   const char *path = find_program(*arguments);
   for (int depth = 0; depth <= MAX_INTERPRETERS && path != NULL; depth++)
     path = check_program(path);
-  cli_preload(getenv("GYRE_PLAN") != NULL);
+  cli_preload(getenv("GYRE_PLAN") != NULL, getenv("GYRE_RECORD") != NULL);
   execvp(*arguments, arguments);
   cli_fail(errno == ENOENT ? EXIT_NOT_FOUND : EXIT_CANNOT_RUN, "cannot run %s: %m", *arguments);
 }

@@ -84,7 +84,7 @@ static _Noreturn void run_tool(int argc, char **argv) {
     cli_fail(EXIT_FAILURE, "out of memory");
   // Its many runs inherit this, which spares each of them a pass through `gyre exec`.
   if (strcmp(argv[1], "explore") == 0)
-    cli_preload(true);
+    cli_preload(true, false);
   char **arguments = calloc(argc + 2, sizeof *arguments);
   if (arguments == NULL)
     cli_fail(EXIT_FAILURE, "out of memory");

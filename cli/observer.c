@@ -15,6 +15,8 @@ enum {
   MAX_FRAMES = 20,
   TASKS_PER_SAMPLE = 64,
   MAX_STACK_BYTES = 2048,
+  // A server's handle is made a tick or a lookup after its listen(), which comes at the start.
+  FIRST_TASKS_WITH_STACKS = 256,
 };
 
 static const gyre_queue queues[] = {
@@ -26,6 +28,7 @@ static const gyre_queue queues[] = {
 static bool is_scheduled, wants_detail;
 static uint64_t recorded_runs; // a stack of bits: whether each run in progress was entered
 static unsigned depth;
+static gyre_text running_origin; // of the outermost run in progress
 
 // Takes a string of the engine's, which may be null after an exception.
 static gyre_text store(JSContext *ctx, const char *text) {
@@ -36,7 +39,16 @@ static gyre_text store(JSContext *ctx, const char *text) {
   return stored;
 }
 
-// The stack at a promise reaction's `then` or `await`; for anything else, the present one.
+static bool names_program(const char *backtrace) {
+  for (rt_frame frame; rt_frame_read(&backtrace, &frame);) {
+    if (frame.file != NULL && strncmp(frame.file, "node:", strlen("node:")) != 0)
+      return true;
+  }
+  return false;
+}
+
+// The stack at a promise reaction's `then` or `await`; for anything else, the present one. Gives 0
+// if none of it is the program's own.
 static gyre_text stack_of(JSValueConst reaction) {
   JSContext *ctx = rt_context();
   if (depth == 0 || JS_HasException(ctx))
@@ -45,17 +57,27 @@ static gyre_text stack_of(JSValueConst reaction) {
   if (backtrace == NULL)
     return store(ctx, NULL);
   char frames[MAX_STACK_BYTES] = "";
-  FILE *output = fmemopen(frames, sizeof frames, "w");
+  FILE *output = names_program(backtrace) ? fmemopen(frames, sizeof frames, "w") : NULL;
   if (output != NULL) {
     rt_frames_write(output, backtrace, MAX_FRAMES);
     fclose(output);
   }
   JS_FreeCString(ctx, backtrace);
-  return gyre_record_text(frames, sizeof frames);
+  return output != NULL ? gyre_record_text(frames, sizeof frames) : 0;
 }
 
 static gyre_text current_stack(void) {
   return stack_of(JS_UNDEFINED);
+}
+
+static gyre_text current_origin(void) {
+  gyre_text stack = current_stack();
+  return stack != 0 || depth == 0 ? stack : running_origin;
+}
+
+static void sample_if_wanted(JSContext *ctx) {
+  if (gyre_is_recording() && !rt_stack_is_empty(ctx) && gyre_record_wants_sample())
+    gyre_record_sample(current_stack());
 }
 
 static bool wants_origins(void) {
@@ -76,11 +98,11 @@ static uint32_t on_scheduled(JSContext *ctx, rt_queue queue, JSValueConst functi
   if (is_scheduled && queue == RT_QUEUE_TIMER)
     uv_update_time(rt_loop());
   // In a chain of short ticks the engine's interrupts may all fall between two functions.
-  static unsigned ticks;
-  if (queue == RT_QUEUE_TICK && ++ticks % TASKS_PER_SAMPLE == 0 && gyre_is_recording() &&
-      gyre_record_wants_sample())
-    gyre_record_sample(current_stack());
-  if (!gyre_is_recording() || (!wants_detail && queue != RT_QUEUE_TIMER))
+  static uint64_t ticks, tasks;
+  if (queue == RT_QUEUE_TICK && ++ticks % TASKS_PER_SAMPLE == 0)
+    sample_if_wanted(ctx);
+  bool is_early = queue != RT_QUEUE_MICROTASK && tasks++ < FIRST_TASKS_WITH_STACKS;
+  if (!gyre_is_recording() || !(wants_detail || is_early || queue == RT_QUEUE_TIMER))
     return 0;
   gyre_text origin = stack_of(reaction);
   if (wants_detail)
@@ -88,12 +110,22 @@ static uint32_t on_scheduled(JSContext *ctx, rt_queue queue, JSValueConst functi
   return origin;
 }
 
+static void on_main(JSContext *ctx) {
+  static bool is_sampling;
+  uv_update_time(rt_loop()); // makes the loop, and so the record, before the script starts
+  if (gyre_is_recording() && !is_scheduled && !is_sampling)
+    cli_sample_native_calls(ctx, sample_if_wanted);
+  is_sampling = true;
+}
+
 static void on_enter(JSContext *ctx, rt_queue queue, JSValueConst function, uint32_t origin) {
   static unsigned counts[RT_QUEUE_IMMEDIATE + 1];
   if (queue == RT_QUEUE_MAIN && depth == 0)
-    uv_update_time(rt_loop()); // makes the loop, and so the record, before the script starts
+    on_main(ctx);
   if (!gyre_is_recording())
     return;
+  if (depth == 0)
+    running_origin = origin;
   bool is_checkpoint = queue == RT_QUEUE_TICK || queue == RT_QUEUE_MICROTASK;
   if (is_checkpoint && ++counts[queue] % GYRE_REFILL_COUNT == 0)
     gyre_record_refill(queues[queue]);
@@ -118,11 +150,6 @@ static void on_leave(JSContext *ctx) {
   recorded_runs >>= 1;
 }
 
-static void on_running(JSContext *ctx) {
-  if (gyre_is_recording() && !rt_stack_is_empty(ctx) && gyre_record_wants_sample())
-    gyre_record_sample(current_stack());
-}
-
 static gyre_task task_of_timer(const rt_callback *callback, uint32_t delay_ms) {
   return (gyre_task){GYRE_QUEUE_TIMER, name_of(callback->function), callback->origin, delay_ms};
 }
@@ -144,9 +171,9 @@ static void list_timers(void) {
 }
 
 void cli_observe_runtime(void) {
-  static const rt_observer observer = {on_scheduled, on_enter,     on_leave,
-                                       on_running,   on_timer_due, wants_origins};
-  static const gyre_engine engine = {current_stack, list_timers};
+  static const rt_observer observer = {on_scheduled,     on_enter,     on_leave,
+                                       sample_if_wanted, on_timer_due, wants_origins};
+  static const gyre_engine engine = {current_origin, list_timers};
   is_scheduled = getenv("GYRE_PLAN") != NULL;
   if (is_scheduled || gyre_is_recording())
     rt_current_observer = &observer;

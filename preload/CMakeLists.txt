@@ -16,7 +16,9 @@ add_preloaded(preload $<TARGET_OBJECTS:gyre_objects> addon.c object.c patch.c ta
 target_link_libraries(gyre_preload PRIVATE ${URING_ARCHIVE})
 target_link_options(gyre_preload PRIVATE LINKER:-Bsymbolic-functions,--exclude-libs,ALL)
 
-add_preloaded(clock clock.c)
-# A sanitizer reads the clock before it is ready to run instrumented code.
-target_compile_options(gyre_clock PRIVATE -fno-sanitize=all)
-target_link_options(gyre_clock PRIVATE -fno-sanitize=all)
+# A sanitizer reads the clock and opens files before it is ready to check addresses.
+foreach(name clock output)
+  add_preloaded(${name} ${name}.c)
+  target_compile_options(gyre_${name} PRIVATE -fno-sanitize=address,thread)
+  target_link_options(gyre_${name} PRIVATE -fno-sanitize=address,thread)
+endforeach()

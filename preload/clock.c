@@ -1,6 +1,5 @@
 // Stands in for the C library's clocks and timed waits: see src/observe/virtual_clock.h. Until a
 // scheduler starts it, and in programs that have no loop, everything passes straight through.
-#include <dlfcn.h>
 #include <errno.h>
 #include <linux/futex.h>
 #include <stdarg.h>
@@ -11,19 +10,9 @@
 #include <time.h>
 #include <unistd.h>
 
+#include "interpose.h"
 #include "observe/virtual_clock.h"
 #include "os/clock.h"
-
-#define EXPORTED __attribute__((visibility("default")))
-
-// The definition that ours hides.
-#define REAL(name)                                                                                 \
-  ({                                                                                               \
-    static __typeof__(name) *_Atomic real;                                                         \
-    if (real == NULL)                                                                              \
-      real = (__typeof__(name) *)dlsym(RTLD_NEXT, #name);                                          \
-    (__typeof__(name) *)real;                                                                      \
-  })
 
 enum {
   // Engines read the monotonic clock for their own ends, thousands of times and never twice alike.
@@ -34,8 +23,9 @@ enum {
 
 static _Thread_local bool is_main_thread;
 static bool is_wall_flowing;
-static _Atomic int64_t skipped_ns;
-static int64_t now_ns, wall_offset_ns, last_reading_ns, readings;
+static _Atomic int64_t now_ns, skipped_ns;
+static int64_t last_reading_ns, readings;
+static int64_t offsets_ns[CLOCK_BOOTTIME + 1]; // from the monotonic clock
 
 static int64_t ns_of(const struct timespec *time) {
   return MIN(time->tv_sec, INT64_MAX / GY_NS_PER_S / 2) * GY_NS_PER_S + time->tv_nsec;
@@ -51,6 +41,10 @@ static uint64_t flowing_ns(void) {
   return real_ns(CLOCK_MONOTONIC) + skipped_ns;
 }
 
+static int64_t wall_ns(void) {
+  return now_ns + offsets_ns[CLOCK_REALTIME];
+}
+
 static void advance(uint64_t duration_ns) {
   now_ns += duration_ns;
   skipped_ns = MAX(skipped_ns, now_ns - real_ns(CLOCK_MONOTONIC));
@@ -64,7 +58,9 @@ static void start(bool skips_waits) {
   is_wall_flowing = !skips_waits;
   // From a whole millisecond, so that every run rounds alike.
   now_ns = roundup(real_ns(CLOCK_MONOTONIC), GY_NS_PER_MS);
-  wall_offset_ns = roundup(real_ns(CLOCK_REALTIME), GY_NS_PER_MS) - now_ns;
+  static const clockid_t others[] = {CLOCK_REALTIME, CLOCK_MONOTONIC_RAW, CLOCK_BOOTTIME};
+  for (size_t i = 0; i < sizeof others / sizeof *others; i++)
+    offsets_ns[others[i]] = roundup(real_ns(others[i]), GY_NS_PER_MS) - now_ns;
   advance(0);
   is_main_thread = true;
   pthread_atfork(NULL, NULL, let_time_flow);
@@ -86,20 +82,23 @@ static bool wait_really(pthread_cond_t *cond, pthread_mutex_t *mutex, uint64_t t
 }
 
 EXPORTED const gy_clock_control gyre_clock_control = {
-    start, advance, begin_turn, note_programs_reading, flowing_ns, wait_really};
+    start, advance, begin_turn, note_programs_reading, flowing_ns, wall_ns, real_ns, wait_really};
 
 static bool is_wall(clockid_t clock) {
   return clock == CLOCK_REALTIME || clock == CLOCK_REALTIME_COARSE;
 }
 
 static bool is_virtual(clockid_t clock) {
-  return is_wall(clock) || clock == CLOCK_MONOTONIC || clock == CLOCK_MONOTONIC_COARSE;
+  return is_wall(clock) || clock == CLOCK_MONOTONIC || clock == CLOCK_MONOTONIC_COARSE ||
+         clock == CLOCK_MONOTONIC_RAW || clock == CLOCK_BOOTTIME;
 }
 
 static int64_t peek_ns(clockid_t clock) {
-  if (!is_main_thread || (is_wall(clock) && is_wall_flowing))
+  if (is_wall(clock) && is_wall_flowing)
+    return real_ns(clock);
+  if (!is_main_thread)
     return real_ns(clock) + skipped_ns;
-  return now_ns + (is_wall(clock) ? wall_offset_ns : 0);
+  return is_wall(clock) ? wall_ns() : now_ns + offsets_ns[clock];
 }
 
 static int64_t read_ns(clockid_t clock) {
@@ -120,8 +119,8 @@ EXPORTED int clock_gettime(clockid_t clock_id, struct timespec *tp) {
 
 EXPORTED int gettimeofday(struct timeval *tv, void *tz) {
   int result = tz != NULL ? REAL(gettimeofday)(tv, tz) : 0;
-  int64_t wall_ns = read_ns(CLOCK_REALTIME);
-  *tv = (struct timeval){wall_ns / GY_NS_PER_S, wall_ns % GY_NS_PER_S / GY_NS_PER_US};
+  int64_t time_ns = read_ns(CLOCK_REALTIME);
+  *tv = (struct timeval){time_ns / GY_NS_PER_S, time_ns % GY_NS_PER_S / GY_NS_PER_US};
   return result;
 }
 
@@ -139,6 +138,8 @@ static void count_sleep(int64_t asked_ns, int64_t began_ns) {
 
 EXPORTED int pthread_cond_clockwait(pthread_cond_t *cond, pthread_mutex_t *mutex,
                                     clockid_t clock_id, const struct timespec *abstime) {
+  if (!is_virtual(clock_id))
+    return EINVAL;
   int64_t left_ns = ns_of(abstime) - peek_ns(clock_id), began_ns = real_ns(CLOCK_MONOTONIC);
   bool is_signalled = wait_really(cond, mutex, MAX(left_ns, 0));
   count_sleep(left_ns, began_ns);
@@ -168,7 +169,7 @@ static long wait_on_futex(long address, int operation, long value, const struct 
 
 // Abseil, and so V8's Atomics.wait(), goes straight to the futex. Like the C library's own, this
 // takes six arguments however many were passed.
-EXPORTED __attribute__((no_sanitize("address"))) long syscall(long sysno, ...) {
+EXPORTED long syscall(long sysno, ...) {
   va_list list;
   va_start(list, sysno);
   long first = va_arg(list, long), second = va_arg(list, long), third = va_arg(list, long);

@@ -22,6 +22,8 @@ target_link_options(fault-tests PRIVATE ${wrapped} LINKER:--wrap=epoll_ctl)
 
 add_test_program(echo-server gyre_shared ../examples/echo-server.c)
 
+add_test_program(waits gyre_shared cli/fixtures/waits.c)
+
 if(NOT GYRE_SANITIZE)
   add_test_program(stall libuv cli/fixtures/stall.c)
   add_test_program(lib-tests-libuv libuv ${library_tests})

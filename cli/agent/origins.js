@@ -3,21 +3,26 @@
 // hooks could tell as much, but would slow every request of a server.
 const { record, storeStack, callSites } = require('./record');
 
+/** @type {WeakMap<object, number>} Where each server was told to listen. */
+const listenedAt = new WeakMap();
+
+/** @param {string} name */
+const callersStack = (name) => storeStack(name, callSites());
+
 /**
  * A proxy keeps the function's name, length and properties, such as its promisified form.
  * @param {any} owner
  * @param {Iterable<string>} names
- * @param {(args: unknown[]) => boolean} [applies]
+ * @param {(name: string, receiver: any, args: unknown[]) => number} [originOf]
  */
-function wrap(owner, names, applies = () => true) {
+function wrap(owner, names, originOf = callersStack) {
   for (const name of names) {
     const { value, writable } = Object.getOwnPropertyDescriptor(owner, name) ?? {};
     if (typeof value !== 'function' || !writable) continue;
     owner[name] = new Proxy(value, {
       apply(target, receiver, args) {
-        if (!applies(args)) return Reflect.apply(target, receiver, args);
         const outer = record.swapOrigin(0);
-        record.swapOrigin(outer || storeStack(name, callSites()));
+        record.swapOrigin(outer || originOf(name, receiver, args));
         try {
           return Reflect.apply(target, receiver, args);
         } finally {
@@ -27,9 +32,6 @@ function wrap(owner, names, applies = () => true) {
     });
   }
 }
-
-/** @param {unknown[]} args */
-const hasCallback = (args) => typeof args.at(-1) === 'function';
 
 function watchOrigins() {
   const fs = require('node:fs');
@@ -43,10 +45,17 @@ function watchOrigins() {
   wrap(fs.promises, Object.keys(fs.promises));
   wrap(zlib, withSyncTwin(zlib));
   const crypto = require('node:crypto');
-  wrap(crypto, [...withSyncTwin(crypto), 'randomBytes', 'sign', 'verify'], hasCallback);
+  wrap(crypto, [...withSyncTwin(crypto), 'randomBytes', 'sign', 'verify'], (name, _module, args) =>
+    typeof args.at(-1) === 'function' ? callersStack(name) : 0,
+  );
   for (const owner of [dns, dns.promises]) wrap(owner, ['lookup', 'lookupService']);
   wrap(net.Socket.prototype, ['connect', 'ref']);
-  wrap(net.Server.prototype, ['listen', 'ref']);
+  wrap(net.Server.prototype, ['ref']);
+  // Given a host, a server makes its handle only after the lookup.
+  wrap(net.Server.prototype, ['listen', '_listen2'], (name, server) => {
+    if (name === 'listen') listenedAt.set(server, callersStack(name));
+    return listenedAt.get(server) ?? 0;
+  });
   wrap(require('node:dgram'), ['createSocket']);
   wrap(require('node:child_process'), ['spawn', 'exec', 'execFile', 'fork']);
 }

@@ -1,6 +1,7 @@
 'use strict';
 // Names the program's timers, tells how late each is, and lists those that keep the loop alive.
 const timers = require('node:timers');
+const timerPromises = require('node:timers/promises');
 const { QUEUE, record, storeStack, callSites, nameOf } = require('./record');
 
 /** @typedef {NodeJS.Timeout & { _idleStart: number, _idleTimeout: number, _destroyed: boolean }} Timeout */
@@ -8,7 +9,7 @@ const { QUEUE, record, storeStack, callSites, nameOf } = require('./record');
 const { hrtime } = process;
 const nowMs = () => Number(hrtime.bigint()) / 1e6;
 
-/** @type {Map<Timeout, { name: number, origin: number }>} */
+/** @type {Map<Pick<Timeout, 'hasRef' | '_idleTimeout' | '_destroyed'>, { name: number, origin: number }>} */
 const started = new Map();
 let pruneAt = 1024;
 
@@ -42,6 +43,27 @@ function startTimer(start, receiver, [callback, ...rest]) {
   return timer;
 }
 
+/** Node keeps this timer to itself, so we stand in for it. @param {Function} sleep @param {unknown} receiver @param {any[]} args */
+function startSleep(sleep, receiver, args) {
+  const promise = Reflect.apply(sleep, receiver, args);
+  const [delayMs, , options] = args;
+  if (typeof delayMs !== 'number') return promise;
+  const origin = storeStack('setTimeout', callSites());
+  const dueMs = nowMs() + delayMs;
+  const timer = {
+    _idleTimeout: delayMs,
+    hasRef: () => options?.ref !== false,
+    get _destroyed() {
+      return !(nowMs() < dueMs) || Boolean(options?.signal?.aborted);
+    },
+  };
+  if (started.set(timer, { name: 0, origin }).size > pruneAt) prune();
+  // With options it may be rejected, and watching it would change whether that counts as handled.
+  if (options === undefined)
+    promise.then(() => record.lateTimer(QUEUE.timer, 0, origin, 0, (nowMs() - dueMs) * 1000));
+  return promise;
+}
+
 function listTimers() {
   prune();
   for (const [timer, { name, origin }] of started) {
@@ -57,6 +79,9 @@ function watchTimers() {
     Object.assign(globalThis, watched);
     Object.assign(timers, watched);
   }
+  Object.assign(timerPromises, {
+    setTimeout: new Proxy(timerPromises.setTimeout, { apply: startSleep }),
+  });
   return listTimers;
 }
 

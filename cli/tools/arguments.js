@@ -1,10 +1,12 @@
 'use strict';
 // A tool's command line: its options, then `FILE [ARG...]` or `-- PROGRAM [ARG...]`.
+const fs = require('node:fs');
+const path = require('node:path');
 const { ToolError } = require('./errors');
 
 /**
  * @typedef {{ command: string[], isProgram: boolean }} Target
- * @typedef {[name: string, value: '' | 'N' | 'DURATION' | 'FILE' | 'FOLDER' | 'I/N', help: string]} Option
+ * @typedef {[name: string, value: '' | 'N' | 'DURATION' | 'FILE' | 'OUTPUT' | 'FOLDER' | 'I/N', help: string]} Option
  * @typedef {{ usage: string, about: string, options: Option[], operands?: number }} Syntax
  */
 
@@ -30,13 +32,21 @@ function parseValue([name, kind], text) {
     if (!(index >= 1 && index <= count)) throw refuse('a share such as 1/4');
     return { index, count };
   }
+  if (text === '') throw refuse('a name');
+  // Found out now, and not after an hour's run.
+  if (kind === 'OUTPUT') {
+    const existing = fs.statSync(text, { throwIfNoEntry: false });
+    if (existing?.isDirectory()) throw refuse('the name of a file');
+    fs.accessSync(existing ? text : path.dirname(text), fs.constants.W_OK);
+  }
   return text;
 }
 
 /** @param {Syntax} syntax */
 function helpText({ usage, about, options }) {
   const rows = options.map(
-    ([name, value, help]) => `  ${`--${name} ${value}`.padEnd(26)}${help}\n`,
+    ([name, value, help]) =>
+      `  ${`--${name} ${value === 'OUTPUT' ? 'FILE' : value}`.padEnd(26)}${help}\n`,
   );
   const target =
     "TARGET is FILE [ARG...] for Gyre's runtime, or -- PROGRAM [ARG...] for any other.";
@@ -67,11 +77,14 @@ function parseArguments(args, syntax) {
     const option = syntax.options.find(([known]) => known === name);
     if (!option) throw new ToolError(`there is no option --${name} (see --help)`);
     const text = option[1] === '' ? '' : (attached ?? rest.shift());
-    if (text === undefined) throw new ToolError(`--${name} needs a value: ${option[1]}`);
+    if (text === undefined) throw new ToolError(`--${name} needs a value (see --help)`);
+    if (option[1] === '' && attached !== undefined) throw new ToolError(`--${name} takes no value`);
     values[name] = option[1] === '' ? true : parseValue(option, text);
   }
   const isProgram = rest[0] === '--';
   const command = rest.slice(Number(isProgram));
+  if (command.length > 0 && values.from !== undefined)
+    throw new ToolError('--from reads a record that was kept, so there must be nothing to run');
   if (command.length === 0 && values.from === undefined)
     throw new ToolError(`nothing to run. Usage: ${syntax.usage}`);
   return { values, operands, target: { command, isProgram } };

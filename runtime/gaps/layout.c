@@ -83,7 +83,8 @@ static bool module_matches(JSContext *ctx) {
 static bool runtime_matches(JSContext *ctx) {
   const engine_runtime *engine = (engine_runtime *)JS_GetRuntime(ctx);
   JS_Throw(ctx, JS_NewInt32(ctx, 1234));
-  bool matches = JS_VALUE_GET_INT(engine->exception) == 1234 && engine->top_frame == NULL;
+  bool matches = JS_VALUE_GET_INT(engine->exception) == 1234 && engine->top_frame == NULL &&
+                 engine->classes[ENGINE_CLASS_C_FUNCTION].id == ENGINE_CLASS_C_FUNCTION;
   JS_GetException(ctx);
   return matches;
 }

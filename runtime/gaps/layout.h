@@ -127,9 +127,20 @@ typedef struct JSGCObjectHeader {
   engine_link link;
 } engine_cell;
 
+/* A JSClass. */
+typedef struct {
+  JSClassID id;
+  JSAtom name;
+  void *finalizer, *marker;
+  JSClassCall *call;
+  void *exotic;
+} engine_class;
+
 /* A JSRuntime. */
 typedef struct {
-  void *unused[17];
+  void *heap_and_atoms[14];
+  engine_class *classes;
+  void *contexts[2];
   engine_link cells;
   engine_link dying_cells;
   engine_link suspects; /* while cycles are being collected */

@@ -36,9 +36,14 @@ void gy_fs_call_back(uv_fs_t *req) {
   GY_DISPATCH(GY_CALL_FS, req, req->cb, req);
 }
 
-static void perform(gy_job *job) {
-  uv_fs_t *req = gy_job_request(job);
+static void make_calls(uv_fs_t *req) {
+  GY_NOTIFY(before_file_call, req);
   req->result = gy_fs_perform(req);
+  GY_NOTIFY(after_file_call, req);
+}
+
+static void perform(gy_job *job) {
+  make_calls(gy_job_request(job));
 }
 
 static void after_performing(gy_job *job, int status) {
@@ -55,8 +60,7 @@ int gy_fs_send_to_pool(uv_fs_t *req) {
 
 int gy_fs_start(uv_fs_t *req) {
   if (req->cb == NULL) {
-    GY_NOTIFY(file_call, req);
-    req->result = gy_fs_perform(req);
+    make_calls(req);
     free_bufs(req);
     return req->result;
   }

@@ -78,9 +78,12 @@ typedef struct {
   void (*before_call)(const gy_call *call);
   void (*after_call)(const gy_call *call);
   void (*job)(struct gy_job *job, gy_job_step step);
-  void (*file_call)(uv_fs_t *req); // a synchronous one, on any thread
+  // Around the system calls of a file request, on whichever thread makes them.
+  void (*before_file_call)(uv_fs_t *req);
+  void (*after_file_call)(uv_fs_t *req);
   void (*accept_failed)(uv_stream_t *listener, int error);
-  void (*hrtime_read)(void); // on any thread
+  void (*hrtime_read)(void);            // on any thread
+  void (*uptime_read)(double *seconds); // likewise, and it may change them
   void (*pool_closing)(void);
 
   // Just before the loop reads its clock: for the timers phase, or because the program asked.

@@ -30,6 +30,13 @@ static void on_job(struct gy_job *job, gy_job_step step) {
     gy_schedule_job(job, step);
 }
 
+static void before_file_call(uv_fs_t *req) {
+  if (gyre_is_recording())
+    gy_record_file_call(req);
+  if (is_scheduled)
+    gy_file_times_before_call(req);
+}
+
 static int on_wait(uv_loop_t *loop, struct epoll_event *events, bool may_wait) {
   return gy_record_wait(loop, events, may_wait, is_scheduled ? gy_schedule_wait : NULL);
 }
@@ -37,6 +44,7 @@ static int on_wait(uv_loop_t *loop, struct epoll_event *events, bool may_wait) {
 static void install(void) {
   hooks.loop_opened = on_loop_opened;
   hooks.job = on_job;
+  hooks.before_file_call = before_file_call;
   hooks.wait = on_wait;
   gy_hooks = &hooks;
 }
@@ -53,7 +61,6 @@ int gyre_record_start(const gyre_record_options *options) {
   if (options->stall_us == 0)
     gy_record_options.stall_us = DEFAULT_STALL_US;
   hooks.keeps_libuv_rules |= (options->flags & GYRE_RECORD_AS_LIBUV) != 0;
-  hooks.file_call = gy_record_file_call;
   gy_record_add_loop_hooks(&hooks);
   recorder_loop_opened = hooks.loop_opened;
   install();

@@ -12,12 +12,15 @@
 
 typedef struct {
   // These four are for the main thread.
-  void (*start)(bool skips_waits); // if not, the wall clock keeps flowing, as file times do
+  void (*start)(bool skips_waits); // if not, the wall clock keeps flowing
   void (*advance)(uint64_t duration_ns);
   void (*begin_turn)(void);
   void (*note_programs_reading)(void);
   // Real time plus all that was skipped, which is what other threads read.
   uint64_t (*flowing_ns)(void);
+  // The main thread's time of day, which this reading does not move.
+  int64_t (*wall_ns)(void);
+  int64_t (*real_ns)(clockid_t clock);
   // Waits by the real clock. Returns false at the timeout.
   bool (*wait_really)(pthread_cond_t *cond, pthread_mutex_t *mutex, uint64_t timeout_ns);
 } gy_clock_control;

@@ -1,6 +1,8 @@
 // The machine's name, uptime, load and memory.
 //
 // /proc is asked before sysinfo, because containers rewrite it to describe themselves.
+#include "os/machine.h"
+
 #include <inttypes.h>
 #include <stdio.h>
 #include <sys/sysinfo.h>
@@ -38,7 +40,7 @@ static struct sysinfo kernel_figures(void) {
   return figures;
 }
 
-int uv_uptime(double *uptime) {
+int gy_uptime(double *uptime) {
   if (gy_read_numbers("/proc/uptime", uptime, 1) == 0)
     return 0;
   *uptime = (double)kernel_figures().uptime;

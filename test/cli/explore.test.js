@@ -5,10 +5,10 @@ const path = require('node:path');
 const { test } = require('node:test');
 const { setTimeout: sleep } = require('node:timers/promises');
 const { root, gyre, node, engines, run, start, scratch, succeed } = require('../support/programs');
+const { explore } = require('../support/tools');
 
 const races = path.join(root, 'test/cases/races');
 const flaky = path.join(root, 'test/cases/diagnose/flaky-order.js');
-const SLOW = { timeoutMs: 240_000 };
 const ONE_OF_EACH_KIND = [
   'child-exit-before-last-data.js',
   'lost-update.js',
@@ -18,16 +18,6 @@ const ONE_OF_EACH_KIND = [
 ];
 const RACE = `const fs = require('fs'), order = [];
   const race = (done) => { for (const n of [1, 2]) fs.stat('.', () => order.push(n) === 2 && done(order[0] === 1 ? undefined : new Error('swapped'))); };`;
-
-async function explore(cwd, words, options) {
-  const result = await run([gyre, 'explore', '--json', 'report.json', ...words], {
-    cwd,
-    ...SLOW,
-    ...options,
-  });
-  assert.ok(result.code < 2, result.stderr);
-  return { ...result, ...JSON.parse(fs.readFileSync(path.join(cwd, 'report.json'), 'utf8')) };
-}
 
 for (const { title, target } of engines) {
   const names = fs.readdirSync(races).filter((each) => each.endsWith('.js'));
@@ -70,21 +60,6 @@ for (const { title, target } of engines) {
     );
     assert.equal((await run([gyre, 'trace', ...schedule], { cwd })).code, 1);
   });
-
-  test(`idle waits are skipped, and every clock agrees, on ${title}`, async (t) => {
-    const cwd = scratch(t, {
-      'app.js': `const read = () => [Date.now(), +new Date(), performance.now(), Number(process.hrtime.bigint()) / 1e6, process.uptime() * 1000];
-        const before = read();
-        setTimeout(() => {
-          Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 100);
-          for (const end = Date.now() + 100; Date.now() < end; );
-          console.log(read().map((now, i) => now - before[i] >= 3600199 && now - before[i] < 3605000).join(), Math.random());
-        }, 3600000);`,
-    });
-    const { outcomes } = await explore(cwd, ['--runs', '3', ...target, 'app.js']);
-    assert.equal(outcomes.length, 1);
-    assert.match(outcomes[0].stdout, /^true,true,true,true,true 0\.\d+\n$/);
-  });
 }
 
 const SAFE = {
@@ -118,34 +93,13 @@ for (const [title, source] of Object.entries(SAFE)) {
   });
 }
 
-test("no wait is skipped while the engine's own threads work", async (t) => {
+test('a delay is told with the timer that it brings forward', async (t) => {
   const cwd = scratch(t, {
-    'app.js': `setTimeout(() => process.exit(1), 60000);
-      const server = require('http').createServer((request, response) => response.end());
-      server.listen(0, '127.0.0.1', async () => {
-        await WebAssembly.compile(new Uint8Array([0, 97, 115, 109, 1, 0, 0, 0]));
-        await fetch('http://127.0.0.1:' + server.address().port);
-        process.exit(0);
-      });`,
+    'app.js': `const limit = setTimeout(function giveUp() { process.exit(1); }, 50);
+      require('fs').stat('.', () => clearTimeout(limit));`,
   });
-  const { code, stdout } = await explore(cwd, ['--runs', '5', '--', node, 'app.js']);
-  assert.equal(code, 0, stdout);
-});
-
-test('with --real-time, file times agree with the clock', async (t) => {
-  const cwd = scratch(t, {
-    'app.js': `const fs = require('fs');
-      setTimeout(() => {
-        for (let i = 0; i < 1e6; i++);
-        fs.writeFileSync('file', '');
-        console.log(fs.statSync('file').mtimeMs < Date.now() + 1);
-      }, 20);`,
-  });
-  const { outcomes } = await explore(cwd, ['--real-time', '--runs', '3', 'app.js']);
-  assert.deepEqual(
-    outcomes.map(({ stdout }) => stdout),
-    ['true\n'],
-  );
+  const { stdout } = await explore(cwd, ['--first', 'app.js']);
+  assert.match(stdout, /50 ms pass .*, and so\n *the timer giveUp set at app.js:1 fires/);
 });
 
 test('an event that is still held when the program ends is told and replayed', async (t) => {

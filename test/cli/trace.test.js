@@ -98,6 +98,43 @@ for (const { title, target } of engines) {
     await child.result;
   });
 
+  test(`a stall within one native call is told by its caller, on ${title}`, async (t) => {
+    const cwd = scratch(t, {
+      'app.js': `function askChild() { require('child_process').execSync('sleep 0.2'); }
+        require('fs').stat('.', () => { askChild(); require('fs').statSync('.'); });`,
+    });
+    const { tells } = await trace(t, [...target, 'app.js'], { cwd });
+    tells(/one poll-phase callback.*blocked.*\nin askChild \(app.js:1\)/);
+  });
+
+  test(`a main script that makes a timer late is told, but is no stall, on ${title}`, async (t) => {
+    const cwd = scratch(t, {
+      'app.js': `${SPIN}
+        require('timers/promises').setTimeout(1);
+        spin(300);`,
+    });
+    const { tells, code } = await trace(t, ['--fail-on-stall', '200ms', ...target, 'app.js'], {
+      cwd,
+    });
+    tells(/main script ran on for .*\nin spin .*\nmade a timer \d+ ms late - set at app.js:2/);
+    assert.equal(code, 0);
+  });
+
+  test(`a listener and a sleep are told by where they were made, on ${title}`, async (t) => {
+    const cwd = scratch(t, {
+      'app.js': `require('net').createServer().listen(0, '127.0.0.1');
+        require('net').createServer().listen(0, 'localhost');
+        require('timers/promises').setTimeout(100000);
+        setTimeout(() => process.kill(process.ppid, 'SIGTERM'), 400).unref();`,
+    });
+    const { report } = await trace(t, [...target, 'app.js'], { cwd });
+    assert.deepEqual(report.alive.map(({ what }) => what.replace(/ on \S+/, '')).sort(), [
+      'tcp - made at app.js:1',
+      'tcp - made at app.js:2',
+      'timer, 100 s - made at app.js:3',
+    ]);
+  });
+
   test(`a healthy program gets one line, and keeps its output and status, on ${title}`, async (t) => {
     const cwd = scratch(t, {
       'app.js': 'setTimeout(() => { console.log("hi"); process.exitCode = 3; }, 5);',
@@ -108,51 +145,6 @@ for (const { title, target } of engines) {
     );
     assert.deepEqual([stdout, code], ['hi\n', 3]);
     assert.match(stderr, /^Healthy: [^\n\x1b]*\n$/);
-  });
-
-  test(`explain labels every queue and phase, on ${title}`, async () => {
-    const output = await succeed([gyre, 'explain', ...target, 'phases.js'], {
-      cwd: path.join(root, 'examples'),
-    });
-    const rows = output
-      .trimEnd()
-      .split('\n')
-      .slice(1)
-      .map((line) => line.trim().split(/ {2,}/));
-    assert.deepEqual(
-      rows.map((row) => row[1]),
-      [
-        'main',
-        'nextTick',
-        'microtask',
-        'timers',
-        'timers > nextTick',
-        'poll',
-        'check',
-        'timers',
-        'pending > nextTick',
-        'close',
-        'exit',
-        'exit',
-      ],
-    );
-    const source = fs.readFileSync(path.join(root, 'examples/phases.js'), 'utf8').split('\n');
-    const calls = rows
-      .slice(1, 8)
-      .map(
-        (row) =>
-          /nextTick|then|setTimeout|stat|setImmediate/.exec(source[row[2].split(':')[1] - 1])[0],
-      );
-    assert.deepEqual(calls, [
-      'nextTick',
-      'then',
-      'setTimeout',
-      'nextTick',
-      'stat',
-      'setImmediate',
-      'setTimeout',
-    ]);
-    assert.equal(rows[5][0], rows[6][0]);
   });
 }
 
@@ -192,6 +184,12 @@ test('--for ends the program and all that it started', async (t) => {
   await waitFor(() => !fs.existsSync(`/proc/${Number(stdout)}/exe`));
 });
 
+test('a main script that never ends is not called healthy', async (t) => {
+  const cwd = scratch(t, { 'app.js': 'function stuck() { for (;;); }\nstuck();' });
+  const { tells } = await trace(t, ['--for', '700ms', 'app.js'], { cwd });
+  tells(/main script has run for .* still going.*\nin stuck \(app.js:1\)/);
+});
+
 test('a kill leaves a private record that holds no payload or environment', async (t) => {
   const cwd = scratch(t, {
     'app.js': `${SPIN} setTimeout(function last() { console.log(process.env.SECRET); spin(300); setTimeout(() => process.kill(process.pid, 'SIGKILL'), 20); }, 1);`,
@@ -204,11 +202,7 @@ test('a kill leaves a private record that holds no payload or environment', asyn
   const file = path.join(cwd, 'kept', fs.readdirSync(path.join(cwd, 'kept'))[0]);
   assert.equal(fs.statSync(file).mode & 0o77, 0);
   assert.ok(!fs.readFileSync(file).includes('swordfish'));
-  const { tells } = await trace(
-    t,
-    ['--threshold', '30ms', '--from', 'kept', '--perfetto', 'events.json'],
-    { cwd },
-  );
+  const { tells } = await trace(t, ['--from', 'kept', '--perfetto', 'events.json'], { cwd });
   tells(/one timers-phase callback[^]*last/);
   const { traceEvents } = JSON.parse(fs.readFileSync(path.join(cwd, 'events.json'), 'utf8'));
   assert.ok(
@@ -251,6 +245,10 @@ test('no loop, no script and bad options are errors', async () => {
     [['trace', 'node', 'app.js'], /no script node. For a program, write: -- node/],
     [['trace', '--for', '2', 'x.js'], /--for takes a duration such as/],
     [['trace', '--fro', 'x.js'], /no option --fro/],
+    [['trace', '--json', '.', 'x.js'], /--json takes the name of a file/],
+    [['explain', '--html', 'absent/page.html', 'x.js'], /ENOENT.*absent/],
+    [['explore', '--first=no', 'x.js'], /--first takes no value/],
+    [['trace', '--from', 'kept', 'x.js'], /must be nothing to run/],
     [['trace'], /nothing to run/],
   ]) {
     const { code, stderr } = await run([gyre, ...words]);

@@ -4,15 +4,9 @@ const { parseArguments } = require('../arguments');
 const { ToolError } = require('../errors');
 const { followSchedule } = require('../explore/replay');
 const { RecordFolder } = require('../record/file');
-const {
-  NO_LOOP,
-  scratchFolder,
-  startTarget,
-  checkTarget,
-  endLike,
-  passSignals,
-} = require('../target');
-const { CaughtOutput } = require('../trace/output');
+const { endLike, passSignals } = require('../signals');
+const { NO_LOOP, scratchFolder, startTarget, checkTarget } = require('../target');
+const { CaughtOutput } = require('../output');
 const { Labeller } = require('./labeller');
 
 const LOOK_MS = 400;
@@ -24,7 +18,7 @@ const SYNTAX = {
   about:
     'Prints each line of output beside its turn, its phase or queue, and the line that scheduled it.',
   options: [
-    ['html', 'FILE', 'also write a page that steps through the run'],
+    ['html', 'OUTPUT', 'also write a page that steps through the run'],
     ['schedule', 'FILE', 'run in the order that `gyre explore` found'],
   ],
 };
@@ -35,7 +29,7 @@ async function explain(args) {
   checkTarget(target);
   const folder = scratchFolder();
   const records = new RecordFolder(folder);
-  const output = new CaughtOutput(folder);
+  const output = new CaughtOutput(`${folder}/output`);
   const following = options.schedule && followSchedule(options.schedule, folder);
   const record = { folder, detailedRuns: EVERY_RUN, notesOutput: true, asLibuv: target.isProgram };
   const { child, ended } = startTarget(

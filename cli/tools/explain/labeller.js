@@ -2,11 +2,11 @@
 // Prints a program's output, each line beside the turn, phase or queue, and call site behind it.
 const { EVENT, EVENT_FLAG, CHUNK_FLAG, PHASES, QUEUES } = require('../record/format');
 const { nameOf, stackOf } = require('../record/names');
+const { BLOCK_BYTES } = require('../output');
 const { printable, styles } = require('../words');
 
 /** @typedef {{ start: number, end: number, turn: number, where: string, site: string }} Claim */
 
-const BLOCK_BYTES = 1 << 20;
 const WHERE_WIDTH = 'pending > microtask'.length;
 /** @type {Record<string, number>} */
 const COLORS = { main: 1, nextTick: 35, microtask: 36, timers: 33, poll: 32, check: 34, close: 31 };
@@ -43,7 +43,7 @@ class Labeller {
   #sizeAtLastLook = 0;
   #hasHeading = false;
 
-  /** @param {import('../record/file').RecordFolder} records @param {import('../trace/output').CaughtOutput} output */
+  /** @param {import('../record/file').RecordFolder} records @param {import('../output').CaughtOutput} output */
   constructor(records, output) {
     this.records = records;
     this.output = output;
@@ -89,7 +89,7 @@ class Labeller {
       : [Buffer.from(`${this.#label('turn', 'where', 'scheduled at')}output\n`)];
     this.#hasHeading = true;
     const from = output.position;
-    const bytes = output.read(from, Math.min(size, from + BLOCK_BYTES));
+    const bytes = output.read(from, size);
     for (let start = 0; start < bytes.length;) {
       const claim = this.#claimAt(from + start);
       const end = bytes.indexOf('\n', start) + 1;

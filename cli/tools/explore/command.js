@@ -4,20 +4,19 @@ const fs = require('node:fs');
 const path = require('node:path');
 const { parseArguments } = require('../arguments');
 const { ToolError } = require('../errors');
-const { NO_LOOP, checkTarget } = require('../target');
-const { printReport, hasFailed } = require('./report');
+const { PASSED_SIGNALS } = require('../signals');
+const { checkTarget } = require('../target');
+const { hasFailed, signature } = require('./outcomes');
+const { showProgress, printReport, reportAsData } = require('./report');
 const { Runner } = require('./runner');
 const { writeSchedule } = require('./schedule');
-const { Search, departuresOf } = require('./search');
 const { shrinkSteadiest } = require('./shrink');
 const { tellStory } = require('./story');
+const { Survey } = require('./survey');
 
-/** @typedef {import('./report').Outcome} Outcome */
+/** @typedef {import('./outcomes').Outcome} Outcome */
 
 const FAILURES_SHRUNK = 3;
-const PLANS_KEPT = 6;
-const MAX_OUTCOMES = 1000;
-const PROGRESS_MS = 100;
 const DEFAULTS = {
   runs: 100,
   time: Infinity,
@@ -44,119 +43,16 @@ const SYNTAX = {
     ['jobs', 'N', 'runs at a time; default 1, since tests share ports and files'],
     ['shard', 'I/N', 'do only this share of the search'],
     ['out', 'FOLDER', 'where schedules go; default gyre-schedules'],
-    ['json', 'FILE', 'write the outcomes as JSON, each with a schedule'],
+    ['json', 'OUTPUT', 'write the outcomes as JSON, each with a schedule'],
   ],
 };
 
-/** @type {Record<string, string>} */
-const OUTSIDERS = { process: 'the speed of child processes', async: 'worker threads' };
-
-/** Test runners print how long they took, which does not make another outcome. @param {import('./runner').Result | Outcome} result */
-const signature = ({ stdout, exit, hung }) =>
-  `${exit} ${hung} ${stdout.replace(/(duration_ms:? )[\d.]+| \([\d.]+ ?m?s\)/g, '$1')}`;
-
-/** @param {Runner} runner @param {typeof DEFAULTS & Record<string, any>} options */
-async function runSearch(runner, options) {
-  const settings = {
-    seed: options.seed,
-    maxDelayMs: Math.round(options['max-delay']),
-    skipsWaits: !options['real-time'],
-  };
-  const search = new Search(options.seed, options.shard);
-  /** @type {Map<string, Outcome>} */
-  const outcomes = new Map();
-  const orders = new Set();
-  const notVaried = new Set(['inputs', 'Math.random', 'how bytes are split between reads']);
-  const endMs = performance.now() + options.time;
-  let [started, runs, failures] = [0, 0, 0];
-
-  /** @param {import('./search').Trial} trial */
-  async function attempt(trial) {
-    started++;
-    const result = await runner.run({ ...settings, ...trial });
-    if (runner.isStopped) return;
-    if (result.pids.size === 0 && runs === 0)
-      throw new ToolError(`${NO_LOOP}\n${result.stderr}`.trim());
-    runs++;
-    search.learn(trial, result);
-    orders.add(
-      result.steps.map(({ event, kind, value }) => (kind === 'clock' ? value : event)).join(),
-    );
-    for (const name of result.outsiders)
-      notVaried.add(OUTSIDERS[name] ?? 'what other processes send, and when');
-    const departures = trial.random ? departuresOf(result) : trial.departures;
-    const { stdout, stderr, exit, hung } = result;
-    const plan = { ...settings, exit, departures };
-    const key =
-      outcomes.size < MAX_OUTCOMES || outcomes.has(signature(result))
-        ? signature(result)
-        : `${exit} ${hung}`;
-    const outcome = outcomes.get(key) ?? {
-      stdout,
-      stderr,
-      exit,
-      hung,
-      count: 0,
-      firstRun: runs,
-      plan,
-      plans: [],
-    };
-    outcome.plans = [...outcome.plans, plan]
-      .sort((a, b) => a.departures.length - b.departures.length)
-      .slice(0, PLANS_KEPT);
-    [outcome.plan] = outcome.plans;
-    outcomes.set(key, outcome);
-    outcome.count++;
-    failures += Number(hasFailed(outcome));
-  }
-
-  const progress =
-    process.stderr.isTTY &&
-    setInterval(
-      () => process.stderr.write(`\r\x1b[Krun ${runs} of ${options.runs}, ${failures} failed`),
-      PROGRESS_MS,
-    ).unref();
-  const mayGoOn = () =>
-    started < options.runs &&
-    performance.now() < endMs &&
-    !runner.isStopped &&
-    !(options.first && failures > 0);
-  await attempt({ departures: [] });
-  const active = new Set();
-  do {
-    for (
-      let trial;
-      active.size < options.jobs && mayGoOn() && (trial = search.next(options.runs - started));
-    ) {
-      /** @type {Promise<boolean>} */
-      const done = attempt(trial).then(() => active.delete(done));
-      active.add(done);
-    }
-  } while (active.size > 0 && (await Promise.race(active)));
-  if (progress) {
-    clearInterval(progress);
-    process.stderr.write('\r\x1b[K');
-  }
-  const stoppedBy = runner.isStopped
-    ? 'a signal'
-    : performance.now() >= endMs
-      ? '--time'
-      : undefined;
-  const summary = {
-    runs,
-    orders: orders.size,
-    covered: search.covered,
-    randomRuns: search.randomRuns,
-    notVaried: [...notVaried],
-    ...settings,
-    shard: options.shard,
-    stoppedBy,
-  };
-  return { summary, outcomes: [...outcomes.values()] };
-}
-
-/** @param {Runner} runner @param {Outcome} outcome @param {boolean} outputVaries */
-async function explainFailure(runner, outcome, outputVaries) {
+/** @param {Runner} runner @param {Outcome} outcome */
+async function explainFailure(runner, outcome) {
+  // Ports and temporary names in the output would make every run look like another failure.
+  const mayVary = outcome.count === 1 && !outcome.hung && !runner.isStopped;
+  const again = mayVary ? await runner.run(outcome.plan) : outcome;
+  const outputVaries = again.exit === outcome.exit && again.stdout !== outcome.stdout;
   /** @param {import('./schedule').Schedule} plan */
   const runIfSame = async (plan) => {
     if (runner.isStopped) return undefined;
@@ -198,6 +94,29 @@ function saveSchedules(folder, outcomes) {
   }
 }
 
+/** @param {Runner} runner @param {typeof DEFAULTS & Record<string, any>} options */
+async function surveyWithSoundClock(runner, options) {
+  const { seed, runs, jobs, shard } = options;
+  const settings = {
+    seed,
+    maxDelayMs: Math.round(options['max-delay']),
+    skipsWaits: !options['real-time'],
+  };
+  const limits = {
+    runs,
+    jobs,
+    shard,
+    endMs: performance.now() + options.time,
+    stopsAtFailure: Boolean(options.first),
+  };
+  const survey = await new Survey(runner, settings, limits).run();
+  if (!survey.needsRealTime) return survey;
+  process.stderr.write(
+    'gyre: the program depends on real time, so the search starts again with --real-time\n',
+  );
+  return new Survey(runner, { ...settings, skipsWaits: false }, limits).run();
+}
+
 /** @param {string[]} args */
 async function explore(args) {
   const { values, target } = parseArguments(args, SYNTAX);
@@ -205,52 +124,21 @@ async function explore(args) {
   const options = { ...DEFAULTS, ...(values.time !== undefined && { runs: Infinity }), ...values };
   if (options.runs < 1 || options.jobs < 1)
     throw new ToolError('--runs and --jobs must be at least 1');
-  if (options.json) fs.accessSync(path.dirname(options.json), fs.constants.W_OK);
   checkTarget(target);
   const runner = new Runner(target, options.timeout);
-  for (const signal of /** @type {const} */ (['SIGINT', 'SIGTERM', 'SIGHUP']))
-    process.on(signal, () => runner.stop());
+  for (const signal of PASSED_SIGNALS) process.on(signal, () => runner.stop());
 
-  const { summary, outcomes } = await runSearch(runner, options);
-  outcomes.sort(
-    (a, b) =>
-      Number(hasFailed(b)) - Number(hasFailed(a)) ||
-      a.plan.departures.length - b.plan.departures.length ||
-      b.count - a.count,
-  );
+  const survey = await surveyWithSoundClock(runner, options);
+  const summary = survey.summary();
+  const outcomes = survey.outcomes.sorted();
   const failures = outcomes.filter(hasFailed).slice(0, FAILURES_SHRUNK);
-  for (const failure of failures) {
-    if (process.stderr.isTTY) process.stderr.write('\r\x1b[Kshrinking a failure');
-    // Ports and temporary names in the output would make every run look like another failure.
-    const again =
-      failure.count === 1 && !failure.hung && !runner.isStopped
-        ? await runner.run(failure.plan)
-        : failure;
-    const outputVaries = again.exit === failure.exit && again.stdout !== failure.stdout;
-    await explainFailure(runner, failure, outputVaries);
-  }
-  if (process.stderr.isTTY) process.stderr.write('\r\x1b[K');
+  showProgress('shrinking');
+  for (const failure of failures) await explainFailure(runner, failure);
+  showProgress('');
   saveSchedules(options.out, options.json ? outcomes : failures);
   printReport(summary, outcomes, target);
-  if (options.json) {
-    const listed = outcomes.map(
-      ({ stdout, exit, hung, count, firstRun, schedule, plan, shrunk }) => ({
-        stdout,
-        exit,
-        hung,
-        count,
-        firstRun,
-        schedule,
-        reorderings: plan.departures.length,
-        story: shrunk && plan.departures.map(({ note }) => note),
-      }),
-    );
-    const { runs, orders, covered, notVaried } = summary;
-    fs.writeFileSync(
-      options.json,
-      `${JSON.stringify({ version: 1, runs, orders, complete: covered === Infinity, notVaried, outcomes: listed }, null, 2)}\n`,
-    );
-  }
+  if (options.json)
+    fs.writeFileSync(options.json, `${JSON.stringify(reportAsData(summary, outcomes), null, 2)}\n`);
   process.exitCode = failures.length > 0 ? 1 : summary.runs === 0 ? 2 : 0;
 }
 

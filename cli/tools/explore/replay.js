@@ -2,15 +2,8 @@
 // `gyre replay`: repeats a run that `gyre explore` found.
 const { parseArguments } = require('../arguments');
 const { ToolError } = require('../errors');
-const {
-  NO_LOOP,
-  scratchFolder,
-  startTarget,
-  checkTarget,
-  statusOf,
-  endLike,
-  passSignals,
-} = require('../target');
+const { statusOf, endLike, passSignals } = require('../signals');
+const { NO_LOOP, scratchFolder, startTarget, checkTarget } = require('../target');
 const { writePlan, takeLogs, findDivergence } = require('./plan');
 const { readSchedule } = require('./schedule');
 
@@ -27,7 +20,7 @@ const SYNTAX = {
 function followSchedule(file, folder) {
   const schedule = readSchedule(file);
   writePlan(folder, schedule);
-  /** @param {import('../target').Ending} ending */
+  /** @param {import('../signals').Ending} ending */
   function check(ending) {
     const log = takeLogs(folder);
     if (log.pids.size === 0) throw new ToolError(NO_LOOP);

@@ -1,26 +1,12 @@
 'use strict';
-// The report of a search, as text.
+// The report of a search, as text and as data.
 const { counted, printable, styles, shellWord } = require('../words');
+const { hasFailed } = require('./outcomes');
 
-/**
- * @typedef {object} Outcome
- * @property {string} stdout
- * @property {string} stderr
- * @property {number} exit
- * @property {boolean} hung
- * @property {number} count
- * @property {number} firstRun
- * @property {import('./schedule').Schedule} plan
- * @property {import('./schedule').Schedule[]} plans The shortest few that led here.
- * @property {string} [schedule] The file that holds `plan`.
- * @property {{ from: number, repeats: number, attempts: number, sentences: string[], reasons: string[] }} [shrunk]
- */
+/** @typedef {import('./outcomes').Outcome} Outcome */
 
 const OUTCOMES_PRINTED = 10;
 const EXCERPT_LENGTH = 90;
-
-/** @param {Outcome} outcome */
-const hasFailed = ({ exit, hung }) => exit !== 0 || hung;
 
 /** @param {Outcome} outcome */
 function describe(outcome) {
@@ -57,7 +43,7 @@ function describeFailure({ shrunk, plan, schedule }, { command, isProgram }) {
   const reorderings = counted(count, 'reordering');
   return [
     count === 0
-      ? `It fails in the natural order, with no reordering.${plan.skipsWaits ? ' If it passes without Gyre, try --real-time.' : ''}`
+      ? 'It fails in the natural order, with no reordering.'
       : shrunk.from > count
         ? `Shrunk from ${shrunk.from} to ${reorderings}:`
         : `It takes ${reorderings}:`,
@@ -72,8 +58,7 @@ function describeFailure({ shrunk, plan, schedule }, { command, isProgram }) {
 }
 
 /**
- * @param {{ runs: number, orders: number, covered: number, randomRuns: number, notVaried: string[], seed: number,
- *   maxDelayMs: number, shard: { index: number, count: number }, stoppedBy?: string }} search
+ * @param {import('./survey').Summary} summary
  * @param {Outcome[]} outcomes Failures first.
  * @param {import('../arguments').Target} target
  */
@@ -119,4 +104,26 @@ function printReport(
   process.stdout.write(`${lines.join('\n')}\n`);
 }
 
-module.exports = { printReport, hasFailed };
+/** @param {import('./survey').Summary} summary @param {Outcome[]} outcomes */
+function reportAsData({ runs, orders, covered, notVaried }, outcomes) {
+  const listed = outcomes.map(
+    ({ stdout, exit, hung, count, firstRun, schedule, plan, shrunk }) => ({
+      stdout,
+      exit,
+      hung,
+      count,
+      firstRun,
+      schedule,
+      reorderings: plan.departures.length,
+      story: shrunk && plan.departures.map(({ note }) => note),
+    }),
+  );
+  return { version: 1, runs, orders, complete: covered === Infinity, notVaried, outcomes: listed };
+}
+
+/** Replaces the line of progress, which only a terminal gets. @param {string} text */
+function showProgress(text) {
+  if (process.stderr.isTTY) process.stderr.write(`\r\x1b[K${text}`);
+}
+
+module.exports = { printReport, reportAsData, showProgress };

@@ -2,20 +2,15 @@
 // Runs the program once under a plan.
 const fs = require('node:fs');
 const path = require('node:path');
-const {
-  scratchFolder,
-  startTarget,
-  signalIfAlive,
-  findDescendants,
-  statusOf,
-} = require('../target');
+const { CaughtOutput } = require('../output');
+const { signalIfAlive, signalDescendants } = require('../processes');
+const { statusOf } = require('../signals');
+const { scratchFolder, startTarget } = require('../target');
 const { writePlan, takeLogs } = require('./plan');
 
 /**
  * @typedef {import('./plan').Log & { stdout: string, stderr: string, exit: number, hung: boolean }} Result
  */
-
-const MAX_OUTPUT_BYTES = 1 << 20;
 
 class Runner {
   #folder = scratchFolder();
@@ -36,14 +31,13 @@ class Runner {
   async run(plan, recordFolder) {
     const folder = this.#free.pop() ?? fs.mkdtempSync(path.join(this.#folder, 'run-'));
     writePlan(folder, plan);
-    // Files, which a process that outlives the program cannot hold open against us.
-    const outputs = ['stdout', 'stderr'].map((name) => fs.openSync(path.join(folder, name), 'w+'));
+    const outputs = ['stdout', 'stderr'].map((name) => new CaughtOutput(path.join(folder, name)));
     const attachments = {
       plan: { folder, seed: plan.seed },
       record: recordFolder ? { folder: recordFolder } : undefined,
     };
     const { child, ended } = startTarget(this.target, attachments, {
-      stdio: ['ignore', ...outputs],
+      stdio: ['ignore', ...outputs.map(({ fd }) => fd)],
       detached: true,
     });
     const pid = Number(child.pid);
@@ -56,27 +50,18 @@ class Runner {
     });
     signalIfAlive(-pid, 'SIGKILL');
 
-    const [stdout, stderr] = outputs.map((fd) => {
-      const bytes = Buffer.alloc(Math.min(fs.fstatSync(fd).size, MAX_OUTPUT_BYTES));
-      fs.readSync(fd, bytes, 0, bytes.length, 0);
-      fs.closeSync(fd);
-      return bytes.toString();
-    });
+    const [stdout, stderr] = outputs.map((output) => output.read(0).toString());
+    for (const output of outputs) output.discard();
     const log = takeLogs(folder);
-    if (log.outsiders.has('process') || log.pids.size > 1) this.#endAll(folder);
+    if (log.outsiders.has('process') || log.pids.size > 1) signalDescendants(folder, 'SIGKILL');
     this.#free.push(folder);
     return { ...log, stdout, stderr, exit: statusOf(ending), hung };
-  }
-
-  /** Those that left the process group too. @param {string} folder */
-  #endAll(folder) {
-    for (const pid of findDescendants(folder)) signalIfAlive(pid, 'SIGKILL');
   }
 
   stop() {
     this.isStopped = true;
     for (const pid of this.#running) signalIfAlive(-pid, 'SIGKILL');
-    this.#endAll(this.#folder);
+    signalDescendants(this.#folder, 'SIGKILL');
   }
 }
 

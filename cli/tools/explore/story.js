@@ -34,28 +34,46 @@ function describeEvent(record, step) {
     : `an event on the ${step.kind} handle${site && ` made${site}`}`;
 }
 
+/** @param {import('../record/file').RecordFile | undefined} record @param {number} fromUs @param {number} toUs */
+function timersRun(record, fromUs, toUs) {
+  if (record === undefined) return [];
+  return [...record.events()]
+    .filter(
+      ({ type, kind, startUs }) =>
+        type === EVENT.run && QUEUES[kind] === 'timer' && startUs >= fromUs && startUs <= toUs,
+    )
+    .map(({ startUs, name, origin }) => ({
+      atUs: startUs,
+      text: `the timer ${nameOf(record, name)}`.trim() + withSite(record, origin, 'set at'),
+    }));
+}
+
+/** Whether the program is called back at this step. @param {Step} step */
+const isDelivery = (step) => ['done', 'io'].includes(typeOf(step)) && step.waited === undefined;
+
+/** @param {import('../record/file').RecordFile | undefined} record @param {Step[]} steps @param {Step} delay */
+function describeDelay(record, steps, delay) {
+  const site = record ? withSite(record, delay.origin, 'just before') : '';
+  if (site) return `${delay.value} ms pass${site}`;
+  const place = delay.event.startsWith('turn') ? 'before a timers phase' : 'within a callback';
+  const next = steps
+    .slice(steps.indexOf(delay))
+    .find((step) => step.process === delay.process && isDelivery(step));
+  const [timer] = timersRun(record, delay.atUs, next?.atUs ?? Infinity);
+  const overtaken = next ? `\nbefore ${describeEvent(record, next)}` : '';
+  return `${delay.value} ms pass ${place}${timer ? `, and so\n${timer.text} fires${overtaken}` : ''}`;
+}
+
 /** What ran while `held` waited. @param {import('../record/file').RecordFile | undefined} record @param {Step[]} steps @param {Step} held */
 function describeOvertakers(record, steps, held) {
   const own = steps.filter(({ process, kind }) => process === held.process && kind !== 'clock');
   const place = own.indexOf(held);
   const passed = own.slice(Math.max(0, place - (held.waited ?? held.value)), place);
-  const timers = [...(record?.events() ?? [])].filter(
-    ({ type, kind, startUs }) =>
-      type === EVENT.run &&
-      QUEUES[kind] === 'timer' &&
-      startUs >= passed[0]?.atUs &&
-      startUs <= held.atUs,
-  );
   const told = [
     ...passed
-      .filter((step) => step.kind !== 'pass' && step.waited === undefined && typeOf(step) !== 'run')
+      .filter(isDelivery)
       .map((step) => ({ atUs: step.atUs, text: describeEvent(record, step) })),
-    ...timers.map(({ startUs, name, origin }) => ({
-      atUs: startUs,
-      text: record
-        ? `the timer ${nameOf(record, name)}`.trim() + withSite(record, origin, 'set at')
-        : '',
-    })),
+    ...timersRun(record, passed[0]?.atUs, held.atUs),
   ];
   const texts = [...new Set(told.sort((a, b) => a.atUs - b.atUs).map(({ text }) => text))];
   if (texts.length === 0)
@@ -85,12 +103,8 @@ async function tellStory(runner, schedule) {
     const step = steps.find((each) => keyOf(each) === keyOf(departure));
     const record = records.findLast(({ pid }) => pid === pids.get(departure.process));
     if (isClock(departure)) {
-      const place =
-        (record && step && withSite(record, step.origin, 'just before')) ||
-        (departure.event.startsWith('turn') ? ' before a timers phase' : ' within a callback');
-      return departure.value === 0
-        ? 'the loop starts in less than a millisecond'
-        : `${departure.value} ms pass${place}`;
+      if (departure.value === 0) return 'the loop starts in less than a millisecond';
+      return step ? describeDelay(record, steps, step) : `${departure.value} ms pass`;
     }
     if (step === undefined) return `the ${departure.kind} event ${departure.event} comes late`;
     if (departure.value === HOLD.early)

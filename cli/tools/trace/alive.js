@@ -10,10 +10,13 @@ const { rank } = require('./evidence');
  * @typedef {{ what: string, count: number, origin: import('../record/names').Frame[] }} Holder
  */
 
-/** @param {Evidence} evidence @param {import('./evidence').Event} event */
-function describeHandle({ record }, { type, kind, name, subject }) {
+/** @param {Evidence} evidence @param {import('./evidence').Event[]} handles Those of one kind, from one place. */
+function describeHandles({ record }, handles) {
+  const [{ type, kind, name, subject }] = handles;
+  const areAlike = handles.every((each) => each.subject === subject);
   const called = nameOf(record, name);
   const handle = type === EVENT.liveTimer ? 'timer' : HANDLES[kind];
+  if (!areAlike) return `${handle} ${called}`.trim();
   if (handle === 'timer') return `timer${called && ` ${called}`}, ${duration(subject * 1000)}`;
   if (handle === 'tcp' || handle === 'udp')
     return called ? `${handle} ${called}:${subject}` : handle;
@@ -39,7 +42,7 @@ function handlesIn(evidence, snapshot) {
       withSite(record, origin, '- made at') +
       (lastReference === origin ? '' : withSite(record, lastReference, '- last ref() at'));
     return {
-      what: describeHandle(evidence, members[0]) + sites,
+      what: describeHandles(evidence, members) + sites,
       count: members.length,
       origin: stackOf(record, origin).frames,
     };

@@ -1,23 +1,15 @@
 'use strict';
 // `gyre trace`: runs a program, and reports what went wrong in its loop.
 const fs = require('node:fs');
-const path = require('node:path');
 const { parseArguments } = require('../arguments');
 const { ToolError } = require('../errors');
 const { followSchedule } = require('../explore/replay');
 const { RecordFolder } = require('../record/file');
-const {
-  NO_LOOP,
-  scratchFolder,
-  startTarget,
-  checkTarget,
-  findDescendants,
-  signalIfAlive,
-  endLike,
-  passSignals,
-} = require('../target');
+const { signalIfAlive, signalDescendants } = require('../processes');
+const { endLike, passSignals } = require('../signals');
+const { NO_LOOP, scratchFolder, startTarget, checkTarget } = require('../target');
 const { watchLive, nowUs } = require('./live');
-const { CaughtOutput } = require('./output');
+const { CaughtOutput } = require('../output');
 const { buildReport, printReport } = require('./report');
 
 /** @typedef {import('./report').Report} Report */
@@ -35,9 +27,9 @@ const SYNTAX = {
     ['for', 'DURATION', 'report after this long (2s), with what keeps it alive, and end it'],
     ['threshold', 'DURATION', 'the shortest delay worth reporting; default 50ms'],
     ['fail-on-stall', 'DURATION', 'exit with 1 if the loop was held for this long'],
-    ['json', 'FILE', 'write the findings as JSON'],
-    ['html', 'FILE', 'write a page with the findings, a timeline and a step-through'],
-    ['perfetto', 'FILE', 'write every event in the Trace Event format'],
+    ['json', 'OUTPUT', 'write the findings as JSON'],
+    ['html', 'OUTPUT', 'write a page with the findings, a timeline and a step-through'],
+    ['perfetto', 'OUTPUT', 'write every event in the Trace Event format'],
     ['save', 'FOLDER', 'keep the record there'],
     ['from', 'FOLDER', 'report on a record that was kept, in place of a TARGET'],
     ['schedule', 'FILE', 'run in the order that `gyre explore` found'],
@@ -61,14 +53,12 @@ function loopsOf(records) {
 
 /** @param {string} folder @param {Promise<unknown>} ended @param {number} pid */
 async function endProgram(folder, ended, pid) {
-  const signalAll = (/** @type {NodeJS.Signals} */ signal) =>
-    findDescendants(folder).forEach((each) => signalIfAlive(each, signal));
-  signalIfAlive(pid, 'SIGTERM');
-  signalAll('SIGTERM');
+  // The program itself is among them, unless it has changed its environment or its title.
+  if (!signalDescendants(folder, 'SIGTERM').includes(pid)) signalIfAlive(pid, 'SIGTERM');
   const timer = setTimeout(() => signalIfAlive(pid, 'SIGKILL'), GRACE_MS);
   await ended;
   clearTimeout(timer);
-  signalAll('SIGKILL');
+  signalDescendants(folder, 'SIGKILL');
 }
 
 /** @param {import('../arguments').Target} target @param {Record<string, any>} options */
@@ -76,7 +66,7 @@ async function runTraced(target, options) {
   checkTarget(target);
   const scratch = scratchFolder();
   const records = new RecordFolder(recordFolder(options.save, scratch));
-  const output = options.html ? new CaughtOutput(scratch) : undefined;
+  const output = options.html ? new CaughtOutput(`${scratch}/output`) : undefined;
   const following = options.schedule && followSchedule(options.schedule, scratch);
   const stallMs = Math.min(
     options.threshold ?? DEFAULT_STALL_MS,
@@ -151,9 +141,6 @@ function loadSaved(folder) {
 /** @param {string[]} args */
 async function trace(args) {
   const { values: options, target } = parseArguments(args, SYNTAX);
-  // Found out now, and not after an hour's run.
-  for (const file of [options.json, options.html, options.perfetto])
-    if (file) fs.accessSync(path.dirname(file), fs.constants.W_OK);
   const { records, output, report, ending } = options.from
     ? loadSaved(options.from)
     : await runTraced(target, options);

@@ -6,7 +6,7 @@ const { EVENT, EVENT_FLAG, CHUNK_FLAG, THREAD_FLAG } = require('../record/format
  * @typedef {import('../record/file').Event} Event
  * @typedef {ReturnType<typeof gatherEvidence>} Evidence
  * @typedef {object} Finding
- * @property {'stall' | 'starvation' | 'pool' | 'accept'} kind
+ * @property {'stall' | 'start' | 'starvation' | 'pool' | 'accept'} kind
  * @property {number} atUs
  * @property {number} costUs What ranks it.
  * @property {string} cause Equal for findings that only repeat each other.
@@ -51,6 +51,7 @@ function gatherEvidence(record, nowUs) {
     record,
     status,
     endUs,
+    isRunning: nowUs !== undefined,
     eventsOf,
     loops: threads.filter(({ flags }) => (flags & programsLoop) === programsLoop),
     workers: threads.filter(({ flags }) => flags & THREAD_FLAG.inPool),

@@ -55,7 +55,7 @@ function buildTimeline(records) {
 /**
  * @param {string} file
  * @param {{ title: string, records: import('../record/file').RecordFile[], report: import('./report').Report,
- *   output?: import('./output').CaughtOutput }} contents
+ *   output?: import('../output').CaughtOutput }} contents
  */
 function writePage(file, { title, records, report, output }) {
   const readOutput = (/** @type {number} */ start, /** @type {number} */ end) =>

@@ -1,5 +1,6 @@
 'use strict';
 // Puts the findings of every process in order, as data and as text.
+const { EVENT, PHASES } = require('../record/format');
 const { duration, counted, printable, styles } = require('../words');
 const { findHolders } = require('./alive');
 const { gatherEvidence, rank, greatest } = require('./evidence');
@@ -13,6 +14,20 @@ const HOLDERS_PRINTED = 20;
 
 /** @param {number} microseconds */
 const toMs = (microseconds) => Math.round(microseconds) / 1000;
+
+/** How each loop has spent its time, with the stretch that it is in now. @param {import('./evidence').Evidence} evidence */
+function timeSpent({ record, loops, endUs, isRunning, eventsOf }) {
+  return loops.map(({ index, phase, turns, busyUs, waitingUs, busySinceUs }) => {
+    if (busySinceUs > 0) busyUs += endUs - busySinceUs;
+    else if (isRunning && PHASES[phase] === 'poll') {
+      const ends = [EVENT.wait, EVENT.call, EVENT.run].map(
+        (type) => eventsOf(type, index).at(-1)?.endUs ?? 0,
+      );
+      waitingUs += endUs - Math.max(record.startedUs, ...ends);
+    }
+    return { turns, busyUs, waitingUs };
+  });
+}
 
 /**
  * @param {import('../record/file').RecordFile[]} records
@@ -53,7 +68,7 @@ function buildReport(records, stop, killedBy) {
   });
   const sum = (/** @type {number[]} */ numbers) =>
     numbers.reduce((total, number) => total + number, 0);
-  const loops = all.flatMap((evidence) => evidence.loops);
+  const loops = all.flatMap(timeSpent);
   const busyUs = sum(loops.map((loop) => loop.busyUs));
   return {
     version: 1,

@@ -18,8 +18,12 @@ const TIMER_SLACK_US = 10_000; // a timer that a stall delayed fires just after 
 
 /** The stacks in which the time went, if samples show any. @param {Evidence} evidence @param {Stall} span */
 function hotStacks({ record, eventsOf }, span) {
-  const samples = startingWithin(eventsOf(EVENT.sample, span.thread), span).map(({ origin }) =>
-    stackOf(record, origin),
+  // A sample stands for the time since the one before, which is long after a native call.
+  const samples = startingWithin(eventsOf(EVENT.sample, span.thread), span).map(
+    ({ origin, startUs }, index, all) => ({
+      ...stackOf(record, origin),
+      weightUs: startUs - (all[index - 1] ?? span).startUs,
+    }),
   );
   const known = samples.filter(
     ({ frames, api }) => frames.length > 0 || api === '(garbage collector)',
@@ -29,8 +33,8 @@ function hotStacks({ record, eventsOf }, span) {
       .slice(0, 3)
       .map((frame) => frame.function + frame.file)
       .join();
-  return rank(known, keyOf)
-    .filter(({ weight }, place) => place === 0 || weight >= RUNNER_UP_SHARE * known.length)
+  return rank(known, keyOf, ({ weightUs }) => weightUs)
+    .filter(({ weight }, place) => place === 0 || weight >= RUNNER_UP_SHARE * span.durationUs)
     .map(({ members: [{ frames }] }) => ({
       frames,
       text: frames.length > 0 ? `in ${describeFrames(frames)}` : 'in garbage collection',
@@ -238,11 +242,45 @@ function explainStarvedStart(evidence, { index, turns, busySinceUs }) {
   return queue === undefined ? undefined : explainStarvation(evidence, span, queue);
 }
 
+/**
+ * Nor is a slow start worth telling, unless it made a timer late or the user gave up waiting.
+ * @param {Evidence} evidence
+ * @param {import('../record/file').Thread} loop
+ * @returns {Finding | undefined}
+ */
+function explainSlowStart(evidence, { index, turns, busySinceUs }) {
+  const { record, eventsOf } = evidence;
+  const [firstWait] = eventsOf(EVENT.wait, index);
+  if (firstWait?.subject > 1) return undefined; // the start is no longer on record
+  const firstCall = eventsOf(EVENT.call, index).find(({ phase }) => PHASES[phase] !== 'outside');
+  const isGoing = evidence.isRunning && turns === 0 && busySinceUs === 0;
+  const endUs = Math.min(
+    ...[firstWait, firstCall].map((event) => event?.startUs ?? evidence.endUs),
+  );
+  const [firstLate] = eventsOf(EVENT.lateTimer, index);
+  const startUs = isGoing ? record.startedUs : (firstLate?.startUs ?? endUs);
+  const span = { startUs, endUs, durationUs: endUs - startUs, thread: index };
+  const late = lateTimers(evidence, span);
+  if (span.durationUs < record.stallUs || (late.length === 0 && !isGoing)) return undefined;
+  const hot = hotStacks(evidence, span);
+  return {
+    kind: 'start',
+    atUs: startUs,
+    costUs: span.durationUs,
+    cause: '',
+    summary: isGoing
+      ? `The main script has run for ${duration(span.durationUs)} and is still going, so the loop has not started`
+      : `The main script ran on for ${duration(span.durationUs)} after a timer was due`,
+    details: [...hot.map(({ text }) => text), ...late],
+    culprit: hot[0]?.frames ?? [],
+  };
+}
+
 /** @param {Evidence} evidence @returns {Finding[]} */
 function findStalls(evidence) {
   return evidence.loops.flatMap((loop) =>
     [
-      explainStarvedStart(evidence, loop),
+      explainStarvedStart(evidence, loop) ?? explainSlowStart(evidence, loop),
       ...evidence.eventsOf(EVENT.stall, loop.index).map((stall) => explain(evidence, stall)),
       explainPresentStall(evidence, loop),
     ].filter((finding) => finding !== undefined),

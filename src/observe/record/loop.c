@@ -6,7 +6,8 @@
 #include "os/clock.h"
 
 enum {
-  SNAPSHOT_INTERVAL_MS = 100
+  SNAPSHOT_INTERVAL_MS = 100,
+  SHORTEST_SLEEP_US = 20, // a poll that is over sooner found its events waiting
 };
 
 static _Atomic double first_new_stall_us;
@@ -71,7 +72,7 @@ int gy_record_wait(uv_loop_t *loop, struct epoll_event *events, bool may_wait,
   gy_record_event(recorder, &wait);
   recorder->state->waiting_us += wait.duration_us;
   recorder->state->flags |= GY_THREAD_HAS_POLLED;
-  recorder->polls_that_could_sleep += may_wait;
+  recorder->polls_that_slept += may_wait && wait.duration_us >= SHORTEST_SLEEP_US;
   begin_stretch(recorder, now_us);
   return count;
 }
@@ -114,18 +115,22 @@ static void on_loop_opened(uv_loop_t *loop) {
     setvbuf(stdout, NULL, _IOLBF, 0);
 }
 
-static void on_handle_opened(uv_handle_t *handle) {
+// An engine serves all the program's timers and immediates from a few handles of its own.
+static gyre_text origin_for(const uv_handle_t *handle) {
   gy_recorder *recorder = gy_this_recorder();
-  *gy_notes_of_handle(handle) =
-      (gy_handle_notes){recorder != NULL ? gy_record_origin(recorder) : 0, 0};
+  bool may_be_shared =
+      handle->type == UV_TIMER || handle->type == UV_CHECK || handle->type == UV_IDLE;
+  return recorder == NULL || (recorder->engine != NULL && may_be_shared)
+             ? 0
+             : gy_record_origin(recorder);
+}
+
+static void on_handle_opened(uv_handle_t *handle) {
+  *gy_notes_of_handle(handle) = (gy_handle_notes){origin_for(handle), 0};
 }
 
 static void on_handle_referenced(uv_handle_t *handle) {
-  gy_recorder *recorder = gy_this_recorder();
-  // An engine refs its own timer whenever the program starts one.
-  if (recorder != NULL &&
-      (recorder->engine == NULL || (handle->type != UV_TIMER && handle->type != UV_CHECK)))
-    gy_notes_of_handle(handle)->last_reference = gy_record_origin(recorder);
+  gy_notes_of_handle(handle)->last_reference = origin_for(handle);
 }
 
 static const uv_handle_t *handle_of(const gy_call *call) {

@@ -65,7 +65,7 @@ void gy_record_job(gy_job *job, gy_job_step step) {
 
 // Node 26 reads a whole file in one job, which only the calls that it makes can name.
 void gy_record_file_call(uv_fs_t *req) {
-  gy_recorder *recorder = req->fs_type == UV_FS_OPEN ? gy_this_recorder() : NULL;
+  gy_recorder *recorder = req->fs_type == UV_FS_OPEN && req->cb == NULL ? gy_this_recorder() : NULL;
   if (recorder == NULL || !(recorder->state->flags & GY_THREAD_IN_POOL) ||
       !(gy_store->threads[0].flags & GY_THREAD_HAS_ENGINE))
     return;

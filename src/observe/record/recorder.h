@@ -33,7 +33,7 @@ typedef struct {
   gyre_text inherited_origin; // for the next step of a file operation that takes several
 
   gy_usage usage, usage_at_wake;
-  long polls_that_could_sleep;
+  long polls_that_slept;
   double last_sample_us, last_snapshot_us, last_refill_us[2];
   bool snapshot_is_stale;
   int64_t output_bytes;

@@ -103,7 +103,7 @@ gy_usage gy_record_usage(gy_recorder *recorder, double now_us) {
     clock_gettime(CLOCK_THREAD_CPUTIME_ID, &cpu);
     getrusage(RUSAGE_THREAD, &usage);
     recorder->usage = (gy_usage){now_us, cpu.tv_sec * 1e6 + cpu.tv_nsec / 1e3,
-                                 usage.ru_nvcsw - recorder->polls_that_could_sleep};
+                                 usage.ru_nvcsw - recorder->polls_that_slept};
   }
   return recorder->usage;
 }

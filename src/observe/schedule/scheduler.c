@@ -205,13 +205,24 @@ int gy_schedule_wait(uv_loop_t *loop, struct epoll_event *events, bool may_wait)
 static void on_handle_opened(uv_handle_t *handle) {
   if (recorder_handle_opened != NULL)
     recorder_handle_opened(handle);
-  if (handle->type == UV_PROCESS && gy_schedule_controls(handle->loop))
+  if (handle->type != UV_PROCESS)
+    return;
+  gy_file_times_await_tick();
+  if (gy_schedule_controls(handle->loop))
     gy_time_note_spawn(handle->loop);
 }
 
 static void on_hrtime_read(void) {
   if (is_main_thread)
     gy_virtual_clock->note_programs_reading();
+}
+
+static void on_uptime_read(double *seconds) {
+  static _Thread_local double offset_s;
+  double now_s = (double)gy_now_ns() / GY_NS_PER_S;
+  if (offset_s == 0)
+    offset_s = *seconds - now_s;
+  *seconds = now_s + offset_s;
 }
 
 static void leave_to_parent(void) {
@@ -228,6 +239,7 @@ void gy_schedule_start(void) {
   gy_plan_open_log();
   gy_scheduler.plan.skips_waits = gy_scheduler.plan.skips_waits && gy_plan_claim_clock();
   gy_virtual_clock->start(gy_scheduler.plan.skips_waits);
+  gy_file_times_note_present();
 }
 
 bool gy_schedule_attach(gy_hook_table *hooks, const char *folder) {
@@ -238,6 +250,8 @@ bool gy_schedule_attach(gy_hook_table *hooks, const char *folder) {
   hooks->handle_opened = on_handle_opened;
   hooks->time_update = gy_time_update;
   hooks->hrtime_read = on_hrtime_read;
+  hooks->uptime_read = on_uptime_read;
+  hooks->after_file_call = gy_file_times_after_call;
   hooks->keep_result = gy_schedule_keep_result;
   hooks->pool_closing = gy_schedule_release_jobs;
   return true;

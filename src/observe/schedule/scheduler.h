@@ -78,6 +78,13 @@ struct epoll_event gy_descriptors_take_step(gy_candidate *step);
 void gy_descriptors_end_turn(void);
 bool gy_descriptors_is_held(int fd);
 
+// file_times.c: for any thread.
+void gy_file_times_note_present(void);
+// Waits, for a few milliseconds at most, until a file would be stamped with the present time.
+void gy_file_times_await_tick(void);
+void gy_file_times_before_call(uv_fs_t *req);
+void gy_file_times_after_call(uv_fs_t *req);
+
 // outsiders.c
 // Whether the loop waits for anything that another thread, process or machine decides.
 bool gy_has_outsiders(uv_loop_t *loop);

@@ -25,6 +25,7 @@ bool gy_time_is_in_budget(long delay_ms) {
 
 void gy_time_pass(uint64_t duration_ns, bool is_injected) {
   gy_virtual_clock->advance(duration_ns);
+  gy_file_times_note_present();
   gy_scheduler.injected_ns += is_injected ? duration_ns : 0;
 }
 

@@ -1,0 +1,54 @@
+// The engine lets us sample its stack every few thousand operations, but never within a native
+// function such as JSON.parse or execSync. So a thread ticks, and the first native function to
+// return after a tick has its callers sampled.
+#include <pthread.h>
+#include <signal.h>
+#include <stdatomic.h>
+#include <uv.h>
+
+#include "cli.h"
+#include "gaps/layout.h"
+
+enum {
+  TICK_MS = 5
+};
+
+static atomic_bool has_ticked;
+static JSClassCall *call_plainly;
+static void (*take_sample)(JSContext *ctx);
+
+static void *tick(void *unused) {
+  for (;;) {
+    uv_sleep(TICK_MS);
+    atomic_store_explicit(&has_ticked, true, memory_order_relaxed);
+  }
+  return NULL;
+}
+
+static JSValue call_and_sample(JSContext *ctx, JSValueConst function, JSValueConst receiver,
+                               int argc, JSValueConst *argv, int flags) {
+  JSValue result = call_plainly(ctx, function, receiver, argc, argv, flags);
+  // A constructor may be the Error that is taking a stack already.
+  if (atomic_load_explicit(&has_ticked, memory_order_relaxed) && flags == 0) {
+    atomic_store_explicit(&has_ticked, false, memory_order_relaxed);
+    take_sample(ctx);
+  }
+  return result;
+}
+
+void cli_sample_native_calls(JSContext *ctx, void (*sample)(JSContext *ctx)) {
+  // The program's signals must not go to this thread.
+  sigset_t all, usual;
+  sigfillset(&all);
+  pthread_sigmask(SIG_SETMASK, &all, &usual);
+  pthread_t thread;
+  int error = pthread_create(&thread, NULL, tick, NULL);
+  pthread_sigmask(SIG_SETMASK, &usual, NULL);
+  if (error != 0)
+    return; // the report will name fewer functions
+  pthread_detach(thread);
+  engine_class *natives = &((engine_runtime *)JS_GetRuntime(ctx))->classes[ENGINE_CLASS_C_FUNCTION];
+  take_sample = sample;
+  call_plainly = natives->call;
+  natives->call = call_and_sample;
+}

@@ -1,0 +1,126 @@
+'use strict';
+// Makes the runs that a search asks for, within the user's limits.
+const { ToolError } = require('../errors');
+const { NO_LOOP } = require('../target');
+const { Outcomes, hasFailed } = require('./outcomes');
+const { showProgress } = require('./report');
+const { Search, departuresOf } = require('./search');
+
+/**
+ * @typedef {object} Limits
+ * @property {number} runs
+ * @property {number} jobs
+ * @property {number} endMs By performance.now().
+ * @property {boolean} stopsAtFailure
+ * @property {{ index: number, count: number }} shard
+ * @typedef {Omit<import('./schedule').Schedule, 'departures'>} Settings
+ * @typedef {ReturnType<Survey['summary']>} Summary
+ */
+
+const PROGRESS_MS = 100;
+const FAILURES_DOUBTED = 3;
+/** @type {Record<string, string>} */
+const OUTSIDERS = { process: 'the speed of child processes', async: 'worker threads' };
+
+class Survey {
+  outcomes = new Outcomes();
+  /** Whether a run failed only because of the virtual clock, which voids the survey. */
+  needsRealTime = false;
+  #orders = new Set();
+  #notVaried = new Set(['inputs', 'Math.random', 'how bytes are split between reads']);
+  #started = 0;
+  #doubted = 0;
+
+  /** @param {import('./runner').Runner} runner @param {Settings} settings @param {Limits} limits */
+  constructor(runner, settings, limits) {
+    this.runner = runner;
+    this.settings = settings;
+    this.limits = limits;
+    this.search = new Search(settings.seed, limits.shard);
+  }
+
+  /**
+   * Other threads and processes keep real time, and the program may depend on theirs. That shows
+   * as a failure that comes and goes with the virtual clock.
+   * @param {import('./outcomes').Outcome} failure
+   * @param {import('./runner').Result} result
+   */
+  async #isClocksFault({ plan, count }, { hung, outsiders }) {
+    const isDoubtful = count === 1 && !hung && (plan.departures.length === 0 || outsiders.size > 0);
+    if (!plan.skipsWaits || !isDoubtful || this.#doubted++ >= FAILURES_DOUBTED) return false;
+    const inRealTime = await this.runner.run({ ...plan, skipsWaits: false });
+    return (
+      !hasFailed(inRealTime) && hasFailed(await this.runner.run(plan)) && !this.runner.isStopped
+    );
+  }
+
+  /** @param {import('./search').Trial} trial */
+  async #attempt(trial) {
+    this.#started++;
+    const result = await this.runner.run({ ...this.settings, ...trial });
+    if (this.runner.isStopped) return;
+    if (result.pids.size === 0 && this.outcomes.runs === 0)
+      throw new ToolError(`${NO_LOOP}\n${result.stderr}`.trim());
+    this.search.learn(trial, result);
+    this.#orders.add(
+      result.steps.map(({ event, kind, value }) => (kind === 'clock' ? value : event)).join(),
+    );
+    for (const name of result.outsiders)
+      this.#notVaried.add(OUTSIDERS[name] ?? 'what other processes send, and when');
+    const departures = trial.random ? departuresOf(result) : trial.departures;
+    const outcome = this.outcomes.add(result, { ...this.settings, exit: result.exit, departures });
+    if (hasFailed(outcome) && (await this.#isClocksFault(outcome, result)))
+      this.needsRealTime = true;
+  }
+
+  #nextTrial() {
+    const { runs, endMs, stopsAtFailure } = this.limits;
+    const isOver =
+      this.#started >= runs ||
+      performance.now() >= endMs ||
+      this.runner.isStopped ||
+      this.needsRealTime ||
+      (stopsAtFailure && this.outcomes.failures > 0);
+    return isOver ? undefined : this.search.next(runs - this.#started);
+  }
+
+  async run() {
+    const { outcomes, limits } = this;
+    const total = Number.isFinite(limits.runs) ? ` of ${limits.runs}` : '';
+    const progress = setInterval(
+      () => showProgress(`run ${outcomes.runs}${total}, ${outcomes.failures} failed`),
+      PROGRESS_MS,
+    );
+    const active = new Set();
+    try {
+      await this.#attempt({ departures: [] });
+      do {
+        for (let trial; active.size < limits.jobs && (trial = this.#nextTrial());) {
+          /** @type {Promise<boolean>} */
+          const done = this.#attempt(trial).then(() => active.delete(done));
+          active.add(done);
+        }
+      } while (active.size > 0 && (await Promise.race(active)));
+    } finally {
+      clearInterval(progress);
+      showProgress('');
+    }
+    return this;
+  }
+
+  summary() {
+    const hasTimedOut = performance.now() >= this.limits.endMs;
+    return {
+      ...this.settings,
+      runs: this.outcomes.runs,
+      orders: this.#orders.size,
+      covered: this.search.covered,
+      randomRuns: this.search.randomRuns,
+      notVaried: [...this.#notVaried],
+      shard: this.limits.shard,
+      stoppedBy: this.runner.isStopped ? 'a signal' : hasTimedOut ? '--time' : undefined,
+    };
+  }
+}
+
+module.exports = { Survey };

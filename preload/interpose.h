@@ -1,0 +1,19 @@
+// For a preloaded library that stands in for some of the C library's functions.
+#ifndef GYRE_PRELOAD_INTERPOSE_H
+#define GYRE_PRELOAD_INTERPOSE_H
+
+#include <dlfcn.h>
+#include <stddef.h>
+
+#define EXPORTED __attribute__((visibility("default")))
+
+// The definition that ours hides.
+#define REAL(name)                                                                                 \
+  ({                                                                                               \
+    static __typeof__(name) *_Atomic real;                                                         \
+    if (real == NULL)                                                                              \
+      real = (__typeof__(name) *)dlsym(RTLD_NEXT, #name);                                          \
+    (__typeof__(name) *)real;                                                                      \
+  })
+
+#endif
