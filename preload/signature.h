@@ -2,11 +2,15 @@
 #ifndef GYRE_PRELOAD_SIGNATURE_H
 #define GYRE_PRELOAD_SIGNATURE_H
 
+#include <dlfcn.h>
+#include <gnu/lib-names.h>
 #include <stdbool.h>
 #include <string.h>
 
 static inline bool holds_string(const void *bytes, size_t size, const char *string) {
-  return memmem(bytes, size, string, strlen(string) + 1) != NULL;
+  // The C library's own: a sanitizer's would end the program for reading between its constants.
+  __typeof__(memmem) *search = (__typeof__(memmem) *)dlsym(dlopen(LIBC_SO, RTLD_LAZY), "memmem");
+  return search(bytes, size, string, strlen(string) + 1) != NULL;
 }
 
 // libgyre reads the same ones, but only it reads GYRE_POLLER.

@@ -1,10 +1,10 @@
 // Reports a libuv that we could not take over: one with hidden symbols, perhaps loaded late, as
 // Python's uvloop is. Every libuv loop starts by making an epoll descriptor, so watching that call
 // finds them all and costs other programs nothing.
+#include "interpose.h"
 #include "object.h"
 #include "signature.h"
 
-#include <dlfcn.h>
 #include <stdatomic.h>
 #include <stdio.h>
 #include <sys/epoll.h>
@@ -33,14 +33,12 @@ static bool is_new_caller(const void *caller) {
   return true;
 }
 
-__attribute__((visibility("default"))) int epoll_create1(int flags) {
+EXPORTED int epoll_create1(int flags) {
   const void *caller = __builtin_return_address(0);
   loaded_object object;
   if (is_new_caller(caller) && object_at(caller, &object) && embeds_libuv(&object)) {
     fprintf(stderr, "gyre: %s is running on its own libuv, whose functions it does not export\n",
             object.path);
   }
-  int (*next)(int);
-  *(void **)&next = dlsym(RTLD_NEXT, "epoll_create1");
-  return next(flags);
+  return REAL(epoll_create1)(flags);
 }

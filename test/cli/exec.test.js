@@ -124,6 +124,15 @@ test('arguments, input, signals and the exit status pass through', async () => {
   assert.equal((await child.result).signal, 'SIGUSR1');
 });
 
+test('a sanitized program with an event loop of its own is unaffected', async (t) => {
+  const cwd = scratch(t, {
+    'own.c':
+      '#include <sys/epoll.h>\nconst char name[] = "own";\nint main(void) { return epoll_create1(0) < 0; }',
+  });
+  await succeed(['cc', '-fsanitize=address', 'own.c'], { cwd });
+  await succeed([...exec, './a.out'], { cwd });
+});
+
 test('an existing LD_PRELOAD is kept, and ours is added once', async () => {
   const value = await succeed([...exec, ...exec, 'printenv', 'LD_PRELOAD'], {
     env: { LD_PRELOAD: 'libm.so.6' },

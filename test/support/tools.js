@@ -11,7 +11,7 @@ async function explore(cwd, words, options) {
     timeoutMs: 240_000,
     ...options,
   });
-  assert.ok(result.code < 2, result.stderr);
+  assert.ok(result.code < 2 && !/Sanitizer|runtime error/.test(result.stderr), result.stderr);
   return { ...result, ...JSON.parse(fs.readFileSync(path.join(cwd, 'report.json'), 'utf8')) };
 }
 
