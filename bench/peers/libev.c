@@ -9,6 +9,14 @@ typedef struct {
   readable_fn *on_readable;
 } watcher_t;
 
+/* libev's default loop would reap the load generator. */
+static struct ev_loop *the_loop(void) {
+  static struct ev_loop *loop;
+  if (loop == NULL)
+    CHECK((loop = ev_loop_new(EVBACKEND_EPOLL)) != NULL);
+  return loop;
+}
+
 static void on_event(struct ev_loop *loop, ev_io *io, int events) {
   if (((watcher_t *)io)->on_readable(io->fd))
     return;
@@ -22,13 +30,13 @@ void peer_watch(int fd, readable_fn *on_readable) {
   CHECK(watcher != NULL);
   watcher->on_readable = on_readable;
   ev_io_init(&watcher->io, on_event, fd, EV_READ);
-  ev_io_start(EV_DEFAULT, &watcher->io);
+  ev_io_start(the_loop(), &watcher->io);
 }
 
 void peer_run(void) {
-  ev_run(EV_DEFAULT, 0);
+  ev_run(the_loop(), 0);
 }
 
 void peer_stop(void) {
-  ev_break(EV_DEFAULT, EVBREAK_ALL);
+  ev_break(the_loop(), EVBREAK_ALL);
 }

@@ -1,5 +1,6 @@
 // Listening and accepting.
 #include <gyre.h>
+#include <poll.h>
 
 #include "base/error.h"
 #include "base/list.h"
@@ -60,19 +61,6 @@ void gy_stream_forget_listener(uv_stream_t *listener) {
   gy_list_remove(&listener->unsent_writes);
 }
 
-void gy_stream_note_blocking(uv_loop_t *loop, int fd) {
-  int is_listener = 0;
-  if (getsockopt(fd, SOL_SOCKET, SO_ACCEPTCONN, &is_listener, &(socklen_t){sizeof(int)}) != 0 ||
-      !is_listener)
-    return;
-  GY_LIST_EACH(link, &loop->handle_queue) {
-    uv_handle_t *handle = GY_OWNER(link, uv_handle_t, handle_queue);
-    if ((handle->type == UV_TCP || handle->type == UV_NAMED_PIPE) &&
-        gy_handle_watcher(handle)->fd == fd)
-      handle->flags |= GY_STREAM_BLOCKS;
-  }
-}
-
 // Errors that belong to one client, who has gone; accept(2) lists them.
 static bool is_clients_fault(int error) {
   return error == UV_ECONNABORTED || error == UV_EPROTO || error == UV_EPERM ||
@@ -80,13 +68,19 @@ static bool is_clients_fault(int error) {
          error == UV_EHOSTUNREACH;
 }
 
+// Any process that shares a listener can make it block, so trying to accept is no way to find out.
+// This is also the cheaper way to learn that the queue is empty.
+static bool has_client_waiting(int fd) {
+  return poll(&(struct pollfd){fd, POLLIN, 0}, 1, 0) > 0;
+}
+
 void gy_stream_accept(uv_stream_t *listener) {
   gy_watcher *watcher = &listener->io_watcher;
-  // A listener that blocks would hang in looking for a second connection.
-  bool takes_one =
-      listener->flags & (GY_STREAM_ONE_ACCEPT | GY_STREAM_BLOCKS) || GY_HOOKED(keeps_libuv_rules);
+  bool takes_one = listener->flags & GY_STREAM_ONE_ACCEPT || GY_HOOKED(keeps_libuv_rules);
   int limit = takes_one ? 1 : ACCEPTS_PER_EVENT;
   for (int accepts = 0; accepts < limit && watcher->wanted != 0; accepts++) {
+    if (accepts > 0 && !has_client_waiting(watcher->fd))
+      return;
     int fd = GY_RETRY(accept4(watcher->fd, NULL, NULL, SOCK_NONBLOCK | SOCK_CLOEXEC));
     if (fd < 0) {
       if (fd != UV_EAGAIN && !is_clients_fault(fd))
@@ -120,9 +114,6 @@ int uv_listen(uv_stream_t *stream, int backlog, uv_connection_cb cb) {
     return error;
   stream->connection_cb = cb;
   stream->flags |= GY_STREAM_LISTENING;
-  // One that came from another process is as that process left it.
-  if (!(fcntl(stream->io_watcher.fd, F_GETFL) & O_NONBLOCK))
-    stream->flags |= GY_STREAM_BLOCKS;
   resume(stream);
   gy_handle_start(stream);
   return 0;

@@ -1,20 +1,17 @@
 // The opt-in mode in which a turn's socket writes are made together, in its next pending phase.
 #include <gyre.h>
 #include <limits.h>
-#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/list.h"
 #include "loop/part.h"
+#include "loop/state.h"
 #include "loop/watcher.h"
 #include "net/stream.h"
 
 typedef struct {
   gy_watcher watcher;
-  gy_list link;
-  uv_loop_t *loop;
-  _Atomic uint64_t writer; // the thread whose writes are waiting, or 0
   bool is_on;
   unsigned count;
   uv_stream_t *streams[GY_MAX_TRANSFERS];
@@ -22,12 +19,9 @@ typedef struct {
 
 static bool is_on_by_default;
 
-// A loop may move to another thread and end there, so a thread finds its own through this list.
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-static gy_list all_parts = {&all_parts, &all_parts};
-static _Atomic uint64_t last_writer;
-static _Thread_local uint64_t this_writer;
-static _Thread_local const uv_loop_t *last_loop; // only ever compared
+// The one loop for which this thread holds writes. It does so only inside uv_run(), so the loop
+// cannot have moved to another thread.
+static _Thread_local uv_loop_t *held_loop;
 
 static uv_write_t *first_write(const uv_stream_t *stream) {
   return GY_OWNER(stream->unsent_writes.next, uv_write_t, link);
@@ -55,19 +49,13 @@ void gy_gather_flush(uv_loop_t *loop) {
       gy_stream_write_unsent(stream);
   }
   part->count = 0;
-  atomic_store_explicit(&part->writer, 0, memory_order_relaxed);
+  if (held_loop == loop)
+    held_loop = NULL;
 }
 
 void gy_gather_flush_thread(void) {
-  if (this_writer == 0)
-    return;
-  pthread_mutex_lock(&lock);
-  GY_LIST_EACH(link, &all_parts) {
-    gathering *part = GY_OWNER(link, gathering, link);
-    if (part->writer == this_writer)
-      gy_gather_flush(part->loop);
-  }
-  pthread_mutex_unlock(&lock);
+  if (held_loop != NULL)
+    gy_gather_flush(held_loop);
 }
 
 static void on_pending(uv_loop_t *loop, gy_watcher *watcher, unsigned events) {
@@ -78,23 +66,12 @@ static int open_part(uv_loop_t *loop, void *state) {
   gathering *part = state;
   gy_watcher_init(&part->watcher, on_pending);
   part->is_on = is_on_by_default;
-  part->loop = loop;
-  pthread_mutex_lock(&lock);
-  gy_list_append(&all_parts, &part->link);
-  pthread_mutex_unlock(&lock);
+  gy_state(loop)->before_return = gy_gather_flush_thread;
   return 0;
 }
 
-static void close_part(uv_loop_t *loop, void *state) {
-  pthread_mutex_lock(&lock);
-  gy_list_remove(&((gathering *)state)->link);
-  pthread_mutex_unlock(&lock);
-}
-
-static const gy_part_type part_type = {.id = GY_PART_GATHERED_WRITES,
-                                       .size = sizeof(gathering),
-                                       .open = open_part,
-                                       .close = close_part};
+static const gy_part_type part_type = {
+    .id = GY_PART_GATHERED_WRITES, .size = sizeof(gathering), .open = open_part};
 
 bool gy_gather_applies(const uv_stream_t *stream) {
   if (stream->type != UV_TCP || !(stream->flags & GY_STREAM_SOCKET) ||
@@ -103,21 +80,16 @@ bool gy_gather_applies(const uv_stream_t *stream) {
   if (is_on_by_default)
     gy_loop_need_part(stream->loop, &part_type);
   const gathering *part = gy_loop_part(stream->loop, part_type.id);
-  return part != NULL && part->is_on;
+  return part != NULL && part->is_on && gy_state(stream->loop)->is_running;
 }
 
 void gy_gather(uv_stream_t *stream) {
   gathering *part = gy_loop_part(stream->loop, part_type.id);
-
-  if (last_loop != stream->loop) {
+  if (held_loop != stream->loop)
     gy_gather_flush_thread();
-    last_loop = stream->loop;
-    if (this_writer == 0)
-      this_writer = ++last_writer;
-  }
+  held_loop = stream->loop;
   stream->flags |= GY_STREAM_GATHERED;
   part->streams[part->count++] = stream;
-  atomic_store_explicit(&part->writer, this_writer, memory_order_relaxed);
   gy_watcher_defer(stream->loop, &part->watcher);
   if (part->count == GY_MAX_TRANSFERS)
     gy_gather_flush(stream->loop);
@@ -130,20 +102,11 @@ int gyre_gather_writes(uv_loop_t *loop, int enable) {
   return error;
 }
 
-// Writes that a child inherited would be made twice.
-static void flush_and_lock(void) {
-  gy_gather_flush_thread();
-  pthread_mutex_lock(&lock);
-}
-
-static void unlock(void) {
-  pthread_mutex_unlock(&lock);
-}
-
 __attribute__((constructor)) static void read_setting(void) {
   const char *setting = getenv("GYRE_GATHER_WRITES");
   is_on_by_default = setting != NULL && strcmp(setting, "1") == 0;
-  pthread_atfork(flush_and_lock, unlock, unlock);
+  // Writes that a child inherited would be made twice.
+  pthread_atfork(gy_gather_flush_thread, NULL, NULL);
 }
 
 __attribute__((destructor)) static void flush_at_exit(void) {

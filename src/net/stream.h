@@ -15,7 +15,7 @@ enum {
   GY_STREAM_READABLE = 1 << 14, // uvloop sets this very bit
   GY_STREAM_WRITABLE = 1 << 15,
   GY_STREAM_DUPLEX = GY_STREAM_READABLE | GY_STREAM_WRITABLE,
-  GY_STREAM_BLOCKS = 1 << 16,          // by uv_stream_set_blocking(), or a listener found to
+  GY_STREAM_BLOCKS = 1 << 16,          // by uv_stream_set_blocking()
   GY_STREAM_BLOCKING_WRITES = 1 << 20, // libuv's tty_pty test reads this very bit
   GY_STREAM_FIRST_OWN_FLAG = 1 << 24,
 };
@@ -70,8 +70,6 @@ void gy_gather_flush_thread(void);
 void gy_stream_accept(uv_stream_t *listener);
 void gy_stream_rest_listener(uv_stream_t *listener, int error);
 void gy_stream_forget_listener(uv_stream_t *listener);
-// Tells any listener on fd that a child is making it block.
-void gy_stream_note_blocking(uv_loop_t *loop, int fd);
 
 // inbox.c: descriptors that wait for uv_accept(). The first is `offered_fd`.
 int gy_inbox_add(uv_stream_t *stream, int fd);

@@ -136,10 +136,6 @@ static int launch_with_stdio(uv_loop_t *loop, const uv_process_options_t *option
         stdio[opened].parent_fd >= 0 ? open_our_end(&options->stdio[opened], &stdio[opened]) : 0;
     opened += result == 0;
   }
-  for (int i = 0; i < STANDARD_STREAMS; i++) {
-    if (stdio[i].child_fd >= 0 && stdio[i].parent_fd < 0)
-      gy_stream_note_blocking(loop, stdio[i].child_fd);
-  }
   gy_gather_flush_thread(); // the child may write to the same socket
   if (result == 0)
     result = gy_launch(options, stdio, count);

@@ -28,9 +28,22 @@ static void expect(int peer, const char *text) {
   CHECK_STR(got, text);
 }
 
-GYRE_TEST(gathered_writes_wait_for_the_turn_and_keep_their_order) {
+static void call_action(uv_timer_t *timer) {
+  ((void (**)(void))timer->data)[0]();
+  uv_stop(LOOP);
+}
+
+// Runs `action` as the last callback of a run.
+static void in_callback(void (*action)(void)) {
+  static uv_timer_t timer;
+  CHECK_OK(uv_timer_init(LOOP, &timer) || uv_timer_start(&timer, call_action, 0, 0));
+  timer.data = &action;
+  run();
+  timer.data = NULL;
+}
+
+static void write_to_all(void) {
   static uv_write_t writes[100][2];
-  connect_all(100);
   CHECK_EQ(uv_try_write(STREAM(connections), TEXT("x"), 1), UV_EAGAIN);
   for (int i = 0; i < 100; i++) {
     uv_buf_t parts[] = {*TEXT("a"), *TEXT("b")};
@@ -39,21 +52,23 @@ GYRE_TEST(gathered_writes_wait_for_the_turn_and_keep_their_order) {
     CHECK_OK(uv_write(&writes[i][1], STREAM(&connections[i]), TEXT("c"), 1, NULL));
   }
   CHECK_EQ(recv(peers[99], (char[1]){0}, 1, MSG_DONTWAIT), -1);
-  run();
+}
+
+GYRE_TEST(gathered_writes_keep_their_order_and_go_before_the_run_ends) {
+  connect_all(100);
+  in_callback(write_to_all);
   for (int i = 0; i < 100; i++)
     expect(peers[i], "abc");
+  CHECK_EQ(uv_try_write(STREAM(connections), TEXT("outside"), 1), strlen("outside"));
   finish();
 }
 
-GYRE_TEST(gathered_writes_go_before_a_close_or_an_exit) {
-  uv_write_t writes[3];
-  connect_all(2);
+static void write_then_close_or_exit(void) {
+  static uv_write_t writes[3];
   CHECK_OK(uv_write(&writes[0], STREAM(&connections[0]), TEXT("clo"), 1, note_write));
   CHECK_OK(uv_write(&writes[1], STREAM(&connections[0]), TEXT("se"), 1, note_write));
   uv_close(HANDLE(&connections[0]), NULL);
   expect(peers[0], "close");
-  run();
-  CHECK_LOG("write:ok write:ok");
   pid_t child = fork();
   if (child == 0) {
     CHECK_OK(uv_write(&writes[2], STREAM(&connections[1]), TEXT("exit"), 1, NULL));
@@ -61,44 +76,38 @@ GYRE_TEST(gathered_writes_go_before_a_close_or_an_exit) {
   }
   CHECK_OK(await_exit(child));
   expect(peers[1], "exit");
+}
+
+GYRE_TEST(gathered_writes_go_before_a_close_or_an_exit) {
+  connect_all(2);
+  in_callback(write_then_close_or_exit);
+  run();
+  CHECK_LOG("write:ok write:ok");
   finish();
 }
 
-GYRE_TEST(gathered_writes_go_once_and_before_a_child_starts) {
-  uv_write_t writes[2];
-  connect_all(1);
+static void write_then_fork_or_spawn(void) {
+  static uv_write_t writes[2];
+  static uv_process_t process;
   CHECK_OK(uv_write(&writes[0], STREAM(connections), TEXT("1"), 1, NULL));
   pid_t child = fork();
-  if (child == 0) {
-    CHECK_OK(uv_loop_fork(LOOP));
-    finish();
-    _exit(0);
-  }
+  if (child == 0)
+    exit(0);
   CHECK_OK(await_exit(child));
 
   CHECK_OK(uv_write(&writes[1], STREAM(connections), TEXT("2"), 1, NULL));
-  uv_process_t process;
   uv_stdio_container_t stdio[] = {{UV_IGNORE, {NULL}}, {UV_INHERIT_STREAM, {STREAM(connections)}}};
   uv_process_options_t options = {
       .file = "echo", .args = (char *[]){"echo", "3", NULL}, .stdio_count = 2, .stdio = stdio};
   CHECK_OK(uv_spawn(LOOP, &process, &options));
   CHECK_OK(waitid(P_PID, process.pid, &(siginfo_t){0}, WEXITED | WNOWAIT));
+}
+
+GYRE_TEST(gathered_writes_go_once_and_before_a_child_starts) {
+  connect_all(1);
+  in_callback(write_then_fork_or_spawn);
   run();
   expect(peers[0], "123\n");
   finish();
-}
-
-static void finish_loop(void *loop) {
-  close_loop(loop);
-}
-
-GYRE_TEST(a_loop_with_gathered_writes_may_end_on_another_thread) {
-  uv_write_t req;
-  uv_thread_t thread;
-  connect_all(1);
-  CHECK_OK(uv_write(&req, STREAM(connections), TEXT("moved"), 1, NULL));
-  CHECK_OK(uv_thread_create(&thread, finish_loop, LOOP) || uv_thread_join(&thread));
-  expect(peers[0], "moved");
-  exit(0);
 }
 #endif

@@ -192,46 +192,13 @@ static void take_and_note(uv_stream_t *server, int status) {
   note("taken");
 }
 
-static void accept_one_client(int port) {
+// Any process that shares the listener can do this, as can a spawn that lends it as standard input.
+TEST(a_listener_made_to_block_does_not_hang_the_loop) {
+  uv_tcp_t server;
+  int fd, port = listen_on_loopback(&server, 8, take_and_note);
+  CHECK_OK(uv_fileno(HANDLE(&server), &fd) || fcntl(fd, F_SETFL, 0));
   int client = dial(port);
   run_until("taken");
-  take_log();
   close(client);
-}
-
-TEST(a_listener_that_arrives_blocking_does_not_hang_the_loop) {
-  uv_tcp_t original, received;
-  uv_pipe_t sender, receiver;
-  uv_write_t req;
-  int port = listen_on_loopback(&original, 8, take);
-  CHECK_OK(uv_stream_set_blocking(STREAM(&original), true));
-  int other_end = open_pair(&sender, true);
-  CHECK_OK(uv_pipe_init(LOOP, &receiver, true) || uv_pipe_open(&receiver, other_end));
-  CHECK_OK(uv_write2(&req, STREAM(&sender), TEXT("parcel"), 1, STREAM(&original), NULL));
-  CHECK_OK(uv_read_start(STREAM(&receiver), lend_buffer, note_read));
-  run_until("parcel");
-  uv_close(HANDLE(&original), NULL);
-  CHECK_OK(uv_tcp_init(LOOP, &received) || uv_accept(STREAM(&receiver), STREAM(&received)));
-  CHECK_OK(uv_listen(STREAM(&received), 8, take_and_note));
-  accept_one_client(port);
-  finish();
-}
-
-// A child's standard streams are made to block, and it shares that mode with us.
-TEST(a_listener_lent_as_standard_input_does_not_hang_the_loop) {
-  uv_tcp_t servers[2];
-  uv_process_t children[2];
-  for (int i = 0; i < 2; i++) {
-    int port = listen_on_loopback(&servers[i], 8, take_and_note);
-    uv_stdio_container_t input = {UV_INHERIT_STREAM, {STREAM(&servers[i])}};
-    if (i == 1) {
-      input.flags = UV_INHERIT_FD;
-      CHECK_OK(uv_fileno(HANDLE(&servers[i]), &input.data.fd));
-    }
-    uv_process_options_t options = {
-        .file = "true", .args = (char *[]){"true", NULL}, .stdio_count = 1, .stdio = &input};
-    CHECK_OK(uv_spawn(LOOP, &children[i], &options));
-    accept_one_client(port);
-  }
   finish();
 }
