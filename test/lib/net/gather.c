@@ -38,7 +38,7 @@ static void in_callback(void (*action)(void)) {
   static uv_timer_t timer;
   CHECK_OK(uv_timer_init(LOOP, &timer) || uv_timer_start(&timer, call_action, 0, 0));
   timer.data = &action;
-  run();
+  CHECK(uv_run(LOOP, UV_RUN_DEFAULT)); // the writes' callbacks are still to come
   timer.data = NULL;
 }
 
