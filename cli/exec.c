@@ -14,13 +14,11 @@
 #include "signature.h"
 
 static const char help[] =
-    "Usage: gyre exec [--gather-writes] -- PROGRAM [ARG...]\n"
+    "Usage: gyre exec -- PROGRAM [ARG...]\n"
     "\n"
     "Runs PROGRAM, and the programs that it starts, on libgyre in place of libuv.\n"
     "Programs that do not use libuv run as usual.\n"
     "\n"
-    "  --gather-writes          make a turn's TCP writes together: more throughput, but each\n"
-    "                           reply waits for the rest of its turn\n"
     "  GYRE_POLLER=epoll|uring  forces one poller\n";
 
 enum {
@@ -135,10 +133,6 @@ void cli_exec(char **arguments) {
   if (*arguments != NULL && (strcmp(*arguments, "--help") == 0 || strcmp(*arguments, "-h") == 0)) {
     fputs(help, stdout);
     exit(EXIT_SUCCESS);
-  }
-  if (*arguments != NULL && strcmp(*arguments, "--gather-writes") == 0) {
-    setenv("GYRE_GATHER_WRITES", "1", true);
-    arguments++;
   }
   if (*arguments != NULL && strcmp(*arguments, "--") == 0)
     arguments++;

@@ -20,11 +20,6 @@ function libraries(program) {
   ];
 }
 
-const gathering = {
-  command: [built('bench/loopbench')],
-  env: { LD_PRELOAD: built('lib/libgyre.so'), GYRE_GATHER_WRITES: '1' },
-};
-
 const runtimes = [
   { name: 'Node 26', command: [node] },
   { name: 'gyre', command: [gyre] },
@@ -60,7 +55,6 @@ module.exports = [
     workloads: loopWorkloads(),
     contenders: [
       ...libraries('loopbench'),
-      { name: 'libgyre, gathering', ...gathering, only: ['tcp-echo-1', 'tcp-echo-256'] },
       { name: 'libev', command: [built('bench/echo-libev')], only: ECHOES },
       { name: 'libevent', command: [built('bench/echo-libevent')], only: ECHOES },
     ],

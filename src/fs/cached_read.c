@@ -16,10 +16,10 @@ enum {
 typedef struct {
   gy_watcher watcher;
   gy_list finished; // requests, by the link of their unused job
-  uv_fs_t *waiting[GY_MAX_TRANSFERS];
+  uv_fs_t *waiting[GY_MAX_READS];
   unsigned count;
   size_t bytes;
-} reads;
+} turn_reads;
 
 // Pipes and terminals lose data to a read that is tried twice, and direct reads always wait.
 static bool is_cached_file(int fd) {
@@ -28,12 +28,12 @@ static bool is_cached_file(int fd) {
          S_ISREG(status.stx_mode) && !(fcntl(fd, F_GETFL) & O_DIRECT);
 }
 
-static void finish(reads *part, uv_fs_t *req, ssize_t result) {
+static void finish(turn_reads *part, uv_fs_t *req, ssize_t result) {
   req->result = result;
   gy_list_append(&part->finished, &req->job.link);
 }
 
-static void send_to_pool(reads *part, uv_fs_t *req) {
+static void send_to_pool(turn_reads *part, uv_fs_t *req) {
   int error = gy_fs_send_to_pool(req);
   if (error == 0)
     gy_request_end(req->loop); // the job now keeps the loop alive
@@ -43,7 +43,7 @@ static void send_to_pool(reads *part, uv_fs_t *req) {
 
 // Returns whether the request needs another try. A short read may mean the end of the file or
 // the end of what is cached, and only reading on can tell which.
-static bool account(reads *part, uv_fs_t *req, ssize_t result) {
+static bool account(turn_reads *part, uv_fs_t *req, ssize_t result) {
   if (result < 0) {
     send_to_pool(part, req);
     return false;
@@ -58,29 +58,25 @@ static bool account(reads *part, uv_fs_t *req, ssize_t result) {
   return false;
 }
 
-static void make_reads(uv_loop_t *loop, reads *part) {
+static void make_reads(uv_loop_t *loop, turn_reads *part) {
   while (part->count > 0) {
-    gy_transfer transfers[GY_MAX_TRANSFERS];
+    gy_cached_read reads[GY_MAX_READS];
     unsigned count = part->count;
     for (unsigned i = 0; i < count; i++) {
       const uv_fs_t *req = part->waiting[i];
-      transfers[i] = (gy_transfer){GY_TRANSFER_READ_CACHED,
-                                   req->file,
-                                   {.msg_iov = (struct iovec *)req->bufs, .msg_iovlen = 1},
-                                   req->offset,
-                                   0};
+      reads[i] = (gy_cached_read){req->file, {req->bufs->base, req->bufs->len}, req->offset, 0};
     }
-    gy_loop_transfer(loop, transfers, count);
+    gy_loop_read_cached(loop, reads, count);
     part->count = 0;
     for (unsigned i = 0; i < count; i++) {
-      if (account(part, part->waiting[i], transfers[i].result))
+      if (account(part, part->waiting[i], reads[i].result))
         part->waiting[part->count++] = part->waiting[i];
     }
   }
 }
 
 static void on_turn(uv_loop_t *loop, gy_watcher *watcher, unsigned events) {
-  reads *part = GY_OWNER(watcher, reads, watcher);
+  turn_reads *part = GY_OWNER(watcher, turn_reads, watcher);
   make_reads(loop, part);
   part->bytes = 0;
   gy_list batch;
@@ -92,13 +88,13 @@ static void on_turn(uv_loop_t *loop, gy_watcher *watcher, unsigned events) {
 }
 
 static int open_part(uv_loop_t *loop, void *state) {
-  reads *part = state;
+  turn_reads *part = state;
   gy_watcher_init(&part->watcher, on_turn);
   gy_list_init(&part->finished);
   return 0;
 }
 
-static bool may_join(reads *part, const uv_fs_t *req) {
+static bool may_join(turn_reads *part, const uv_fs_t *req) {
   if (part->bytes + req->bufs->len > BYTES_PER_TURN)
     return false;
   for (unsigned i = 0; i < part->count; i++) {
@@ -111,25 +107,25 @@ static bool may_join(reads *part, const uv_fs_t *req) {
 
 bool gy_fs_try_cached_read(uv_fs_t *req) {
   static const gy_part_type type = {
-      .id = GY_PART_CACHED_READS, .size = sizeof(reads), .open = open_part};
+      .id = GY_PART_CACHED_READS, .size = sizeof(turn_reads), .open = open_part};
   uv_loop_t *loop = req->loop;
   if (req->nbufs != 1 || req->bufs->len == 0 || req->bufs->len > BYTES_PER_TURN || req->file < 0 ||
       !gy_pool_may_be_skipped(loop) || gy_loop_need_part(loop, &type) != 0)
     return false;
-  reads *part = gy_loop_part(loop, type.id);
+  turn_reads *part = gy_loop_part(loop, type.id);
   if (!may_join(part, req))
     return false;
   gy_request_begin(loop, req, UV_FS);
   part->bytes += req->bufs->len;
   part->waiting[part->count++] = req;
-  if (part->count == GY_MAX_TRANSFERS)
+  if (part->count == GY_MAX_READS)
     make_reads(loop, part);
   gy_watcher_raise(loop, &part->watcher);
   return true;
 }
 
 void gy_fs_flush_cached_reads(uv_loop_t *loop) {
-  reads *part = gy_loop_part(loop, GY_PART_CACHED_READS);
+  turn_reads *part = gy_loop_part(loop, GY_PART_CACHED_READS);
   if (part != NULL)
     make_reads(loop, part);
 }

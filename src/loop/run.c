@@ -66,8 +66,6 @@ int uv_run(uv_loop_t *loop, uv_run_mode mode) {
       break;
   }
 
-  if (gy_state(loop)->before_return != NULL)
-    gy_state(loop)->before_return();
   loop->stop_flag = false;
   gy_state(loop)->is_running = false;
   GY_NOTIFY(phase, loop, GY_PHASE_OUTSIDE);

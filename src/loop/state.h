@@ -27,7 +27,6 @@ typedef struct {
   uint32_t last_serial;
   bool blocks_sigprof;
   bool is_running;
-  void (*before_return)(void); // optional: ends what a layer above may not keep outside uv_run()
 
   uint64_t turns;
   uint64_t events;

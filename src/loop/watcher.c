@@ -145,8 +145,8 @@ void gy_watcher_discard(uv_loop_t *loop, gy_watcher *watcher) {
     gy_close(fd);
 }
 
-void gy_loop_transfer(uv_loop_t *loop, gy_transfer *transfers, unsigned count) {
-  gy_poller_transfer(&gy_state(loop)->poller, transfers, count);
+void gy_loop_read_cached(uv_loop_t *loop, gy_cached_read *reads, unsigned count) {
+  gy_poller_read(&gy_state(loop)->poller, reads, count);
 }
 
 static gy_watcher *watcher_of(const uv_loop_t *loop, size_t fd) {

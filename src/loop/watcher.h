@@ -70,8 +70,8 @@ int gy_watcher_take_refusal(gy_watcher *watcher);
 // Whether some watcher of this loop wants events on fd; opening it again is then UV_EEXIST.
 bool gy_loop_watches(const uv_loop_t *loop, int fd);
 
-// Makes the transfers through the loop's poller, in as few system calls as it can.
-void gy_loop_transfer(uv_loop_t *loop, gy_transfer *transfers, unsigned count);
+// Makes the reads through the loop's poller, in as few system calls as it can.
+void gy_loop_read_cached(uv_loop_t *loop, gy_cached_read *reads, unsigned count);
 
 // The rest is for the loop.
 

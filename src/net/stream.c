@@ -122,8 +122,6 @@ void gy_stream_await_connect(uv_stream_t *stream, uv_connect_t *req, uv_connect_
 void gy_stream_close(uv_handle_t *handle) {
   uv_stream_t *stream = (uv_stream_t *)handle;
   int fd = stream->io_watcher.fd;
-  if (stream->flags & GY_STREAM_GATHERED)
-    gy_gather_flush(stream->loop);
   uv_read_stop(stream);
   gy_watcher_close(stream->loop, &stream->io_watcher);
   if (stream->flags & GY_STREAM_LISTENING)
@@ -153,7 +151,6 @@ int uv_is_writable(const uv_stream_t *handle) {
 }
 
 int uv_stream_set_blocking(uv_stream_t *handle, int blocking) {
-  handle->flags = blocking ? handle->flags | GY_STREAM_BLOCKS : handle->flags & ~GY_STREAM_BLOCKS;
   return gy_set_nonblocking(handle->io_watcher.fd, !blocking);
 }
 

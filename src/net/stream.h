@@ -11,11 +11,9 @@ enum {
   GY_STREAM_SOCKET = 1 << 10, // known to be one, so recv() and send() will do, and are quicker
   GY_STREAM_ONE_ACCEPT = 1 << 11,
   GY_STREAM_READING = 1 << 12,
-  GY_STREAM_GATHERED = 1 << 13,
   GY_STREAM_READABLE = 1 << 14, // uvloop sets this very bit
   GY_STREAM_WRITABLE = 1 << 15,
   GY_STREAM_DUPLEX = GY_STREAM_READABLE | GY_STREAM_WRITABLE,
-  GY_STREAM_BLOCKS = 1 << 16,          // by uv_stream_set_blocking()
   GY_STREAM_BLOCKING_WRITES = 1 << 20, // libuv's tty_pty test reads this very bit
   GY_STREAM_FIRST_OWN_FLAG = 1 << 24,
 };
@@ -53,18 +51,6 @@ void gy_stream_fail_read(uv_stream_t *stream, int error, const uv_buf_t *buf);
 void gy_stream_write(uv_stream_t *stream);
 // Calls back every write and any shutdown; those unfinished get `error`.
 void gy_stream_abort_writes(uv_stream_t *stream, int error);
-
-void gy_stream_write_unsent(uv_stream_t *stream);
-// Notes what one system call did. Returns the request's status, or UV_EAGAIN if it has more to
-// write.
-int gy_stream_account(uv_stream_t *stream, uv_write_t *req, ssize_t result);
-
-// gather.c
-bool gy_gather_applies(const uv_stream_t *stream);
-void gy_gather(uv_stream_t *stream);
-void gy_gather_flush(uv_loop_t *loop);
-// Flushes whichever loop this thread has left writes in.
-void gy_gather_flush_thread(void);
 
 // accept.c
 void gy_stream_accept(uv_stream_t *listener);

@@ -52,7 +52,8 @@ static void finish_write(uv_stream_t *stream, uv_write_t *req, int status) {
   gy_list_append(&stream->finished_writes, &req->link);
 }
 
-int gy_stream_account(uv_stream_t *stream, uv_write_t *req, ssize_t result) {
+// Takes the result of one attempt. Returns the request's status, or UV_EAGAIN if it is unfinished.
+static int account(uv_stream_t *stream, uv_write_t *req, ssize_t result) {
   if (result == UV_EAGAIN)
     return result;
   if (result >= 0) {
@@ -67,14 +68,14 @@ int gy_stream_account(uv_stream_t *stream, uv_write_t *req, ssize_t result) {
   return req->status;
 }
 
-void gy_stream_write_unsent(uv_stream_t *stream) {
+static void write_unsent(uv_stream_t *stream) {
   bool blocks = stream->flags & GY_STREAM_BLOCKING_WRITES;
   for (int writes = 0; !gy_list_is_empty(&stream->unsent_writes); writes++) {
     uv_write_t *req = GY_OWNER(stream->unsent_writes.next, uv_write_t, link);
     int status = UV_EAGAIN;
     if (blocks || writes < WRITES_PER_EVENT)
-      status = gy_stream_account(
-          stream, req, transmit(stream, req->unsent, req->unsent_count, req->send_handle));
+      status =
+          account(stream, req, transmit(stream, req->unsent, req->unsent_count, req->send_handle));
     if (status == 0)
       continue;
     // After a failure the rest wait, so that its callback can close the stream first.
@@ -114,9 +115,7 @@ static void end_shutdown(uv_stream_t *stream, int status) {
 }
 
 void gy_stream_write(uv_stream_t *stream) {
-  if (stream->flags & GY_STREAM_GATHERED)
-    gy_gather_flush(stream->loop);
-  gy_stream_write_unsent(stream);
+  write_unsent(stream);
   call_back_writes(stream);
   if (stream->shutting_down == NULL || !gy_list_is_empty(&stream->unsent_writes))
     return;
@@ -125,8 +124,6 @@ void gy_stream_write(uv_stream_t *stream) {
 }
 
 void gy_stream_abort_writes(uv_stream_t *stream, int error) {
-  if (stream->flags & GY_STREAM_GATHERED)
-    gy_gather_flush(stream->loop);
   while (!gy_list_is_empty(&stream->unsent_writes))
     finish_write(stream, GY_OWNER(stream->unsent_writes.next, uv_write_t, link), error);
   call_back_writes(stream);
@@ -168,14 +165,12 @@ int uv_write2(uv_write_t *req, uv_stream_t *handle, const uv_buf_t bufs[], unsig
   bool must_queue = handle->write_queue_size > 0;
   handle->write_queue_size += gy_bufs_length(bufs, nbufs);
   gy_list_append(&handle->unsent_writes, &req->link);
-  if (handle->connecting != NULL || handle->flags & GY_STREAM_GATHERED)
+  if (handle->connecting != NULL)
     return 0;
   if (must_queue)
     gy_watcher_start(handle->loop, &handle->io_watcher, GY_WRITABLE);
-  else if (gy_gather_applies(handle))
-    gy_gather(handle);
   else
-    gy_stream_write_unsent(handle);
+    write_unsent(handle);
   return 0;
 }
 
@@ -191,7 +186,7 @@ int uv_try_write2(uv_stream_t *handle, const uv_buf_t bufs[], unsigned int nbufs
   int error = check_write(handle, bufs, nbufs, send_handle);
   if (error != 0)
     return error;
-  return gy_gather_applies(handle) ? UV_EAGAIN : transmit(handle, bufs, nbufs, send_handle);
+  return transmit(handle, bufs, nbufs, send_handle);
 }
 
 int uv_try_write(uv_stream_t *handle, const uv_buf_t bufs[], unsigned int nbufs) {

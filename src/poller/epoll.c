@@ -1,6 +1,5 @@
 #include "poller/epoll.h"
 
-#include <sys/socket.h>
 #include <sys/uio.h>
 #include <uv.h>
 
@@ -27,11 +26,7 @@ int gy_epoll_wait(int epoll_fd, struct epoll_event *events, int capacity, int ti
   return count;
 }
 
-void gy_epoll_transfer(gy_transfer *transfer) {
-  const struct msghdr *message = &transfer->message;
-  if (transfer->kind == GY_TRANSFER_SEND)
-    transfer->result = GY_RETRY(sendmsg(transfer->fd, message, MSG_DONTWAIT));
-  else
-    transfer->result =
-        GY_RETRY(preadv2(transfer->fd, message->msg_iov, 1, transfer->offset, RWF_NOWAIT));
+void gy_epoll_read(gy_cached_read *request) {
+  request->result =
+      GY_RETRY(preadv2(request->fd, &request->buffer, 1, request->offset, RWF_NOWAIT));
 }

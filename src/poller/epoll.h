@@ -7,6 +7,6 @@
 int gy_epoll_watch(int epoll_fd, int fd, uint64_t tag, unsigned from, unsigned to);
 int gy_epoll_wait(int epoll_fd, struct epoll_event *events, int capacity, int timeout_ms,
                   const sigset_t *blocked);
-void gy_epoll_transfer(gy_transfer *transfer);
+void gy_epoll_read(gy_cached_read *request);
 
 #endif

@@ -106,14 +106,14 @@ int gy_poller_wait(gy_poller *poller, struct epoll_event *events, int capacity, 
   return count;
 }
 
-void gy_poller_transfer(gy_poller *poller, gy_transfer *transfers, unsigned count) {
-  assert(count <= GY_MAX_TRANSFERS);
+void gy_poller_read(gy_poller *poller, gy_cached_read *reads, unsigned count) {
+  assert(count <= GY_MAX_READS);
   unsigned done = 0;
   if (count > 1 && has_ring(poller, count - 1)) {
-    done = gy_ring_transfer(poller->ring, transfers, count);
+    done = gy_ring_read(poller->ring, reads, count);
     if (done < count)
       give_up_ring(poller);
   }
   for (; done < count; done++)
-    gy_epoll_transfer(&transfers[done]);
+    gy_epoll_read(&reads[done]);
 }

@@ -8,7 +8,7 @@
 #include <stddef.h>
 #include <stdint.h>
 #include <sys/epoll.h>
-#include <sys/socket.h>
+#include <sys/uio.h>
 
 typedef enum {
   GY_RING_NEVER,
@@ -24,20 +24,16 @@ typedef struct {
   unsigned empty_polls;    // in a row
 } gy_poller;
 
-// A transfer that fails with UV_EAGAIN rather than wait.
+// A read from the page cache, which fails with UV_EAGAIN rather than wait.
 typedef struct {
-  enum {
-    GY_TRANSFER_READ_CACHED,
-    GY_TRANSFER_SEND,
-  } kind;
   int fd;
-  struct msghdr message; // only its buffers are set; a read has one
-  int64_t offset;        // of a read; -1 for the file's position
+  struct iovec buffer;
+  int64_t offset; // -1 for the file's position
   ssize_t result;
-} gy_transfer;
+} gy_cached_read;
 
 enum {
-  GY_MAX_TRANSFERS = 64
+  GY_MAX_READS = 64
 };
 
 // Follows GYRE_POLLER. Fails if that is misspelt, or forces a ring that the kernel refuses.
@@ -51,7 +47,7 @@ int gy_poller_watch(gy_poller *poller, int fd, uint64_t tag, unsigned from, unsi
 int gy_poller_wait(gy_poller *poller, struct epoll_event *events, int capacity, int timeout_ms,
                    const sigset_t *blocked);
 
-// Makes the transfers in order. All have finished when it returns.
-void gy_poller_transfer(gy_poller *poller, gy_transfer *transfers, unsigned count);
+// Makes the reads in order. All have finished when it returns.
+void gy_poller_read(gy_poller *poller, gy_cached_read *reads, unsigned count);
 
 #endif

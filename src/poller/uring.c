@@ -31,7 +31,7 @@ int gy_ring_open(gy_ring **opened) {
   if (ring == NULL)
     return UV_ENOMEM;
   // Deferred task work never interrupts the program's own calls; its flag is our bell.
-  int error = io_uring_queue_init(GY_MAX_TRANSFERS, &ring->queues,
+  int error = io_uring_queue_init(GY_MAX_READS, &ring->queues,
                                   IORING_SETUP_SINGLE_ISSUER | IORING_SETUP_DEFER_TASKRUN |
                                       IORING_SETUP_TASKRUN_FLAG | IORING_SETUP_SUBMIT_ALL);
   if (error != 0) {
@@ -56,22 +56,22 @@ bool gy_ring_is_ours(const gy_ring *ring) {
   return ring->owner == this_owner;
 }
 
-// Returns how many transfers had finished.
+// Returns how many reads had finished.
 static unsigned reap(gy_ring *ring) {
-  unsigned head, seen = 0, transfers = 0;
+  unsigned head, seen = 0, reads = 0;
   struct io_uring_cqe *completion;
   io_uring_for_each_cqe(&ring->queues, head, completion) {
-    gy_transfer *transfer = io_uring_cqe_get_data(completion);
-    if (transfer == NULL) {
+    gy_cached_read *request = io_uring_cqe_get_data(completion);
+    if (request == NULL) {
       ring->bell_is_armed = false;
     } else {
-      transfer->result = completion->res;
-      transfers++;
+      request->result = completion->res;
+      reads++;
     }
     seen++;
   }
   io_uring_cq_advance(&ring->queues, seen);
-  return transfers;
+  return reads;
 }
 
 int gy_ring_arm_bell(gy_ring *ring, int epoll_fd) {
@@ -97,22 +97,16 @@ bool gy_ring_is_quiet(const gy_ring *ring) {
          !(__atomic_load_n(ring->queues.sq.kflags, __ATOMIC_ACQUIRE) & IORING_SQ_TASKRUN);
 }
 
-static void prepare(struct io_uring_sqe *entry, gy_transfer *transfer) {
-  const struct iovec *first = transfer->message.msg_iov;
-  if (transfer->kind == GY_TRANSFER_READ_CACHED) {
-    io_uring_prep_read(entry, transfer->fd, first->iov_base, first->iov_len, transfer->offset);
-    entry->rw_flags = RWF_NOWAIT;
-  } else if (transfer->message.msg_iovlen == 1) {
-    io_uring_prep_send(entry, transfer->fd, first->iov_base, first->iov_len, MSG_DONTWAIT);
-  } else {
-    io_uring_prep_sendmsg(entry, transfer->fd, &transfer->message, MSG_DONTWAIT);
-  }
-  io_uring_sqe_set_data(entry, transfer);
+static void prepare(struct io_uring_sqe *entry, gy_cached_read *request) {
+  io_uring_prep_read(entry, request->fd, request->buffer.iov_base, request->buffer.iov_len,
+                     request->offset);
+  entry->rw_flags = RWF_NOWAIT;
+  io_uring_sqe_set_data(entry, request);
 }
 
-unsigned gy_ring_transfer(gy_ring *ring, gy_transfer *transfers, unsigned count) {
+unsigned gy_ring_read(gy_ring *ring, gy_cached_read *reads, unsigned count) {
   for (unsigned i = 0; i < count; i++)
-    prepare(io_uring_get_sqe(&ring->queues), &transfers[i]);
+    prepare(io_uring_get_sqe(&ring->queues), &reads[i]);
   int submitted = io_uring_submit(&ring->queues);
   if (submitted <= 0)
     return 0;

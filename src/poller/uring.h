@@ -1,4 +1,4 @@
-// The poller's ring. It does two things: it makes many transfers in one system call, and it rings
+// The poller's ring. It does two things: it makes many reads in one system call, and it rings
 // a bell in shared memory when epoll has something, so that a busy loop can poll without a call.
 //
 // Between calls it holds none of the program's descriptors, buffers or credentials. So closing,
@@ -21,7 +21,7 @@ int gy_ring_arm_bell(gy_ring *ring, int epoll_fd);
 // True if the bell is armed and has not rung: epoll has nothing to report.
 bool gy_ring_is_quiet(const gy_ring *ring);
 
-// Returns how many of the transfers were made. Unless that is all, close the ring.
-unsigned gy_ring_transfer(gy_ring *ring, gy_transfer *transfers, unsigned count);
+// Returns how many of the reads were made. Unless that is all, close the ring.
+unsigned gy_ring_read(gy_ring *ring, gy_cached_read *reads, unsigned count);
 
 #endif

@@ -136,7 +136,6 @@ static int launch_with_stdio(uv_loop_t *loop, const uv_process_options_t *option
         stdio[opened].parent_fd >= 0 ? open_our_end(&options->stdio[opened], &stdio[opened]) : 0;
     opened += result == 0;
   }
-  gy_gather_flush_thread(); // the child may write to the same socket
   if (result == 0)
     result = gy_launch(options, stdio, count);
   for (int i = 0; i < count; i++) {
