@@ -4,9 +4,13 @@
 /* exported showTimeline */
 /* global uPlot, byId */
 
+/** @typedef {ReturnType<typeof unpackLane>} Lane */
+
 const LANE_PX = 22;
 const NAMES_PX = 130;
 const AXIS_PX = 36;
+const EVENTS_SEARCHED = 64;
+const FAINTEST = 0.3;
 /** @type {Record<string, string>} */
 const LANE_COLORS = {
   stall: '#d43c30',
@@ -46,47 +50,79 @@ function firstEndingAfter(ends, ms) {
   return low;
 }
 
-/** The innermost event within a stretch of time, or -1. @param {ReturnType<typeof unpackLane>} lane @param {number} fromMs @param {number} toMs */
+/** The innermost event within a stretch of time, or -1. @param {Lane} lane @param {number} fromMs @param {number} toMs */
 function eventAt({ starts, ends }, fromMs, toMs) {
   const first = firstEndingAfter(ends, fromMs);
-  for (let i = first; i < Math.min(first + 64, starts.length); i++) if (starts[i] < toMs) return i;
+  for (let i = first; i < Math.min(first + EVENTS_SEARCHED, starts.length); i++)
+    if (starts[i] < toMs) return i;
   return -1;
 }
 
-/** @param {import('uplot')} plot @param {ReturnType<typeof unpackLane>[]} lanes @param {string[]} labels @param {string} ink */
-function drawLanes({ ctx, bbox, scales }, lanes, labels, ink) {
+/** The share of a stretch that events fill, judged by the first few. @param {Lane} lane @param {number} fromMs @param {number} toMs */
+function shareFilled({ starts, ends }, fromMs, toMs) {
+  const first = firstEndingAfter(ends, fromMs);
+  let filledMs = 0;
+  for (let i = first; i < starts.length && starts[i] < toMs; i++) {
+    filledMs += Math.min(ends[i], toMs) - Math.max(starts[i], fromMs);
+    if (i === first + EVENTS_SEARCHED) return filledMs / (ends[i] - fromMs);
+  }
+  return filledMs / (toMs - fromMs);
+}
+
+/** As much of a label as fits. @param {CanvasRenderingContext2D} ctx @param {string} label @param {number} width */
+function shorten(ctx, label, width) {
+  const fullWidth = ctx.measureText(label).width;
+  if (fullWidth <= width) return label;
+  const length = Math.floor((label.length * width) / fullWidth) - 2;
+  return length < 4 ? '' : `${label.slice(0, length).replace(/[ (]+$/, '')}…`;
+}
+
+/** @param {import('uplot')} plot @param {Lane} lane @param {number} top @param {string[]} labels */
+function drawBars({ ctx, bbox, scales }, lane, top, labels) {
   const { min = 0, max = 1 } = scales.x;
   const msPerPx = (max - min) / bbox.width;
-  const height = bbox.height / lanes.length;
-  const gap = 2 * devicePixelRatio;
+  const [height, gap] = [LANE_PX * devicePixelRatio, 2 * devicePixelRatio];
+  for (let x = 0, width = 1; x < bbox.width; x += width, width = 1) {
+    const fromMs = min + x * msPerPx;
+    const index = eventAt(lane, fromMs, fromMs + msPerPx);
+    if (index < 0) continue;
+    width = Math.max(1, Math.min(Math.round((lane.ends[index] - min) / msPerPx), bbox.width) - x);
+    // Events shorter than a pixel must show, but not look as if they filled it.
+    const share = width > 1 ? 1 : shareFilled(lane, fromMs, fromMs + msPerPx);
+    ctx.globalAlpha = Math.min(1, FAINTEST + share);
+    ctx.fillStyle = LANE_COLORS[lane.category] ?? '#6b7a99';
+    const isWide = width > 2 * gap;
+    ctx.fillRect(
+      bbox.left + x + Number(isWide),
+      top + gap,
+      width - Number(isWide),
+      height - 2 * gap,
+    );
+    if (!isWide) continue;
+    const room = width - 4 * gap;
+    ctx.fillStyle = '#fff';
+    ctx.fillText(
+      shorten(ctx, labels[lane.labels[index]], room),
+      bbox.left + x + 2 * gap,
+      top + height / 2,
+      room,
+    );
+  }
+}
+
+/** @param {import('uplot')} plot @param {Lane[]} lanes @param {string[]} labels @param {string} ink */
+function drawLanes(plot, lanes, labels, ink) {
+  const { ctx, bbox } = plot;
+  const [height, namesEnd] = [LANE_PX * devicePixelRatio, bbox.left - 8 * devicePixelRatio];
   ctx.save();
-  Object.assign(ctx, {
-    font: `${12 * devicePixelRatio}px system-ui, sans-serif`,
-    textBaseline: 'middle',
-  });
+  ctx.font = `${12 * devicePixelRatio}px system-ui, sans-serif`;
+  ctx.textBaseline = 'middle';
   for (const [row, lane] of lanes.entries()) {
     const top = bbox.top + row * height;
-    Object.assign(ctx, { fillStyle: ink, textAlign: 'right' });
-    ctx.fillText(lane.name, bbox.left - 4 * gap, top + height / 2, bbox.left - 4 * gap);
-    for (let x = 0, width; x < bbox.width; x += width) {
-      const index = eventAt(lane, min + x * msPerPx, min + (x + 1) * msPerPx);
-      width =
-        index < 0
-          ? 1
-          : Math.max(1, Math.min(Math.floor((lane.ends[index] - min) / msPerPx), bbox.width) - x);
-      if (index < 0) continue;
-      ctx.fillStyle = LANE_COLORS[lane.category] ?? '#6b7a99';
-      ctx.fillRect(bbox.left + x, top + gap, width > 4 ? width - 1 : width, height - 2 * gap);
-      const fits = Math.floor((width - 4 * gap) / (3.5 * gap));
-      Object.assign(ctx, { fillStyle: '#fff', textAlign: 'left' });
-      if (fits >= 5)
-        ctx.fillText(
-          labels[lane.labels[index]].slice(0, fits),
-          bbox.left + x + 2 * gap,
-          top + height / 2,
-          width - 4 * gap,
-        );
-    }
+    Object.assign(ctx, { fillStyle: ink, textAlign: 'right', globalAlpha: 1 });
+    ctx.fillText(lane.name, namesEnd, top + height / 2, namesEnd);
+    ctx.textAlign = 'left';
+    drawBars(plot, lane, top, labels);
   }
   ctx.restore();
 }

@@ -1,6 +1,7 @@
 'use strict';
 // Loads what findings are made from: the events that a record has kept for them.
 const { EVENT, EVENT_FLAG, CHUNK_FLAG, THREAD_FLAG } = require('../record/format');
+const { programsThreads } = require('../record/threads');
 
 /**
  * @typedef {import('../record/file').Event} Event
@@ -44,17 +45,13 @@ function gatherEvidence(record, nowUs) {
 
   /** In order of their start. @param {number} type @param {number} thread */
   const eventsOf = (type, thread) => groups.get(`${type} ${thread}`) ?? [];
-  const threads = status.threads.filter(({ flags }) => !(flags & THREAD_FLAG.isTools));
-  // Node has loops of its own, on threads that run no JavaScript.
-  const programsLoop = THREAD_FLAG.hasLoop | (status.threads[main]?.flags & THREAD_FLAG.hasEngine);
   return {
     record,
     status,
     endUs,
     isRunning: nowUs !== undefined,
     eventsOf,
-    loops: threads.filter(({ flags }) => (flags & programsLoop) === programsLoop),
-    workers: threads.filter(({ flags }) => flags & THREAD_FLAG.inPool),
+    ...programsThreads(status.threads),
   };
 }
 

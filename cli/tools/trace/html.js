@@ -2,9 +2,10 @@
 // Writes the self-contained page. All that comes from the program travels as JSON, and is shown as text.
 const fs = require('node:fs');
 const { PHASES } = require('../record/format');
+const { threadNames } = require('../record/threads');
 const { shared } = require('../target');
 const { headline } = require('./report');
-const { eachSpan, threadNames } = require('./spans');
+const { eachSpan } = require('./spans');
 const { buildSteps } = require('./steps');
 
 const LANE_ORDER = ['stall', 'waiting', ...PHASES, 'JavaScript', 'pool'];

@@ -1,6 +1,7 @@
 'use strict';
 // Speaks up while the loop is stuck, since it may never turn again.
 const { THREAD_FLAG } = require('../record/format');
+const { programsThreads } = require('../record/threads');
 const { printable } = require('../words');
 const { gatherEvidence } = require('./evidence');
 const { explainPresentStall, explainStarvedStart } = require('./stalls');
@@ -35,13 +36,8 @@ function watchLive(records) {
   }
   const timer = setInterval(() => {
     for (const record of records.files().filter((each) => each.isRunning())) {
-      const loops = record
-        .status()
-        .threads.filter(
-          ({ flags }) =>
-            (flags & ~(THREAD_FLAG.hasPolled | THREAD_FLAG.hasEngine)) === THREAD_FLAG.hasLoop,
-        );
-      for (const thread of loops) look(record, thread);
+      for (const thread of programsThreads(record.status().threads).loops)
+        if (!(thread.flags & THREAD_FLAG.hasEnded)) look(record, thread);
     }
   }, LOOK_MS);
   return () => clearInterval(timer);

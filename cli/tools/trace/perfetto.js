@@ -2,7 +2,8 @@
 // Writes records in the Trace Event format, which Perfetto and Chrome's tools open.
 const fs = require('node:fs');
 const { EVENT } = require('../record/format');
-const { eachSpan, threadNames } = require('./spans');
+const { threadNames } = require('../record/threads');
+const { eachSpan } = require('./spans');
 
 const EVENTS_PER_WRITE = 10_000;
 
@@ -23,9 +24,8 @@ function writePerfetto(file, records) {
     const { pid } = record;
     const ids = record.status().threads.map(({ id }) => id);
     add({ ph: 'M', name: 'process_name', pid, args: { name: record.program } });
-    threadNames(record).forEach((name, index) =>
-      add({ ph: 'M', name: 'thread_name', pid, tid: ids[index], args: { name } }),
-    );
+    for (const [index, name] of threadNames(record).entries())
+      if (name) add({ ph: 'M', name: 'thread_name', pid, tid: ids[index], args: { name } });
     eachSpan(record, (event, { name, site, category }) => {
       const args = {
         site: site || undefined,

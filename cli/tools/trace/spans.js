@@ -1,7 +1,8 @@
 'use strict';
 // The events that pictures show, each with its lane and a label.
-const { EVENT, PHASES, THREAD_FLAG } = require('../record/format');
+const { EVENT, PHASES } = require('../record/format');
 const { describeSpan, withSite } = require('../record/names');
+const { threadNames } = require('../record/threads');
 
 const SHOWN = new Set([EVENT.wait, EVENT.call, EVENT.run, EVENT.job, EVENT.stall]);
 
@@ -26,16 +27,11 @@ function labelOf(record, event) {
 
 /** @param {import('../record/file').RecordFile} record @param {(event: import('../record/file').Event, label: Label) => void} visit */
 function eachSpan(record, visit) {
-  const { threads } = record.status();
+  const threads = threadNames(record);
   /** @type {Map<number | string, Label>} */
   const labels = new Map();
   for (const event of record.events()) {
-    if (
-      !SHOWN.has(event.type) ||
-      !threads[event.thread] ||
-      threads[event.thread].flags & THREAD_FLAG.isTools
-    )
-      continue;
+    if (!SHOWN.has(event.type) || !threads[event.thread]) continue;
     const codes = event.type | (event.kind << 8) | (event.phase << 16);
     const key =
       event.name === 0 && event.origin === 0 ? codes : `${codes} ${event.name} ${event.origin}`;
@@ -45,15 +41,4 @@ function eachSpan(record, visit) {
   }
 }
 
-/** @param {import('../record/file').RecordFile} record */
-function threadNames(record) {
-  const counts = { 'pool thread': 0, 'loop thread': 0 };
-  return record.status().threads.map(({ id, flags }) => {
-    const kind = flags & THREAD_FLAG.inPool ? 'pool thread' : 'loop thread';
-    return id === record.pid
-      ? 'main thread'
-      : `${kind} ${flags & THREAD_FLAG.isTools ? '' : ++counts[kind]}`;
-  });
-}
-
-module.exports = { eachSpan, threadNames };
+module.exports = { eachSpan };

@@ -131,7 +131,7 @@ function describeCallbacks(evidence, stall) {
   );
   const commonest = describeSpan(record, { ...members[0], subject: 0 });
   const details = [
-    `none took more than ${duration(longest.durationUs)}; ${members.length} were ${commonest}`,
+    `none took more than ${duration(longest.durationUs)}; the commonest: ${members.length} x ${commonest}`,
   ];
   return {
     what: `${counted(phase.members.length, `${PHASES[members[0].phase]}-phase callback`)} of one turn`,

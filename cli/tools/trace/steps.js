@@ -73,7 +73,7 @@ function buildSteps(record, readOutput) {
       else if (!hasEngine || siteOf(event)) text = `Runs the ${queue}: ${titleOf(event)}`;
     } else if (event.type === EVENT.scheduled && willRun.has(event) && siteOf(event)) {
       queued.add(event);
-      text = `Queues a ${queue}: ${titleOf(event)}`;
+      text = `Queues ${queue === 'immediate' ? 'an' : 'a'} ${queue}: ${titleOf(event)}`;
       frames = stackOf(record, event.origin).frames.map((frame) => describeFrames([frame]));
     } else if (event.type === EVENT.output) {
       output = readOutput(event.subject, event.subject + event.durationUs);
