@@ -174,5 +174,4 @@ void inject_every_fault(bool (*scenario)(void)) {
     }
   }
   CHECK(faults > 10);
-  printf("%ld faults\n", faults);
 }
