@@ -6,7 +6,7 @@ const fs = require('node:fs');
 const path = require('node:path');
 
 const STARTS = 20;
-const LOAD_SECONDS = 1;
+const LOAD_SECONDS = 2;
 const TICKS_PER_SECOND = 100;
 const MICROSECONDS = { us: 1, ms: 1e3, s: 1e6 };
 
