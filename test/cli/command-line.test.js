@@ -98,7 +98,7 @@ test('what is unsupported loads, and says so when used', async () => {
   const uses = {
     http2: 'require("http2").createServer()',
     Worker: 'new (class extends require("worker_threads").Worker {})()',
-    'Intl.DateTimeFormat': 'new Intl.DateTimeFormat().format(1)',
+    'Intl.DisplayNames': 'new Intl.DisplayNames("en", { type: "region" }).of("FR")',
     'locale de': 'new Intl.NumberFormat("de").format(1)',
     WebAssembly: 'typeof WebAssembly === "undefined" && WebAssembly.compile()',
     addon: 'process.dlopen()',

@@ -10,23 +10,7 @@ const SYMBOL_ORDER = '\t\n\v\f\r _-,;:!?.\'"()[]{}@*/\\&#%`^+<=>|~$';
 const PLAIN = /^[ a-zA-Z\d]*$/;
 const MARKS = /\p{M}/gu;
 
-/**
- * @param {string} method
- * @param {Locales} locales
- * @param {object | undefined} options
- * @param {string[]} known The options that the method honours.
- */
-function checkSupported(method, locales, options, known) {
-  if (locales === undefined && options === undefined) return;
-  const [locale = 'en'] = [locales].flat();
-  const [odd] =
-    Object.entries(options ?? {}).find(
-      ([key, value]) => value !== undefined && !known.includes(key),
-    ) ?? [];
-  if (!odd && /^(?:en|en-US|default)$/i.test(locale)) return;
-  const feature = `Intl's ${odd ? `option ${odd}` : `locale ${locale}`} in ${method}()`;
-  throw require('../../lib/internal/errors').unsupported(feature);
-}
+const COLLATION = { numeric: null, sensitivity: ['base', 'accent', 'case', 'variant'] };
 
 /** @type {(a: string, b: string) => number} */
 const order = (a, b) => (a < b ? -1 : a > b ? 1 : 0);
@@ -61,7 +45,10 @@ function localeCompare(self, other, locales, options) {
     // ASCII has these in the right order, but for putting capitals first.
     return order(`${self}`.toLowerCase(), `${other}`.toLowerCase()) || order(`${other}`, `${self}`);
   }
-  checkSupported('localeCompare', locales, options, ['numeric', 'sensitivity', 'usage']);
+  if (locales !== undefined || options !== undefined) {
+    const lacking = 'caseFirst collation ignorePunctuation';
+    require('../../lib/intl/english').readOptions(locales, options, COLLATION, lacking);
+  }
   const a = `${self}`.normalize('NFD');
   const b = `${other}`.normalize('NFD');
   const foldedA = a.toLowerCase();
@@ -83,67 +70,32 @@ function localeCompare(self, other, locales, options) {
   return order(cases(a), cases(b));
 }
 
-/**
- * Rounds the shortest decimal form, so that 1.005 gives 1.01 as it does with ICU.
- * @param {number | bigint} size
- * @param {number} places
- */
-function scaledDigits(size, places) {
-  const [, whole, fraction = '', exponent = 0] =
-    /^(\d+)(?:\.(\d+))?(?:e(.*))?$/.exec(`${size}`) ?? [];
-  const shift = Number(exponent) + places - fraction.length;
-  const scale = 10n ** BigInt(Math.abs(shift));
-  const digits = BigInt(whole + fraction);
-  return `${shift >= 0 ? digits * scale : (digits + scale / 2n) / scale}`.padStart(places + 1, '0');
-}
+/** @type {ReturnType<typeof import('../../lib/intl/numbers').NumberFormat> | undefined} */
+let plainNumbers;
 
-/** @type {(value: number | bigint, locales?: Locales, options?: Intl.NumberFormatOptions) => string} */
+/** @type {(value: number | bigint, locales?: Locales, options?: object) => string} */
 function formatNumber(value, locales, options) {
-  checkSupported('toLocaleString', locales, options, [
-    'minimumFractionDigits',
-    'maximumFractionDigits',
-    'useGrouping',
-  ]);
-  if (Number.isNaN(value)) return 'NaN';
-  const sign = value < 0 || Object.is(value, -0) ? '-' : '';
-  const size = sign ? -value : value;
-  if (size === Infinity) return `${sign}∞`;
-  const { minimumFractionDigits: least = 0, maximumFractionDigits: most = Math.max(least, 3) } =
-    options ?? {};
-  if (!(least >= 0 && least <= most && most <= 100))
-    throw new RangeError('The number of fraction digits is out of range.');
-  const digits = scaledDigits(size, most);
-  const whole = digits.slice(0, digits.length - most);
-  const fraction = digits.slice(whole.length).replace(/0+$/, '').padEnd(least, '0');
+  const { NumberFormat } = require('../../lib/intl/numbers');
+  const isPlain = locales === undefined && options === undefined;
   return (
-    sign +
-    (options?.useGrouping === false ? whole : whole.replace(/\B(?=(?:\d{3})+$)/g, ',')) +
-    (fraction && `.${fraction}`)
-  );
-}
-
-/** @param {Date} date */
-const dayText = (date) => `${date.getMonth() + 1}/${date.getDate()}/${date.getFullYear()}`;
-
-/** @param {Date} date */
-function timeText(date) {
-  const hour = date.getHours();
-  return `${hour % 12 || 12}${date.toTimeString().slice(2, 8)} ${hour < 12 ? 'AM' : 'PM'}`;
+    isPlain ? (plainNumbers ??= NumberFormat(locales)) : NumberFormat(locales, options)
+  ).format(value);
 }
 
 /**
- * @param {string} method
- * @param {(date: Date) => string} format
+ * @param {'date' | 'time' | 'both'} kind
  * @returns {(date: Date, locales?: Locales, options?: object) => string}
  */
-function dateMethod(method, format) {
-  return (date, locales, options) => {
-    checkSupported(method, locales, options, []);
-    return Number.isNaN(date.getTime()) ? 'Invalid Date' : format(date);
-  };
+function dateMethod(kind) {
+  return (date, locales, options) =>
+    Number.isNaN(date.getTime())
+      ? 'Invalid Date'
+      : require('../../lib/intl/dates')
+          .DateTimeFormat(locales, options, kind)
+          .format(date.getTime());
 }
 
-const formatDate = dateMethod('toLocaleString', (date) => `${dayText(date)}, ${timeText(date)}`);
+const formatDate = dateMethod('both');
 
 /** @type {(self: Date | number | bigint, locales?: Locales, options?: object) => string} */
 function toLocaleString(self, locales, options) {
@@ -154,9 +106,8 @@ function toLocaleString(self, locales, options) {
 }
 
 module.exports = {
-  formatNumber,
   localeCompare,
-  toLocaleDateString: dateMethod('toLocaleDateString', dayText),
+  toLocaleDateString: dateMethod('date'),
   toLocaleString,
-  toLocaleTimeString: dateMethod('toLocaleTimeString', timeText),
+  toLocaleTimeString: dateMethod('time'),
 };

@@ -31,6 +31,7 @@ function main() {
   settings.scriptArgv = hasOptions ? require('./options').applyOptions(args) : args;
   const { options, scriptArgv } = settings;
   const script = scriptArgv[0] === '-' ? undefined : scriptArgv[0];
+  if (options.has('--test')) return require('../test/files').runTestFiles(scriptArgv);
   if (options.has('--check')) return require('./inline').checkSyntax(script);
   if (script !== undefined && !options.has('--eval')) return runFile(script);
   prepare();

@@ -13,6 +13,12 @@ const OPTIONS = [
   ['--print', '-p', '', 'run the CODE that follows, and print its value'],
   ['--check', '-c', '', "check FILE's syntax without running it"],
   ['--interactive', '-i', '', 'start the REPL even without a terminal'],
+  ['--test', '', '', 'run the test files that are named, or those that are found'],
+  ['--test-only', '', '', "run the tests that are marked 'only'"],
+  ['--test-name-pattern', '', 'REGEXP', 'run the tests whose names match'],
+  ['--test-skip-pattern', '', 'REGEXP', 'leave out the tests whose names match'],
+  ['--test-timeout', '', 'MS', 'fail a test that takes longer'],
+  ['--test-reporter', '', 'NAME', 'only spec, which is the default'],
   ['--require', '-r', 'MODULE', 'require MODULE first'],
   ['--import', '', 'MODULE', 'import MODULE first'],
   ['--input-type', '', 'TYPE', 'treat CODE or standard input as module or commonjs'],
@@ -51,9 +57,10 @@ Commands:
 // These tune V8 or ask for what is always so, and a program runs the same without them.
 const IGNORED =
   /^--(?:enable-source-maps|use-(?:openssl|system)-ca|no-addons|trace-uncaught|pending-deprecation|max-semi-space-size=.*|harmony.*|experimental-(?:modules|json-modules|require-module|detect-module|import-meta-resolve|fetch))$/;
-const ONLY_ON_COMMAND_LINE = /^--(?:eval|print|check|interactive|version|help)$/;
+const ONLY_ON_COMMAND_LINE = /^--(?:eval|print|check|test|interactive|version|help)$/;
 const CHOICES = {
   '--input-type': ['module', 'commonjs'],
+  '--test-reporter': ['spec'],
   '--unhandled-rejections': ['throw', 'strict', 'warn', 'warn-with-error-code', 'none'],
 };
 
@@ -135,6 +142,7 @@ function actOnOptions() {
   const heapMb = wholeNumber('--max-old-space-size');
   if (heapMb) binding.setHeapLimit(heapMb * 2 ** 20);
   wholeNumber('--max-http-header-size');
+  wholeNumber('--test-timeout');
   Error.stackTraceLimit = wholeNumber('--stack-trace-limit') ?? Error.stackTraceLimit;
   if (options.has('--expose-gc')) Object.assign(globalThis, { gc: binding.collectGarbage });
   if (options.has('--title')) binding.title(options.get('--title')?.at(-1));

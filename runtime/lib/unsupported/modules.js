@@ -72,11 +72,6 @@ const MAKERS = {
     isSea: () => false,
   }),
   sqlite: () => refusingAll('sqlite', 'DatabaseSync StatementSync backup'),
-  test: () =>
-    Object.assign(
-      refusing('node:test'),
-      refusingAll('node:test', 'test it describe suite before after beforeEach afterEach run'),
-    ),
 };
 
 /** @param {string} name */

@@ -2,10 +2,11 @@
 
 // Globals: Intl
 
-// There is no locale data. Packages make formatters as they load, so that succeeds and using one
-// fails. The exceptions are sorting and plain numbers in English, and splitting into graphemes.
+// Packages make formatters as they load, so making one succeeds even where using it is refused.
 
-const { refusing, refusingAll } = require('./stand-in');
+const { refusing, refusingAll } = require('../unsupported/stand-in');
+
+/** @typedef {(locales?: any, options?: any) => object} Maker */
 
 const METHODS = {
   Collator: 'compare',
@@ -18,32 +19,46 @@ const METHODS = {
   RelativeTimeFormat: 'format formatToParts',
 };
 
-const english = () => require('../../gaps/missing-builtins/locale');
-
-/** @type {Record<string, (locales?: string, options?: object) => object>} */
-const IN_ENGLISH = {
-  Collator: (locales, options) => ({
+/** @type {Record<string, () => Maker>} Each gives the methods that work. */
+const MAKERS = {
+  Collator: () => (locales, options) => ({
     compare: (/** @type {string} */ a, /** @type {string} */ b) =>
-      english().localeCompare(a, b, locales, options),
+      require('../../gaps/missing-builtins/locale').localeCompare(a, b, locales, options),
   }),
-  NumberFormat: (locales, options) => ({
-    format: (/** @type {unknown} */ value) =>
-      english().formatNumber(typeof value === 'bigint' ? value : Number(value), locales, options),
-  }),
+  DateTimeFormat: () => require('./dates').DateTimeFormat,
+  ListFormat: () => require('./phrases').ListFormat,
+  NumberFormat: () => require('./numbers').NumberFormat,
+  PluralRules: () => require('./phrases').PluralRules,
+  RelativeTimeFormat: () => require('./phrases').RelativeTimeFormat,
 };
 
 /**
  * @param {string} name
- * @param {string} methods
+ * @param {string} list
  */
-function formatterClass(name, methods) {
-  /** @type {(locales?: string, options?: object) => object} */
+function formatterClass(name, list) {
+  const names = `${list} resolvedOptions`;
+  /** @type {Maker} */
   function Formatter(locales, options) {
     const formatter = Object.create(new.target?.prototype ?? Formatter.prototype);
-    return Object.assign(formatter, IN_ENGLISH[name]?.(locales, options));
+    /** @type {[string, unknown][]} */
+    let methods;
+    try {
+      methods = Object.entries(MAKERS[name]?.()(locales, options) ?? {});
+    } catch (error) {
+      if (error.code !== 'ERR_GYRE_UNSUPPORTED') throw error;
+      const refuse = () => {
+        throw error;
+      };
+      methods = names.split(' ').map((method) => [method, refuse]);
+    }
+    for (const [method, value] of methods)
+      Object.defineProperty(formatter, method, { value, writable: true, configurable: true });
+    return formatter;
   }
-  Object.assign(Formatter.prototype, refusingAll(`Intl.${name}`, `${methods} resolvedOptions`));
-  Formatter.supportedLocalesOf = () => /** @type {string[]} */ ([]);
+  Object.assign(Formatter.prototype, refusingAll(`Intl.${name}`, names));
+  Formatter.supportedLocalesOf = (/** @type {string | string[]} */ locales = []) =>
+    name in MAKERS ? [locales].flat().filter(require('./english').isEnglish) : [];
   return Object.defineProperty(Formatter, 'name', { value: name });
 }
 
