@@ -61,18 +61,29 @@ static size_t edit_distance(const char *typed, const char *command) {
   return row[length];
 }
 
-static void refuse_if_mistyped(const char *word) {
-  if (strpbrk(word, "./-") != NULL || strlen(word) > MAX_TYPO_LENGTH || access(word, F_OK) == 0)
-    return;
+// What the user may have meant by a word that is no command; else null.
+static const char *guess_meaning(const char *word) {
+  static const char *const habits[][2] = {
+      {"help", "--help"}, {"version", "--version"}, {"run", "FILE"}};
+  for (size_t i = 0; i < sizeof habits / sizeof *habits; i++) {
+    if (strcmp(word, habits[i][0]) == 0)
+      return habits[i][1];
+  }
   const char *nearest = commands[0];
   for (int i = 1; i < COMMAND_COUNT; i++) {
     if (edit_distance(word, commands[i]) < edit_distance(word, nearest))
       nearest = commands[i];
   }
+  return edit_distance(word, nearest) <= 2 ? nearest : NULL;
+}
+
+static void refuse_if_mistyped(const char *word) {
+  if (strpbrk(word, "./-") != NULL || strlen(word) > MAX_TYPO_LENGTH || access(word, F_OK) == 0)
+    return;
+  const char *meant = guess_meaning(word);
   char *script = cli_format("%s.js", word);
-  if (edit_distance(word, nearest) <= 2 && access(script, F_OK) != 0)
-    cli_fail(EXIT_USAGE, "there is no command or file '%s'. Did you mean 'gyre %s'?", word,
-             nearest);
+  if (meant != NULL && access(script, F_OK) != 0)
+    cli_fail(EXIT_USAGE, "there is no command or file '%s'. Did you mean 'gyre %s'?", word, meant);
   free(script);
 }
 

@@ -20,6 +20,11 @@ static bool embeds_libuv(const loaded_object *object) {
   return false;
 }
 
+// Searching the runtime's megabytes of bytecode would slow every explored run.
+static bool is_gyre(const loaded_object *object) {
+  return object_segment_at(object, dlsym(RTLD_DEFAULT, "gyre_is_recording")) != NULL;
+}
+
 // Each call site is examined once, and each of the first few is remembered.
 static bool is_new_caller(const void *caller) {
   static _Atomic(const void *) seen[16];
@@ -36,7 +41,8 @@ static bool is_new_caller(const void *caller) {
 EXPORTED int epoll_create1(int flags) {
   const void *caller = __builtin_return_address(0);
   loaded_object object;
-  if (is_new_caller(caller) && object_at(caller, &object) && embeds_libuv(&object)) {
+  if (is_new_caller(caller) && object_at(caller, &object) && !is_gyre(&object) &&
+      embeds_libuv(&object)) {
     fprintf(stderr, "gyre: %s is running on its own libuv, whose functions it does not export\n",
             object.path);
   }

@@ -21,7 +21,9 @@ function seeded(state) {
 if (settings.seed !== undefined) Math.random = seeded(settings.seed);
 
 // Loading the addon into a Node that is not on libgyre would take over a running loop.
-if (settings.addon && process.versions.uv.endsWith('-gyre') && !process.versions.gyre) {
+const isNodeOnLibgyre = process.versions.uv.endsWith('-gyre') && !process.versions.gyre;
+// Under --permission the record is the loop's alone, without the program's names.
+if (settings.addon && isNodeOnLibgyre && process.permission === undefined) {
   const record = require('./record').load(settings.addon);
   const { isMainThread } = require('node:worker_threads');
   record.attach();

@@ -37,10 +37,14 @@ function storeStack(api, frames) {
   return lines.length === 0 ? 0 : record.text([`at ${api} (native)`, ...lines].join('\n'));
 }
 
+/** @param {Error} _error @param {NodeJS.CallSite[]} sites */
+const keepSites = (_error, sites) => sites;
+
 function callSites() {
   const { prepareStackTrace, stackTraceLimit } = Error;
   const holder = /** @type {{ stack: NodeJS.CallSite[] }} */ ({});
-  Error.prepareStackTrace = (_error, sites) => sites;
+  // Under --frozen-intrinsics there are none to be had.
+  if (!Reflect.set(Error, 'prepareStackTrace', keepSites)) return [];
   Error.stackTraceLimit = FRAMES_SEARCHED;
   Error.captureStackTrace(holder, callSites);
   const sites = holder.stack;

@@ -6,12 +6,24 @@ const { ToolError } = require('./errors');
 
 /**
  * @typedef {{ command: string[], isProgram: boolean }} Target
- * @typedef {[name: string, value: '' | 'N' | 'DURATION' | 'FILE' | 'OUTPUT' | 'FOLDER' | 'I/N', help: string]} Option
+ * @typedef {[name: string, value: '' | 'N' | 'DURATION' | 'FILE' | 'OUTPUT' | 'FOLDER' | 'OUTPUTS' | 'I/N', help: string]} Option
  * @typedef {{ usage: string, about: string, options: Option[], operands?: number }} Syntax
  */
 
 /** @type {Record<string, number>} */
 const MILLISECONDS = { us: 0.001, ms: 1, s: 1000, m: 60_000, h: 3_600_000 };
+
+/** Help shows these kinds, of what a tool writes, by their plain names. @type {Record<string, string>} */
+const WRITTEN = { OUTPUT: 'FILE', OUTPUTS: 'FOLDER' };
+
+/** Found out now, and not after an hour's run. @param {string} name @param {boolean} isFolder */
+function checkWritable(name, isFolder) {
+  const existing = fs.statSync(name, { throwIfNoEntry: false });
+  if (existing && existing.isDirectory() !== isFolder)
+    throw new ToolError(`${name} is ${isFolder ? 'not ' : ''}a folder`);
+  if (!existing && isFolder) checkWritable(path.dirname(name), true);
+  else fs.accessSync(existing ? name : path.dirname(name), fs.constants.W_OK);
+}
 
 /** @param {Option} option @param {string} text */
 function parseValue([name, kind], text) {
@@ -33,20 +45,14 @@ function parseValue([name, kind], text) {
     return { index, count };
   }
   if (text === '') throw refuse('a name');
-  // Found out now, and not after an hour's run.
-  if (kind === 'OUTPUT') {
-    const existing = fs.statSync(text, { throwIfNoEntry: false });
-    if (existing?.isDirectory()) throw refuse('the name of a file');
-    fs.accessSync(existing ? text : path.dirname(text), fs.constants.W_OK);
-  }
+  if (kind in WRITTEN) checkWritable(text, kind === 'OUTPUTS');
   return text;
 }
 
 /** @param {Syntax} syntax */
 function helpText({ usage, about, options }) {
   const rows = options.map(
-    ([name, value, help]) =>
-      `  ${`--${name} ${value === 'OUTPUT' ? 'FILE' : value}`.padEnd(26)}${help}\n`,
+    ([name, value, help]) => `  ${`--${name} ${WRITTEN[value] ?? value}`.padEnd(26)}${help}\n`,
   );
   const target =
     "TARGET is FILE [ARG...] for Gyre's runtime, or -- PROGRAM [ARG...] for any other.";
@@ -69,13 +75,13 @@ function parseArguments(args, syntax) {
       operands.push(...rest.splice(0, 1));
       continue;
     }
-    const [, name, attached] = /^-+([^=]*)(?:=(.*))?$/s.exec(rest.splice(0, 1)[0]) ?? [];
+    const [, dashes, name, attached] = /^(-+)([^=]*)(?:=(.*))?$/s.exec(rest.splice(0, 1)[0]) ?? [];
     if (name === 'help' || name === 'h') {
       process.stdout.write(helpText(syntax));
       process.exit(0);
     }
     const option = syntax.options.find(([known]) => known === name);
-    if (!option) throw new ToolError(`there is no option --${name} (see --help)`);
+    if (!option) throw new ToolError(`there is no option ${dashes}${name} (see --help)`);
     const text = option[1] === '' ? '' : (attached ?? rest.shift());
     if (text === undefined) throw new ToolError(`--${name} needs a value (see --help)`);
     if (option[1] === '' && attached !== undefined) throw new ToolError(`--${name} takes no value`);

@@ -13,13 +13,15 @@ const { ToolError } = require('./errors');
  * @property {{ folder: string, seed: number }} [plan]
  */
 
+const CANNOT_RUN = [126, 127];
+
 const home = path.resolve(process.execPath, '../..');
 /** @param {string} name */
 const shared = (name) => path.join(home, 'share/gyre', name);
 
 /** A private folder that lasts as long as the tool. */
 function scratchFolder() {
-  const folder = fs.mkdtempSync(path.join(os.tmpdir(), 'gyre-'));
+  const folder = fs.mkdtempSync(path.resolve(os.tmpdir(), 'gyre-'));
   process.on('exit', () => fs.rmSync(folder, { recursive: true, force: true }));
   return folder;
 }
@@ -68,6 +70,12 @@ function checkTarget({ command: [file], isProgram }) {
   }
 }
 
-const NO_LOOP = 'the program never reached an event loop that Gyre can see. Does it use libuv?';
+/** The error for a run in which no tool saw a loop. @param {number | null} status How it ended. */
+function noLoop(status, stderr = '') {
+  const problem = CANNOT_RUN.includes(Number(status))
+    ? 'the program could not be run'
+    : 'the program never reached an event loop that Gyre can see. Does it use libuv?';
+  return new ToolError(`${problem}\n${stderr}`.trim());
+}
 
-module.exports = { NO_LOOP, shared, scratchFolder, startTarget, checkTarget };
+module.exports = { noLoop, shared, scratchFolder, startTarget, checkTarget };

@@ -147,6 +147,7 @@ test('mistakes get a message', async () => {
     [[...exec, 'no-such-program'], 127, /cannot run no-such-program/],
     [[...exec, '/'], 126, /cannot run \//],
     [['env', 'GYRE_POLLER=kqueue', ...exec, 'true'], 2, /must be epoll or uring/],
+    [[gyre, 'help'], 2, /Did you mean 'gyre --help'/],
     [[gyre, 'trcae'], 2, /Did you mean 'gyre trace'/],
     [[gyre, 'exlpore', 'app.js'], 2, /Did you mean 'gyre explore'/],
   ];

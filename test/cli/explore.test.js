@@ -211,6 +211,30 @@ test('a hang is a failure, and no process is left behind', async (t) => {
   );
 });
 
+test('a search without a budget stops after three hangs', async (t) => {
+  const cwd = scratch(t, { 'app.js': `${RACE} race(() => setInterval(() => {}, 1000));` });
+  assert.match(
+    (await explore(cwd, ['--timeout', '300ms', 'app.js'])).stdout,
+    /^3 runs.*stopped by 3 hangs/,
+  );
+});
+
+test('outcomes are shown by where they differ, and a crash by its signal', async (t) => {
+  const cwd = scratch(t, {
+    'app.js': `${RACE} race(() => console.log(['same', ...order, 'end'].join('\\n')));`,
+    'crash.js': 'process.kill(process.pid, "SIGKILL")',
+    'exit.js': 'process.exit(200)',
+  });
+  const env = { TMPDIR: '.' };
+  const { stdout } = await explore(cwd, ['--runs', '10', 'app.js'], { env });
+  assert.ok(
+    stdout.includes('ok: "... 1 / 2 / end"') && stdout.includes('ok: "... 2 / 1 / end"'),
+    stdout,
+  );
+  assert.match((await explore(cwd, ['crash.js'])).stdout, /CRASHED, SIGKILL/);
+  assert.match((await explore(cwd, ['exit.js'])).stdout, /FAILED, exit 200/);
+});
+
 test('Ctrl-C reports what was found', async (t) => {
   const cwd = scratch(t, {
     'app.js': `require('fs').appendFileSync('runs', '.'); require(${JSON.stringify(flaky)});`,

@@ -174,6 +174,19 @@ test('children and worker threads are covered', async (t) => {
   tells(/inWorker/);
 });
 
+test('a Node that forbids what the agent needs still runs', async (t) => {
+  const cwd = scratch(t, { 'app.js': 'setTimeout(console.log, 1, "ran")' });
+  for (const options of [['--frozen-intrinsics'], ['--permission', '--allow-fs-read=*']])
+    assert.equal((await trace(t, ['--', node, ...options, 'app.js'], { cwd })).stdout, 'ran\n');
+});
+
+test('--for sends the program one SIGTERM', async (t) => {
+  const cwd = scratch(t, {
+    'app.js': `process.on('SIGTERM', () => console.log('asked')); setInterval(() => {}, 1000);`,
+  });
+  assert.equal((await trace(t, ['--for', '600ms', 'app.js'], { cwd })).stdout, 'asked\n');
+});
+
 test('--for ends the program and all that it started', async (t) => {
   const cwd = scratch(t, {
     'app.js': `console.log(require('child_process').spawn('sleep', ['30'], { detached: true }).pid);`,
@@ -245,7 +258,9 @@ test('no loop, no script and bad options are errors', async () => {
     [['trace', 'node', 'app.js'], /no script node. For a program, write: -- node/],
     [['trace', '--for', '2', 'x.js'], /--for takes a duration such as/],
     [['trace', '--fro', 'x.js'], /no option --fro/],
-    [['trace', '--json', '.', 'x.js'], /--json takes the name of a file/],
+    [['trace', '--json', '.', 'x.js'], /\. is a folder/],
+    [['explore', '--out', `${__filename}/out`, 'x.js'], /ENOTDIR|is not a folder/],
+    [['trace', '--', 'no-such-program'], /cannot run no-such-program.*\n.*could not be run/],
     [['explain', '--html', 'absent/page.html', 'x.js'], /ENOENT.*absent/],
     [['explore', '--first=no', 'x.js'], /--first takes no value/],
     [['trace', '--from', 'kept', 'x.js'], /must be nothing to run/],

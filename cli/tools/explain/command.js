@@ -1,11 +1,10 @@
 'use strict';
 // `gyre explain`: runs a program, and labels each line of its output.
 const { parseArguments } = require('../arguments');
-const { ToolError } = require('../errors');
 const { followSchedule } = require('../explore/replay');
 const { RecordFolder } = require('../record/file');
 const { endLike, passSignals } = require('../signals');
-const { NO_LOOP, scratchFolder, startTarget, checkTarget } = require('../target');
+const { noLoop, scratchFolder, startTarget, checkTarget } = require('../target');
 const { CaughtOutput } = require('../output');
 const { Labeller } = require('./labeller');
 
@@ -45,7 +44,7 @@ async function explain(args) {
   clearInterval(timer);
   if (records.files().length === 0) {
     output.passOn();
-    throw new ToolError(NO_LOOP);
+    throw noLoop(ending.code);
   }
   labeller.print(true);
   following?.check(ending);

@@ -20,6 +20,7 @@ const FAILURES_SHRUNK = 3;
 const DEFAULTS = {
   runs: 100,
   time: Infinity,
+  hangs: 3, // each takes the whole timeout
   timeout: 10_000,
   seed: 1,
   jobs: 1,
@@ -42,7 +43,7 @@ const SYNTAX = {
     ['seed', 'N', 'for the search and for Math.random; default 1'],
     ['jobs', 'N', 'runs at a time; default 1, since tests share ports and files'],
     ['shard', 'I/N', 'do only this share of the search'],
-    ['out', 'FOLDER', 'where schedules go; default gyre-schedules'],
+    ['out', 'OUTPUTS', 'where schedules go; default gyre-schedules'],
     ['json', 'OUTPUT', 'write the outcomes as JSON, each with a schedule'],
   ],
 };
@@ -107,7 +108,8 @@ async function surveyWithSoundClock(runner, options) {
     jobs,
     shard,
     endMs: performance.now() + options.time,
-    stopsAtFailure: Boolean(options.first),
+    failures: options.first ? 1 : Infinity,
+    hangs: options.hangs,
   };
   const survey = await new Survey(runner, settings, limits).run();
   if (!survey.needsRealTime) return survey;
@@ -120,10 +122,11 @@ async function surveyWithSoundClock(runner, options) {
 /** @param {string[]} args */
 async function explore(args) {
   const { values, target } = parseArguments(args, SYNTAX);
+  const hasBudget = values.runs !== undefined || values.time !== undefined;
   /** @type {typeof DEFAULTS & Record<string, any>} */
-  const options = { ...DEFAULTS, ...(values.time !== undefined && { runs: Infinity }), ...values };
-  if (options.runs < 1 || options.jobs < 1)
-    throw new ToolError('--runs and --jobs must be at least 1');
+  const options = { ...DEFAULTS, ...(hasBudget && { runs: Infinity, hangs: Infinity }), ...values };
+  for (const name of ['runs', 'jobs', 'timeout'])
+    if (options[name] === 0) throw new ToolError(`--${name} must be more than 0`);
   checkTarget(target);
   const runner = new Runner(target, options.timeout);
   for (const signal of PASSED_SIGNALS) process.on(signal, () => runner.stop());

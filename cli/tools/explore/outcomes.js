@@ -3,7 +3,7 @@
 
 /**
  * @typedef {import('./schedule').Schedule} Schedule
- * @typedef {Pick<import('./runner').Result, 'stdout' | 'stderr' | 'exit' | 'hung'>} Ending
+ * @typedef {Pick<import('./runner').Result, 'stdout' | 'stderr' | 'exit' | 'signal' | 'hung'>} Ending
  * @typedef {object} Tally
  * @property {number} count
  * @property {number} firstRun
@@ -29,10 +29,12 @@ class Outcomes {
   #bySignature = new Map();
   runs = 0;
   failures = 0;
+  hangs = 0;
 
   /** @param {Ending} ending @param {Schedule} plan */
-  add({ stdout, stderr, exit, hung }, plan) {
-    const ending = { stdout, stderr, exit, hung };
+  add({ stdout, stderr, exit, signal, hung }, plan) {
+    const ending = { stdout, stderr, exit, signal, hung };
+    this.hangs += Number(hung);
     this.runs++;
     this.failures += Number(hasFailed(ending));
     let key = signature(ending);

@@ -3,7 +3,7 @@
 const { parseArguments } = require('../arguments');
 const { ToolError } = require('../errors');
 const { statusOf, endLike, passSignals } = require('../signals');
-const { NO_LOOP, scratchFolder, startTarget, checkTarget } = require('../target');
+const { noLoop, scratchFolder, startTarget, checkTarget } = require('../target');
 const { writePlan, takeLogs, findDivergence } = require('./plan');
 const { readSchedule } = require('./schedule');
 
@@ -23,7 +23,7 @@ function followSchedule(file, folder) {
   /** @param {import('../signals').Ending} ending */
   function check(ending) {
     const log = takeLogs(folder);
-    if (log.pids.size === 0) throw new ToolError(NO_LOOP);
+    if (log.pids.size === 0) throw noLoop(ending.code);
     const divergence = findDivergence(schedule, log);
     if (divergence)
       throw new ToolError(`${divergence}. This run says nothing about the schedule's order.`);

@@ -9,22 +9,34 @@ const OUTCOMES_PRINTED = 10;
 const EXCERPT_LENGTH = 90;
 
 /** @param {Outcome} outcome */
-function describe(outcome) {
-  const lines = (outcome.stdout.trim() || outcome.stderr.trim()).split('\n');
-  const telling =
-    (hasFailed(outcome) && lines.find((line) => /\w*Error\b|^\s*not ok|\bFAIL/.test(line))) ||
-    lines.at(-1) ||
-    '';
-  const excerpt =
-    telling.trim().length > EXCERPT_LENGTH
-      ? `${telling.trim().slice(0, EXCERPT_LENGTH)}...`
-      : telling.trim();
-  const ending = outcome.hung
-    ? 'HUNG'
-    : outcome.exit > 128
-      ? `CRASHED, signal ${outcome.exit - 128}`
-      : `FAILED, exit ${outcome.exit}`;
-  return `${hasFailed(outcome) ? ending : 'ok'}${excerpt && `: "${printable(excerpt)}"`}`;
+const linesOf = ({ stdout, stderr }) =>
+  (stdout.trim() || stderr.trim()).split('\n').map((line) => line.trim());
+
+/** What tells this output from those of its kind: an error, or where it first differs. @param {Outcome} outcome @param {Outcome[]} all */
+function excerptOf(outcome, all) {
+  const lines = linesOf(outcome);
+  const error = hasFailed(outcome) && lines.find((line) => /\w*Error\b|^not ok|\bFAIL/.test(line));
+  const others = all
+    .filter((other) => other !== outcome && other.exit === outcome.exit)
+    .map(linesOf);
+  const parting = lines.findIndex((line, index) => others.some((other) => other[index] !== line));
+  if (error || parting < 0) return error || lines[lines.length - 1];
+  return (parting > 0 ? '... ' : '') + lines.slice(parting, parting + EXCERPT_LENGTH).join(' / ');
+}
+
+/** @param {Outcome} outcome */
+function verdictOn({ hung, signal, exit }) {
+  if (hung) return 'HUNG';
+  if (signal) return `CRASHED, ${signal}`;
+  return exit === 0 ? 'ok' : `FAILED, exit ${exit}`;
+}
+
+/** @param {Outcome} outcome @param {Outcome[]} all */
+function describe(outcome, all) {
+  const excerpt = excerptOf(outcome, all);
+  const shown =
+    excerpt.length > EXCERPT_LENGTH ? `${excerpt.slice(0, EXCERPT_LENGTH)}...` : excerpt;
+  return `${verdictOn(outcome)}${shown && `: "${printable(shown)}"`}`;
 }
 
 /** @param {Outcome} outcome @param {import('../arguments').Target} target */
@@ -57,6 +69,13 @@ function describeFailure({ shrunk, plan, schedule }, { command, isProgram }) {
   ];
 }
 
+/** @param {number} covered @param {number} systematicRuns */
+function describeCoverage(covered, systematicRuns) {
+  if (covered === Infinity) return 'every order that Gyre can make';
+  if (covered > 0) return `every order with up to ${counted(covered, 'reordering')}`;
+  return systematicRuns > 1 ? 'some orders with one reordering' : 'the natural order';
+}
+
 /**
  * @param {import('./survey').Summary} summary
  * @param {Outcome[]} outcomes Failures first.
@@ -75,10 +94,11 @@ function printReport(
       `${counted(runs, 'run')}, ${counted(orders, 'distinct order')}, ${verdict}${stoppedBy ? ` (stopped by ${stoppedBy})` : ''}.`,
     ),
   ];
-  for (const outcome of outcomes.slice(0, OUTCOMES_PRINTED)) {
+  const printed = outcomes.slice(0, OUTCOMES_PRINTED);
+  for (const outcome of printed) {
     lines.push(
       '',
-      `${counted(outcome.count, 'run')} ${bold(describe(outcome))} (first: run ${outcome.firstRun})`,
+      `${counted(outcome.count, 'run')} ${bold(describe(outcome, printed))} (first: run ${outcome.firstRun})`,
     );
     lines.push(...describeFailure(outcome, target).map((line) => `    ${line}`));
   }
@@ -87,14 +107,7 @@ function printReport(
       '',
       `...and ${counted(outcomes.length - OUTCOMES_PRINTED, 'other output')}; --json lists all.`,
     );
-  const systematic =
-    covered === Infinity
-      ? 'every order that Gyre can make'
-      : covered > 0
-        ? `every order with up to ${counted(covered, 'reordering')}`
-        : runs - randomRuns > 1
-          ? 'some orders with one reordering'
-          : 'the natural order';
+  const systematic = describeCoverage(covered, runs - randomRuns);
   const share = shard.count > 1 ? `shard ${shard.index}/${shard.count} of ` : '';
   lines.push(
     '',

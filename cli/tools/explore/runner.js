@@ -9,7 +9,7 @@ const { scratchFolder, startTarget } = require('../target');
 const { writePlan, takeLogs } = require('./plan');
 
 /**
- * @typedef {import('./plan').Log & { stdout: string, stderr: string, exit: number, hung: boolean }} Result
+ * @typedef {import('./plan').Log & { stdout: string, stderr: string, exit: number, signal: string | null, hung: boolean }} Result
  */
 
 class Runner {
@@ -55,7 +55,7 @@ class Runner {
     const log = takeLogs(folder);
     if (log.outsiders.has('process') || log.pids.size > 1) signalDescendants(folder, 'SIGKILL');
     this.#free.push(folder);
-    return { ...log, stdout, stderr, exit: statusOf(ending), hung };
+    return { ...log, stdout, stderr, exit: statusOf(ending), signal: ending.signal, hung };
   }
 
   stop() {

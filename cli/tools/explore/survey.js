@@ -1,7 +1,6 @@
 'use strict';
 // Makes the runs that a search asks for, within the user's limits.
-const { ToolError } = require('../errors');
-const { NO_LOOP } = require('../target');
+const { noLoop } = require('../target');
 const { Outcomes, hasFailed } = require('./outcomes');
 const { showProgress } = require('./report');
 const { Search, departuresOf } = require('./search');
@@ -11,7 +10,8 @@ const { Search, departuresOf } = require('./search');
  * @property {number} runs
  * @property {number} jobs
  * @property {number} endMs By performance.now().
- * @property {boolean} stopsAtFailure
+ * @property {number} failures
+ * @property {number} hangs
  * @property {{ index: number, count: number }} shard
  * @typedef {Omit<import('./schedule').Schedule, 'departures'>} Settings
  * @typedef {ReturnType<Survey['summary']>} Summary
@@ -60,7 +60,7 @@ class Survey {
     const result = await this.runner.run({ ...this.settings, ...trial });
     if (this.runner.isStopped) return;
     if (result.pids.size === 0 && this.outcomes.runs === 0)
-      throw new ToolError(`${NO_LOOP}\n${result.stderr}`.trim());
+      throw noLoop(result.exit, result.stderr);
     this.search.learn(trial, result);
     this.#orders.add(
       result.steps.map(({ event, kind, value }) => (kind === 'clock' ? value : event)).join(),
@@ -74,13 +74,14 @@ class Survey {
   }
 
   #nextTrial() {
-    const { runs, endMs, stopsAtFailure } = this.limits;
+    const { runs, endMs, failures, hangs } = this.limits;
     const isOver =
       this.#started >= runs ||
       performance.now() >= endMs ||
       this.runner.isStopped ||
       this.needsRealTime ||
-      (stopsAtFailure && this.outcomes.failures > 0);
+      this.outcomes.failures >= failures ||
+      this.outcomes.hangs >= hangs;
     return isOver ? undefined : this.search.next(runs - this.#started);
   }
 
@@ -108,8 +109,13 @@ class Survey {
     return this;
   }
 
+  #stoppedBy() {
+    if (this.runner.isStopped) return 'a signal';
+    if (this.outcomes.hangs >= this.limits.hangs) return `${this.limits.hangs} hangs`;
+    return performance.now() >= this.limits.endMs ? '--time' : undefined;
+  }
+
   summary() {
-    const hasTimedOut = performance.now() >= this.limits.endMs;
     return {
       ...this.settings,
       runs: this.outcomes.runs,
@@ -118,7 +124,7 @@ class Survey {
       randomRuns: this.search.randomRuns,
       notVaried: [...this.#notVaried],
       shard: this.limits.shard,
-      stoppedBy: this.runner.isStopped ? 'a signal' : hasTimedOut ? '--time' : undefined,
+      stoppedBy: this.#stoppedBy(),
     };
   }
 }

@@ -7,7 +7,7 @@ const { followSchedule } = require('../explore/replay');
 const { RecordFolder } = require('../record/file');
 const { signalIfAlive, signalDescendants } = require('../processes');
 const { endLike, passSignals } = require('../signals');
-const { NO_LOOP, scratchFolder, startTarget, checkTarget } = require('../target');
+const { noLoop, scratchFolder, startTarget, checkTarget } = require('../target');
 const { watchLive, nowUs } = require('./live');
 const { CaughtOutput } = require('../output');
 const { buildReport, printReport } = require('./report');
@@ -30,7 +30,7 @@ const SYNTAX = {
     ['json', 'OUTPUT', 'write the findings as JSON'],
     ['html', 'OUTPUT', 'write a page with the findings, a timeline and a step-through'],
     ['perfetto', 'OUTPUT', 'write every event in the Trace Event format'],
-    ['save', 'FOLDER', 'keep the record there'],
+    ['save', 'OUTPUTS', 'keep the record there'],
     ['from', 'FOLDER', 'report on a record that was kept, in place of a TARGET'],
     ['schedule', 'FILE', 'run in the order that `gyre explore` found'],
     ['improved', '', "give a PROGRAM libgyre's spare threads and batched accepts"],
@@ -43,12 +43,6 @@ function recordFolder(wanted, scratch) {
   fs.mkdirSync(wanted, { recursive: true, mode: 0o700 });
   if (fs.readdirSync(wanted).length > 0) throw new ToolError(`${wanted} is not empty`);
   return fs.realpathSync(wanted);
-}
-
-/** @param {RecordFolder} records */
-function loopsOf(records) {
-  if (records.files().length === 0) throw new ToolError(NO_LOOP);
-  return records.files();
 }
 
 /** @param {string} folder @param {Promise<unknown>} ended @param {number} pid */
@@ -117,11 +111,12 @@ async function runTraced(target, options) {
   clearInterval(copier);
   stopWatching?.();
   output?.passOn();
+  if (records.files().length === 0) throw noLoop(ending.code);
   following?.check(ending);
   return {
     records,
     output,
-    report: report ?? buildReport(loopsOf(records), undefined, ending.signal),
+    report: report ?? buildReport(records.files(), undefined, ending.signal),
     ending: timedEnd ? { code: 0, signal: null } : ending,
   };
 }
