@@ -88,11 +88,13 @@ async function main() {
   }
 }
 
-// Replies from the main thread do not keep this one's loop alive.
-const keepAlive = setInterval(() => {}, LONGEST_PROFILE_MS);
-main().finally(() => {
-  clearInterval(keepAlive);
+function stop() {
   session.disconnect();
   Atomics.store(state, 0, SAMPLER.stopped);
   Atomics.notify(state, 0);
-});
+}
+
+// This thread never ends by itself, not even on an error: Node aborts if that happens while the
+// main thread is closing the session.
+setInterval(() => {}, LONGEST_PROFILE_MS);
+main().then(stop, stop);

@@ -28,6 +28,18 @@ function countTicks() {
   };
 }
 
+/** The process that `node --test` starts with has none, and aborts if another thread asks for it. */
+function hasInspector() {
+  try {
+    const session = new (require('node:inspector').Session)();
+    session.connect();
+    session.disconnect();
+    return true;
+  } catch {
+    return false;
+  }
+}
+
 /** @param {string} addon */
 function startSampler(addon) {
   const state = new Int32Array(new SharedArrayBuffer(4));
@@ -54,7 +66,7 @@ function watchStalls(addon, listTimers) {
     stopCounting?.();
     stopCounting = undefined;
   }, HOUSEKEEPING_MS).unref();
-  if (!isMainThread || !process.features.inspector) return;
+  if (!isMainThread || !hasInspector()) return;
 
   // Counting promises slows them, so the sampler asks for it only once the loop is held up.
   const countMicrotasks = () => {

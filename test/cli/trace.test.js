@@ -10,6 +10,7 @@ const {
   build,
   gyre,
   node,
+  nodes,
   engines,
   run,
   start,
@@ -173,6 +174,17 @@ test('children and worker threads are covered', async (t) => {
   tells(/inChild/);
   tells(/inWorker/);
 });
+
+for (const program of nodes) {
+  test(`it works through node --test, on ${program.title}`, async (t) => {
+    const cwd = scratch(t, {
+      'slow.test.js': `${SPIN} require('node:test')('slow', (t, done) => setTimeout(function late() { spin(300); done(); }, 1));`,
+    });
+    const { tells, code } = await trace(t, ['--', program.path, '--test'], { cwd });
+    tells(/late/);
+    assert.equal(code, 0);
+  });
+}
 
 test('a Node that forbids what the agent needs still runs', async (t) => {
   const cwd = scratch(t, { 'app.js': 'setTimeout(console.log, 1, "ran")' });
