@@ -7,6 +7,7 @@
 #include "loop/part.h"
 #include "loop/watcher.h"
 #include "pool/pool.h"
+#include "pool/workers.h"
 
 enum {
   // What the loop's own thread may copy in one turn: about a tenth of a millisecond's worth.
@@ -110,9 +111,15 @@ bool gy_fs_try_cached_read(uv_fs_t *req) {
       .id = GY_PART_CACHED_READS, .size = sizeof(turn_reads), .open = open_part};
   uv_loop_t *loop = req->loop;
   if (req->nbufs != 1 || req->bufs->len == 0 || req->bufs->len > BYTES_PER_TURN || req->file < 0 ||
-      !gy_pool_may_be_skipped(loop) || gy_loop_need_part(loop, &type) != 0)
+      gy_pool_has_file_jobs(loop))
     return false;
   turn_reads *part = gy_loop_part(loop, type.id);
+  // Asking means searching the environment, so once has to do for each batch.
+  if (part == NULL || part->count == 0) {
+    if (gy_workers_are_strict() || gy_loop_need_part(loop, &type) != 0)
+      return false;
+    part = gy_loop_part(loop, type.id);
+  }
   if (!may_join(part, req))
     return false;
   gy_request_begin(loop, req, UV_FS);

@@ -11,12 +11,18 @@
 #include "os/clock.h"
 #include "os/descriptor.h"
 
+static ssize_t read_once(int fd, const struct iovec *bufs, int count, int64_t offset) {
+  if (count > 1)
+    return offset < 0 ? readv(fd, bufs, count) : preadv(fd, bufs, count, offset);
+  // These spare the kernel fetching the list.
+  return offset < 0 ? read(fd, bufs->iov_base, bufs->iov_len)
+                    : pread(fd, bufs->iov_base, bufs->iov_len, offset);
+}
+
 // Not retried: a signal is how a program ends a read that would block for ever.
 static ssize_t read_bytes(uv_fs_t *req) {
-  const struct iovec *bufs = (const struct iovec *)req->bufs;
-  int count = MIN(req->nbufs, IOV_MAX);
-  ssize_t result = gy_result(req->offset < 0 ? readv(req->file, bufs, count)
-                                             : preadv(req->file, bufs, count, req->offset));
+  ssize_t result = gy_result(
+      read_once(req->file, (const struct iovec *)req->bufs, MIN(req->nbufs, IOV_MAX), req->offset));
   // The page cache may have supplied the beginning.
   return req->u.bytes_read > 0 ? (ssize_t)req->u.bytes_read + MAX(result, 0) : result;
 }

@@ -102,9 +102,9 @@ int gy_job_submit(uv_loop_t *loop, gy_job *job, const gy_job_type *type) {
   return 0;
 }
 
-bool gy_pool_may_be_skipped(uv_loop_t *loop) {
+bool gy_pool_has_file_jobs(uv_loop_t *loop) {
   const loop_jobs *jobs = jobs_of(loop);
-  return (jobs == NULL || jobs->file_jobs == 0) && !gy_workers_are_strict();
+  return jobs != NULL && jobs->file_jobs > 0;
 }
 
 static gy_job *job_of(uv_req_t *req) {

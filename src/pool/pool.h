@@ -38,9 +38,8 @@ static inline void *gy_job_request(gy_job *job) {
   return (char *)job - job->type->offset;
 }
 
-// Whether a file request may skip the pool: it would pass none of this loop's, and neither the user
-// nor a tool has asked for libuv's exact behaviour.
-bool gy_pool_may_be_skipped(uv_loop_t *loop);
+// Whether a file request that skipped the pool would pass another of this loop's.
+bool gy_pool_has_file_jobs(uv_loop_t *loop);
 
 // These hand finished jobs back to their loops, from any thread.
 void gy_job_return(gy_job *job);

@@ -22,6 +22,7 @@ enum {
   PACE_JOBS = 32,
   PACE_NS = 400 * GY_NS_PER_US,
   MAX_BATCH = 64,
+  FINISHED_PER_QUEUED = 4,
 };
 
 typedef struct worker {
@@ -44,7 +45,7 @@ static struct {
   unsigned running[GY_JOB_CLASS_COUNT];
   uint32_t next_ticket;
 
-  unsigned cpus_for_jobs; // all but the loop's
+  unsigned brisk_threads; // one for each CPU, if that leaves one to stand by
   uint64_t jobs_begun, pace_began_ns;
   bool is_brisk, has_standby;
   gy_list finished; // waiting for the rest of their batch
@@ -98,7 +99,7 @@ static int start_worker(void) {
 static bool has_enough_running(void) {
   unsigned running =
       pool.running[GY_JOB_COMPUTE] + pool.running[GY_JOB_FILE] + pool.running[GY_JOB_LOOKUP];
-  return pool.is_brisk && running >= pool.cpus_for_jobs;
+  return pool.is_brisk && running >= pool.brisk_threads;
 }
 
 static void note_pace(void) {
@@ -179,8 +180,9 @@ static void run_job(gy_job *job) {
   if (is_kept)
     return;
   gy_list_append(&pool.finished, &job->link);
-  // Half of the work goes back while the other half keeps this thread busy.
-  if (++pool.finished_count >= MIN(pool.queued_count, MAX_BATCH) || !pool.has_standby)
+  // Most of the work goes back at once, while the rest keeps this thread busy.
+  if (++pool.finished_count >= MIN(FINISHED_PER_QUEUED * pool.queued_count, MAX_BATCH) ||
+      !pool.has_standby)
     return_finished();
 }
 
@@ -238,7 +240,7 @@ static int start_pool(void) {
   }
   pool.size = pool.started;
   gy_list_init(&pool.finished);
-  pool.cpus_for_jobs = MAX(uv_available_parallelism() - 1, 1);
+  pool.brisk_threads = MAX(MIN(uv_available_parallelism(), pool.size - 1), 1);
   for (unsigned i = pool.size; i-- > 0;) {
     pool.workers[i].next_idle = pool.idle[false];
     pool.idle[false] = &pool.workers[i];
