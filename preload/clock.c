@@ -25,7 +25,7 @@ static _Thread_local bool is_main_thread;
 static bool is_wall_flowing;
 static _Atomic int64_t now_ns, skipped_ns;
 static int64_t last_reading_ns, readings;
-static int64_t offsets_ns[CLOCK_BOOTTIME + 1]; // from the monotonic clock
+static _Atomic int64_t offsets_ns[CLOCK_BOOTTIME + 1]; // from the monotonic clock
 
 static int64_t ns_of(const struct timespec *time) {
   return MIN(time->tv_sec, INT64_MAX / GY_NS_PER_S / 2) * GY_NS_PER_S + time->tv_nsec;
@@ -48,6 +48,10 @@ static int64_t wall_ns(void) {
 static void advance(uint64_t duration_ns) {
   now_ns += duration_ns;
   skipped_ns = MAX(skipped_ns, now_ns - real_ns(CLOCK_MONOTONIC));
+}
+
+static void catch_up_wall(void) {
+  offsets_ns[CLOCK_REALTIME] += MAX(real_ns(CLOCK_REALTIME) + skipped_ns - wall_ns(), 0);
 }
 
 static void let_time_flow(void) {
@@ -82,7 +86,8 @@ static bool wait_really(pthread_cond_t *cond, pthread_mutex_t *mutex, uint64_t t
 }
 
 EXPORTED const gy_clock_control gyre_clock_control = {
-    start, advance, begin_turn, note_programs_reading, flowing_ns, wall_ns, real_ns, wait_really};
+    start,      advance, catch_up_wall, begin_turn, note_programs_reading,
+    flowing_ns, wall_ns, real_ns,       wait_really};
 
 static bool is_wall(clockid_t clock) {
   return clock == CLOCK_REALTIME || clock == CLOCK_REALTIME_COARSE;

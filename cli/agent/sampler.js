@@ -12,7 +12,7 @@ const COLLECT_AFTER_US = 120_000;
 const COLLECT_GAP_MS = 200;
 const LONGEST_PROFILE_MS = 20_000; // bounds the profiler's memory
 
-const { addon, state, SAMPLER } = workerData;
+const { addon, state, SAMPLER, mayUseConsole } = workerData;
 const record = load(addon);
 const session = new Session();
 /** @type {(method: string, parameters?: object) => Promise<any>} */
@@ -51,11 +51,12 @@ function recordSamples({ nodes, samples = [], timeDeltas = [], startTime }, sinc
 /** @param {number} sinceUs */
 async function collect(sinceUs) {
   // A second profile bridges the gap. Otherwise V8 would list all the program's code afresh.
+  // If Node is profiling too, it would print that one.
   const [, { profile }] = await Promise.all([
-    evaluate('profile("gyre")'),
+    mayUseConsole && evaluate('profile("gyre")'),
     post('Profiler.stop'),
     post('Profiler.start'),
-    evaluate('profileEnd("gyre")'),
+    mayUseConsole && evaluate('profileEnd("gyre")'),
   ]);
   recordSamples(profile, sinceUs);
 }

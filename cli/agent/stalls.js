@@ -40,15 +40,29 @@ function hasInspector() {
   }
 }
 
+/** Node complains if it ends with a session open, also when it kills itself. @param {() => void} finish */
+function beforeTheEnd(finish) {
+  process.on('exit', finish);
+  process.kill = new Proxy(process.kill, {
+    apply(kill, receiver, args) {
+      const [pid, signal = 'SIGTERM'] = args;
+      if (pid === process.pid && signal !== 0 && process.listenerCount(signal) === 0) finish();
+      return Reflect.apply(kill, receiver, args);
+    },
+  });
+}
+
 /** @param {string} addon */
 function startSampler(addon) {
   const state = new Int32Array(new SharedArrayBuffer(4));
-  const workerData = { addon, state, SAMPLER };
+  const { NODE_V8_COVERAGE, NODE_OPTIONS } = process.env;
+  const nodeProfiles = NODE_V8_COVERAGE || /--cpu.prof/.test(`${process.execArgv} ${NODE_OPTIONS}`);
+  const workerData = { addon, state, SAMPLER, mayUseConsole: !nodeProfiles };
   const options = { workerData, execArgv: [], env: {}, stdout: true, stderr: true };
   // Without a sampler the report has no function names, but the program must still run.
   new Worker(`${__dirname}/sampler.js`, options).on('error', () => {}).unref();
   Atomics.wait(state, 0, SAMPLER.starting, HANDSHAKE_MS);
-  process.on('exit', () => {
+  beforeTheEnd(() => {
     if (Atomics.compareExchange(state, 0, SAMPLER.running, SAMPLER.stopping) !== SAMPLER.running)
       return;
     Atomics.notify(state, 0);

@@ -11,9 +11,11 @@
 #include <stdint.h>
 
 typedef struct {
-  // These four are for the main thread.
+  // These five are for the main thread.
   void (*start)(bool skips_waits); // if not, the wall clock keeps flowing
   void (*advance)(uint64_t duration_ns);
+  // Sets the time of day forward to the others', whose dates must not seem to be in the future.
+  void (*catch_up_wall)(void);
   void (*begin_turn)(void);
   void (*note_programs_reading)(void);
   // Real time plus all that was skipped, which is what other threads read.

@@ -56,6 +56,19 @@ test("no wait is skipped while Node's own threads work", async (t) => {
   assert.equal(code, 0, stdout);
 });
 
+test("a child's date is never in the future", async (t) => {
+  const cwd = scratch(t, {
+    'app.js': `const { exec, execSync } = require('child_process');
+      const check = (date) => require('assert').ok(Number(date) <= Date.now());
+      for (let i = 0; i < 1e6; i++);
+      check(execSync('date +%s%3N'));
+      for (let i = 0; i < 1e6; i++);
+      exec('date +%s%3N', (error, date) => check(date));`,
+  });
+  const { code, stderr } = await explore(cwd, ['--runs', '3', 'app.js']);
+  assert.deepEqual([code, stderr], [0, '']);
+});
+
 test("a program that depends on another's clock is explored in real time", async (t) => {
   const cwd = scratch(t, {
     'app.js': `setTimeout(() => {

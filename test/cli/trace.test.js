@@ -186,6 +186,17 @@ for (const program of nodes) {
   });
 }
 
+test('the sampler adds nothing to what Node prints', async (t) => {
+  const cwd = scratch(t);
+  for (const words of [
+    ['--cpu-prof', '-e', '0'],
+    ['-e', 'process.kill(process.pid)'],
+  ]) {
+    const { stderr } = await trace(t, ['--threshold', '5s', '--', node, ...words], { cwd });
+    assert.match(stderr, /^(Healthy|Killed).*\n$/);
+  }
+});
+
 test('a Node that forbids what the agent needs still runs', async (t) => {
   const cwd = scratch(t, { 'app.js': 'setTimeout(console.log, 1, "ran")' });
   for (const options of [['--frozen-intrinsics'], ['--permission', '--allow-fs-read=*']])

@@ -24,7 +24,7 @@ typedef struct {
   uv_loop_t *loop;
   struct epoll_event *batch;
   int count;
-  bool may_wait, is_woken, has_wake_event, has_blocked_job;
+  bool may_wait, is_woken, has_wake_event, has_blocked_job, has_outsiders;
 } poll_phase;
 
 bool gy_schedule_controls(uv_loop_t *loop) {
@@ -159,11 +159,11 @@ static void end_turn(poll_phase *phase, bool has_outsiders) {
 static void take_steps(poll_phase *phase) {
   gy_let_children_settle(phase->loop);
   look(phase);
-  bool has_outsiders = gy_has_outsiders(phase->loop);
+  phase->has_outsiders = gy_has_outsiders(phase->loop);
   for (;;) {
     long timer_ms = gy_time_until_timer_ms(phase->loop);
     bool may_end = phase->count > 0 || !phase->may_wait || timer_ms == 0;
-    bool waits_for_others = has_outsiders || phase->has_blocked_job;
+    bool waits_for_others = phase->has_outsiders || phase->has_blocked_job;
     bool may_pass = gy_time_is_in_budget(may_end || waits_for_others ? 1 : timer_ms);
     gy_candidate *step = phase->count < GY_EVENTS_PER_WAIT - 1 ? gy_choose_step(may_pass) : NULL;
     if (step != NULL) {
@@ -185,8 +185,10 @@ int gy_schedule_wait(uv_loop_t *loop, struct epoll_event *events, bool may_wait)
   if (!gy_schedule_controls(loop)) {
     uint64_t start_ns = is_main_thread ? gy_virtual_clock->flowing_ns() : 0;
     int count = gy_wait_for_events(loop, events, may_wait ? gy_sleep_limit_ms(loop) : 0);
-    if (is_main_thread)
+    if (is_main_thread) {
       gy_time_pass(gy_virtual_clock->flowing_ns() - start_ns, false);
+      gy_virtual_clock->catch_up_wall();
+    }
     return count;
   }
   poll_phase phase = {.loop = loop, .batch = events, .may_wait = may_wait};
@@ -194,6 +196,8 @@ int gy_schedule_wait(uv_loop_t *loop, struct epoll_event *events, bool may_wait)
   take_steps(&phase);
   if (phase.count > 0)
     gy_time_catch_up_with_children(loop);
+  if (phase.has_outsiders)
+    gy_virtual_clock->catch_up_wall();
   if (phase.is_woken)
     add_wake_event(&phase);
   gy_descriptors_end_turn();
