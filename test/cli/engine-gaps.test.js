@@ -10,6 +10,7 @@ const engine = path.join(root, '.deps/conda/bin/qjs');
 const env = { TZ: 'EST5EDT,M3.2.0,M11.1.0' };
 
 const probes = {
+  'async-name': 'class A { async; } console.log(true)',
   bigint: 'let x = 2n ** 64n; console.log(--x < 2n ** 64n && -5n < -0.5)',
   'date-text': 'console.log(Date.parse("1970-01-01t00:00:01z") === 1000)',
   'for-await': `async function* g() { try { yield } finally { await 0; await 0; closed = true } }

@@ -193,7 +193,7 @@ const Exported = callableClass(ChildProcess, setUpChild);
 function enforceLimits(child, { timeout, signal, killSignal }) {
   const stop = () => child.kill(killSignal ?? undefined);
   const abort = () => stop() && child.emit('error', abortError(signal));
-  const timers = require('../timers');
+  const timers = require('../../bind/timers');
   const timer = timeout ? timers.setTimeout(stop, timeout) : undefined;
   if (signal?.aborted) process.nextTick(abort);
   else signal?.addEventListener('abort', abort, { once: true });

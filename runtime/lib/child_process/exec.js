@@ -52,7 +52,7 @@ function runAndGather(file, args, options, callback) {
   } = options;
   const child = spawn(file, args, { cwd, env, uid, gid, shell, signal, killSignal });
   const command = [file, ...args].join(' ');
-  const timers = require('../timers');
+  const timers = require('../../bind/timers');
   /** @type {Error | undefined} */
   let failure;
   let stopped = false;

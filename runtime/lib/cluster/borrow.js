@@ -23,7 +23,7 @@ class StandIn {
   /** @param {object | undefined} address */
   constructor(address) {
     this.address = /** @type {import('../../bind/stream').Address | undefined} */ (address);
-    this.hold = require('../timers').setInterval(() => {}, 2 ** 31 - 1);
+    this.hold = require('../../bind/timers').setInterval(() => {}, 2 ** 31 - 1);
   }
 
   listen() {
@@ -43,7 +43,7 @@ class StandIn {
   }
 
   close() {
-    require('../timers').clearInterval(this.hold);
+    require('../../bind/timers').clearInterval(this.hold);
   }
 }
 

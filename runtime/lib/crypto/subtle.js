@@ -39,7 +39,7 @@ const onPool = (start) =>
 
 /** Gives a result that is ready in a later turn, as Node does. @type {<T>(result: T) => Promise<T>} */
 const later = (result) =>
-  new Promise((resolve) => require('../timers').setImmediate(resolve, result));
+  new Promise((resolve) => require('../../bind/timers').setImmediate(resolve, result));
 
 /** @type {(given: unknown, key: CryptoKey, usage: string) => Algorithm} */
 function permitted(given, key, usage) {

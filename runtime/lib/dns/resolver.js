@@ -7,7 +7,7 @@ const ip = require('../../bind/ip');
 const { invalidArgValue, nodeError } = require('../internal/errors');
 const validate = require('../internal/validate');
 const { invalidAddressError, isIP } = require('../net/endpoint');
-const timers = require('../timers');
+const timers = require('../../bind/timers');
 const { dnsError, toAscii } = require('./lookup');
 const { TYPES, readRecords } = require('./records');
 

@@ -2,6 +2,7 @@
 
 // The functions of `node:events` that take either an emitter or an EventTarget.
 
+const { queueMicrotask } = require('../../bind/timers');
 const { invalidArgType } = require('../internal/errors');
 const validate = require('../internal/validate');
 

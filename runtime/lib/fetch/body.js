@@ -16,7 +16,7 @@ const DISCARD_MS = 1000;
 /** @type {FinalizationRegistry<NodeStream>} Releases the connections of abandoned responses. */
 const abandoned = new FinalizationRegistry((source) => {
   if (source.destroyed) return;
-  const timers = require('../timers');
+  const timers = require('../../bind/timers');
   const timer = timers.setTimeout(() => source.destroy(), DISCARD_MS).unref();
   let room = DISCARD_BYTES;
   source.removeAllListeners('readable').on('close', () => timers.clearTimeout(timer));

@@ -2,6 +2,7 @@
 // Operations that take several system calls, as generators for runSteps.
 
 const binding = require('../../bind/fs');
+const { setTimeout } = require('../../bind/timers');
 const validate = require('../internal/validate');
 const { booleanOption, extendPath, pathText } = require('./arguments');
 

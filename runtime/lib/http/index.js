@@ -55,6 +55,9 @@ module.exports = defineLazy(
     OutgoingMessage: () => require('./outgoing').OutgoingMessage,
     Server: () => require('./server').Server,
     ServerResponse: () => require('./response').ServerResponse,
+    WebSocket: () => require('../websocket').WebSocket,
+    CloseEvent: () => require('../web/event').CloseEvent,
+    MessageEvent: () => require('../web/event').MessageEvent,
     globalAgent: () => {
       const { Agent, GLOBAL_AGENT_OPTIONS } = require('./agent');
       return new Agent(GLOBAL_AGENT_OPTIONS);

@@ -16,7 +16,8 @@ function runFile(script) {
 
 function prepare() {
   if (env.NODE_CHANNEL_FD) require('../child_process/forked').connectToParent();
-  if (settings.options.has('--require')) require('./preload').requireAll();
+  if (settings.options.has('--require'))
+    require('./preload').requireAll(settings.options.get('--require'));
 }
 
 /** @param {() => void} run */

@@ -6,9 +6,10 @@ const { cwd } = require('../../bind/process');
 const Module = require('../module/commonjs');
 const { options } = require('./settings');
 
-function requireAll() {
+/** @param {string[]} [requests] */
+function requireAll(requests) {
   const parent = Module.forFile(`${cwd()}/[preload]`);
-  for (const request of options.get('--require') ?? []) parent.require(request);
+  for (const request of requests ?? []) parent.require(request);
 }
 
 /** @param {() => void} next */

@@ -15,6 +15,23 @@ function withOffsets(name, lines, columns) {
 }
 
 /**
+ * Rewrites what the engine refuses although it is valid.
+ * @param {string} source
+ * @param {unknown} error
+ */
+function repair(source, error) {
+  if (!Error.isError(error) || error.name !== 'SyntaxError') return source;
+  if (error.message === 'break/continue label not found')
+    return require('../../gaps/stacked-labels/rewrite').continueAtLastLabels(source);
+  if (
+    /^(?:invalid property name|expecting)/.test(error.message) &&
+    /\basync\s*(?:;|=>)/.test(source)
+  )
+    return require('../../gaps/async-name/rewrite').shieldAsyncNames(source);
+  return source;
+}
+
+/**
  * Hands `compile` the source with what the engine gets wrong rewritten.
  * @template T
  * @param {string} source
@@ -23,13 +40,14 @@ function withOffsets(name, lines, columns) {
 function compileScript(source, compile) {
   const isPlain = !source.includes('await') && !source.includes('yield');
   const mended = isPlain ? source : require('../../gaps/source/mend').mendSource(source);
-  try {
-    return compile(mended);
-  } catch (error) {
-    if (!Error.isError(error) || error.message !== 'break/continue label not found') throw error;
-    const relabelled = require('../../gaps/stacked-labels/rewrite').continueAtLastLabels(mended);
-    if (relabelled === mended) throw error;
-    return compile(relabelled);
+  for (let text = mended; ;) {
+    try {
+      return compile(text);
+    } catch (error) {
+      const repaired = repair(text, error);
+      if (repaired === text) throw error;
+      text = repaired;
+    }
   }
 }
 

@@ -54,6 +54,8 @@ for (const name of [
 
 module.exports = Object.assign(Module, {
   Module,
+  _preloadModules: (/** @type {string[]=} */ requests) =>
+    require('../main/preload').requireAll(requests),
   builtinModules: Object.freeze([...BUILTIN_NAMES]),
   constants: { compileCacheStatus },
   createRequire,

@@ -49,7 +49,7 @@ class Dial {
   }
 
   abandon() {
-    if (this.attemptTimer) require('../timers').clearTimeout(this.attemptTimer);
+    if (this.attemptTimer) require('../../bind/timers').clearTimeout(this.attemptTimer);
     this.socket._dial = null;
   }
 
@@ -187,7 +187,7 @@ class Dial {
       this.attemptFailed(target, status);
     } else if (this.targets.length > 0) {
       const limitMs = this.options.autoSelectFamilyAttemptTimeout ?? settings.attemptTimeoutMs;
-      this.attemptTimer = require('../timers').setTimeout(
+      this.attemptTimer = require('../../bind/timers').setTimeout(
         () => {
           socket.emit('connectionAttemptTimeout', target.address, port, target.family);
           this.failures.push(errors().addressError(UV_ETIMEDOUT, 'connect', target.address, port));
@@ -204,7 +204,7 @@ class Dial {
    */
   attemptFailed({ address, family }, status) {
     const error = errors().addressError(status, 'connect', address, this.port);
-    if (this.attemptTimer) require('../timers').clearTimeout(this.attemptTimer);
+    if (this.attemptTimer) require('../../bind/timers').clearTimeout(this.attemptTimer);
     this.failures.push(error);
     if (family) this.socket.emit('connectionAttemptFailed', address, this.port, family, error);
     this.tryNext();

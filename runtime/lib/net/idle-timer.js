@@ -1,6 +1,6 @@
 'use strict';
 
-const timers = require('../timers');
+const timers = require('../../bind/timers');
 
 const LONGEST_DELAY_MS = 2 ** 31 - 1;
 

@@ -50,6 +50,18 @@ function createOutputStream(fd) {
       backlog = Math.max(status, 0);
       done(failure(status));
     }
+
+    // On Node a piped stream is a Socket, and programs call these. Nothing is read here, and a
+    // backlog is always waited for.
+    setEncoding() {
+      return this;
+    }
+    ref() {
+      return this;
+    }
+    unref() {
+      return this;
+    }
   }
   const stream = new OutputStream({ decodeStrings: false });
   /** @param {string} name */

@@ -143,6 +143,11 @@ class Reader extends EventEmitter {
     this.output?.write(text);
   }
 
+  /** Inquirer 8 calls it by this name. */
+  _getCursorPos() {
+    return this.getCursorPos();
+  }
+
   _refreshLine() {
     this._editor?.redraw();
   }

@@ -1,6 +1,7 @@
 'use strict';
 // pipeline(): joins streams, iterables and functions, and tears all down when one fails.
 
+const { queueMicrotask } = require('../../bind/timers');
 const errors = require('../internal/errors');
 const validate = require('../internal/validate');
 const { destroy } = require('./abort');

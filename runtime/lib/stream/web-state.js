@@ -32,7 +32,8 @@ function whenClosed(stream) {
       const check = () => {
         if (state === 'closed') resolve(undefined);
         // The error is stored just after the state changes.
-        else if (state === 'errored') queueMicrotask(() => reject(stream._storedError));
+        else if (state === 'errored')
+          require('../../bind/timers').queueMicrotask(() => reject(stream._storedError));
       };
       Object.defineProperty(stream, '_state', {
         get: () => state,

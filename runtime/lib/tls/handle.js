@@ -239,7 +239,7 @@ class SecureHandle {
     this.state = 'closed';
     this.session.close();
     if (hadWrites) process.nextTick(() => this.onflush(UV_EPIPE));
-    if (transport.destroyed || !this.source) require('../timers').setImmediate(done);
+    if (transport.destroyed || !this.source) require('../../bind/timers').setImmediate(done);
     else transport.once('close', done);
     transport.destroy();
   }

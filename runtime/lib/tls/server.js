@@ -4,7 +4,7 @@ const { callableClass } = require('../internal/define');
 const { nodeError } = require('../internal/errors');
 const validate = require('../internal/validate');
 const net = require('../net/server');
-const timers = require('../timers');
+const timers = require('../../bind/timers');
 const { SecureContext, createSecureContext } = require('./context');
 const { TLSSocket, encodeProtocols } = require('./socket');
 

@@ -61,7 +61,7 @@ class AbortSignal extends EventTarget {
     const signal = new AbortSignal(PERMIT);
     const expire = () =>
       abort(signal, exception('The operation was aborted due to timeout', 'TimeoutError'));
-    require('../timers').setTimeout(expire, delay).unref();
+    require('../../bind/timers').setTimeout(expire, delay).unref();
     return signal;
   }
 

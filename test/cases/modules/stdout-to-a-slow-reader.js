@@ -11,7 +11,7 @@ const writers = {
   },
   stream() {
     const store = new AsyncLocalStorage();
-    const { stdout } = process;
+    const stdout = process.stdout.setEncoding('utf8').ref();
     const events = [];
     stdout.on('drain', () => events.push('drain'));
     const room = store.run('mine', () =>
