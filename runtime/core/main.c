@@ -97,7 +97,7 @@ static bool start_engine(void) {
   rt_track_rejections(engine);
   JS_SetCanBlock(engine, true);
   JSContext *ctx = rt_main_realm = rt_new_realm(engine);
-  if (ctx == NULL)
+  if (ctx == NULL || rt_mend_weak_maps(ctx) < 0)
     return false;
   rt_watch_interrupts(engine);
   JSValue global = JS_GetGlobalObject(ctx);

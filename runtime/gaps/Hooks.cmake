@@ -24,8 +24,8 @@ if(${archive} IS_NEWER_THAN ${hooked_engine}
     list(APPEND edits --weaken-symbol=${name}
          --add-symbol=engine_${name}=${CMAKE_MATCH_2}:0x${CMAKE_MATCH_1},function,global)
   endforeach()
-  # For young-cycles/collect.c.
-  foreach(name mark_children gc_free_cycles)
+  # For young-cycles/collect.c and weak-map-cycles/scan.c.
+  foreach(name mark_children gc_free_cycles gc_scan_incref_child)
     if(listing MATCHES "([0-9a-f]+) l +F ([^\t]+)\t[0-9a-f]+ ${name}\n")
       list(APPEND edits
            --add-symbol=engine_${name}=${CMAKE_MATCH_2}:0x${CMAKE_MATCH_1},function,global)

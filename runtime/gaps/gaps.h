@@ -23,6 +23,9 @@ extern int rt_regexp_statics_frozen;
 /* Lets the main thread recurse about as deeply as Node does. */
 void rt_deepen_stack(JSRuntime *engine);
 
+/* Called once, for all realms. */
+int rt_mend_weak_maps(JSContext *ctx);
+
 /* Frees the unreachable cycles among what has been made since the last call. */
 void rt_collect_young_cycles(JSContext *ctx);
 

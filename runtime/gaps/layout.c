@@ -59,6 +59,19 @@ static bool view_matches(JSContext *ctx) {
   return matches;
 }
 
+static bool weak_map_matches(JSContext *ctx) {
+  JSValue value = evaluate(ctx, "new WeakMap([[Object, 7]])", 0);
+  bool matches = JS_GetClassID(value) == ENGINE_CLASS_WEAK_MAP;
+  if (matches) {
+    const engine_map *map = engine_opaque(value);
+    const engine_map_entry *entry =
+        (engine_map_entry *)((char *)map->entries.next - offsetof(engine_map_entry, link));
+    matches = JS_IsFunction(ctx, entry->key) && JS_VALUE_GET_INT(entry->value) == 7;
+  }
+  JS_FreeValue(ctx, value);
+  return matches;
+}
+
 static bool promise_matches(JSContext *ctx) {
   JSValue value = evaluate(ctx, "Promise.resolve(7)", 0);
   const engine_promise *promise = engine_opaque(value);
@@ -102,5 +115,6 @@ static bool cell_matches(JSContext *ctx) {
 
 bool engine_layout_matches(JSContext *ctx) {
   return runtime_matches(ctx) && cell_matches(ctx) && object_matches(ctx) && classes_match(ctx) &&
-         string_matches(ctx) && view_matches(ctx) && promise_matches(ctx) && module_matches(ctx);
+         string_matches(ctx) && view_matches(ctx) && weak_map_matches(ctx) &&
+         promise_matches(ctx) && module_matches(ctx);
 }

@@ -17,6 +17,7 @@ enum {
   ENGINE_CLASS_SHARED_ARRAY_BUFFER = 20,
   ENGINE_CLASS_FIRST_VIEW = 21,
   ENGINE_CLASS_DATA_VIEW = 33,
+  ENGINE_CLASS_WEAK_MAP = 37,
   ENGINE_CLASS_MAP_ITERATOR = 43,
   ENGINE_CLASS_SET_ITERATOR = 44,
   ENGINE_CLASS_PROXY = 50,
@@ -131,7 +132,8 @@ typedef struct JSGCObjectHeader {
 typedef struct {
   JSClassID id;
   JSAtom name;
-  void *finalizer, *marker;
+  void *finalizer;
+  JSClassGCMark *marker;
   JSClassCall *call;
   void *exotic;
 } engine_class;
@@ -157,6 +159,20 @@ typedef struct {
   uint8_t is_function;
   uint8_t is_revoked;
 } engine_proxy;
+
+/* The opaque of a WeakMap. */
+typedef struct {
+  int is_weak;
+  engine_link entries;
+} engine_map;
+
+typedef struct {
+  int unused[2];
+  engine_link link;
+  void *next_in_bucket;
+  JSValue key;
+  JSValue value;
+} engine_map_entry;
 
 /* The opaque of a Map's or a Set's iterator. */
 typedef struct {

@@ -25,6 +25,11 @@ const probes = {
   'stacked-labels': 'a: b: for (const _ of [1]) continue a; console.log(true)',
   'stack-trace':
     'console.log(new Error("x").stack.startsWith("Error: x") && !!Error.captureStackTrace)',
+  'weak-map-cycles': `const map = new WeakMap();
+    const watch = (key) => (map.set(key, { key }), new WeakRef(key));
+    const reference = watch({});
+    const churn = () => Array.from({ length: 300000 }, () => ({})).length;
+    churn(); churn(); console.log(reference.deref() === undefined)`,
 };
 
 for (const [folder, probe] of Object.entries(probes)) {
