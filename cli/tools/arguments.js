@@ -89,8 +89,6 @@ function parseArguments(args, syntax) {
   }
   const isProgram = rest[0] === '--';
   const command = rest.slice(Number(isProgram));
-  if (command.length > 0 && values.from !== undefined)
-    throw new ToolError('--from reads a record that was kept, so there must be nothing to run');
   if (command.length === 0 && values.from === undefined)
     throw new ToolError(`nothing to run. Usage: ${syntax.usage}`);
   return { values, operands, target: { command, isProgram } };

@@ -287,6 +287,7 @@ test('no loop, no script and bad options are errors', async () => {
     [['explain', '--html', 'absent/page.html', 'x.js'], /ENOENT.*absent/],
     [['explore', '--first=no', 'x.js'], /--first takes no value/],
     [['trace', '--from', 'kept', 'x.js'], /must be nothing to run/],
+    [['trace', '--from', 'kept', '--threshold', '1ms'], /--threshold is for making a record/],
     [['trace'], /nothing to run/],
   ]) {
     const { code, stderr } = await run([gyre, ...words]);

@@ -4,7 +4,8 @@ const { parseArguments } = require('../arguments');
 const { ToolError } = require('../errors');
 const { statusOf, endLike, passSignals } = require('../signals');
 const { noLoop, scratchFolder, startTarget, checkTarget } = require('../target');
-const { writePlan, takeLogs, findDivergence } = require('./plan');
+const { takeLogs, findDivergence } = require('./log');
+const { writePlan } = require('./plan');
 const { readSchedule } = require('./schedule');
 
 /** @type {import('../arguments').Syntax} */

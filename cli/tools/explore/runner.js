@@ -6,10 +6,11 @@ const { CaughtOutput } = require('../output');
 const { signalIfAlive, signalDescendants } = require('../processes');
 const { statusOf } = require('../signals');
 const { scratchFolder, startTarget } = require('../target');
-const { writePlan, takeLogs } = require('./plan');
+const { takeLogs } = require('./log');
+const { writePlan } = require('./plan');
 
 /**
- * @typedef {import('./plan').Log & { stdout: string, stderr: string, exit: number, signal: string | null, hung: boolean }} Result
+ * @typedef {import('./log').Log & { stdout: string, stderr: string, exit: number, signal: string | null, hung: boolean }} Result
  */
 
 class Runner {

@@ -1,7 +1,7 @@
 'use strict';
 // Decides which order to try next: systematically, fewest departures first, while that can cover
 // the program; otherwise turn and turn about with random priorities.
-const { keyOf } = require('./plan');
+const { keyOf } = require('./log');
 const { HOLD, MAX_DEPARTURES } = require('./schedule');
 
 /**
@@ -14,10 +14,10 @@ const MAX_PRIORITY_CHANGES = 3;
 // Among trials with equally many departures, those that change the most go first.
 const RANK = { longest: 0, shorter: 1, early: 2, count: 3 };
 
-/** @param {import('./plan').Step} step @param {number} value @returns {Departure} */
+/** @param {import('./log').Step} step @param {number} value @returns {Departure} */
 const departureAt = ({ process, event, kind }, value) => ({ process, event, kind, value });
 
-/** The departures that reproduce a run. @param {import('./plan').Log} log */
+/** The departures that reproduce a run. @param {import('./log').Log} log */
 function departuresOf({ steps }) {
   return steps
     .filter(({ departed }) => departed)
@@ -86,7 +86,7 @@ class Search {
     return { departures: [...trial.before, trial.last] };
   }
 
-  /** Adds the orders that lie one departure beyond a run's. @param {Trial} trial @param {import('./plan').Log} log */
+  /** Adds the orders that lie one departure beyond a run's. @param {Trial} trial @param {import('./log').Log} log */
   learn({ departures, random }, { steps }) {
     if (random) return;
     const last = departures.at(-1);

@@ -1,6 +1,6 @@
 'use strict';
 // Cuts a failing run down to the fewest departures that still make it fail.
-const { findDivergence, keyOf } = require('./plan');
+const { findDivergence, keyOf } = require('./log');
 const { HOLD, isClock } = require('./schedule');
 
 const MAX_RUNS = 80;

@@ -4,10 +4,10 @@ const { RecordFolder } = require('../record/file');
 const { EVENT, QUEUES } = require('../record/format');
 const { nameOf, stackOf, withSite } = require('../record/names');
 const { scratchFolder } = require('../target');
-const { keyOf } = require('./plan');
+const { keyOf } = require('./log');
 const { HOLD, isClock } = require('./schedule');
 
-/** @typedef {import('./plan').Step} Step */
+/** @typedef {import('./log').Step} Step */
 
 const OTHERS_NAMED = 3;
 const WHY = {

@@ -45,6 +45,29 @@ function recordFolder(wanted, scratch) {
   return fs.realpathSync(wanted);
 }
 
+/** @param {import('../arguments').Target} target @param {Record<string, any>} options */
+function whatToRecord({ isProgram }, options) {
+  const stallMs = Math.min(
+    options.threshold ?? DEFAULT_STALL_MS,
+    options['fail-on-stall'] ?? Infinity,
+  );
+  return {
+    stallUs: Math.max(1, Math.round(stallMs * 1000)),
+    detailedRuns: options.html || options.perfetto ? DETAILED_RUNS : 0,
+    notesOutput: Boolean(options.html),
+    asLibuv: isProgram && !options.improved,
+  };
+}
+
+/** Ctrl-C may have killed the program already. @param {RecordFolder} records @param {number | undefined} programsPid */
+function reportOnRunning(records, programsPid) {
+  const pids = records
+    .files()
+    .filter((each) => each.isRunning() || each.pid === programsPid)
+    .map(({ pid }) => pid);
+  return pids.length > 0 ? buildReport(records.files(), { atUs: nowUs(), pids }) : undefined;
+}
+
 /** @param {string} folder @param {Promise<unknown>} ended @param {number} pid */
 async function endProgram(folder, ended, pid) {
   // The program itself is among them, unless it has changed its environment or its title.
@@ -62,17 +85,7 @@ async function runTraced(target, options) {
   const records = new RecordFolder(recordFolder(options.save, scratch));
   const output = options.html ? new CaughtOutput(`${scratch}/output`) : undefined;
   const following = options.schedule && followSchedule(options.schedule, scratch);
-  const stallMs = Math.min(
-    options.threshold ?? DEFAULT_STALL_MS,
-    options['fail-on-stall'] ?? Infinity,
-  );
-  const record = {
-    folder: records.folder,
-    stallUs: Math.max(1, Math.round(stallMs * 1000)),
-    detailedRuns: options.html || options.perfetto ? DETAILED_RUNS : 0,
-    notesOutput: output !== undefined,
-    asLibuv: target.isProgram && !options.improved,
-  };
+  const record = { folder: records.folder, ...whatToRecord(target, options) };
   const { child, ended } = startTarget(
     target,
     { record, samples: !following, plan: following?.plan },
@@ -84,15 +97,8 @@ async function runTraced(target, options) {
 
   /** @type {Report | undefined} */
   let report;
-  // Made at once, before the program tidies up. Ctrl-C may have killed it already.
-  const stop = () => {
-    const running = records.files().filter((each) => each.isRunning() || each.pid === child.pid);
-    if (running.length > 0)
-      report ??= buildReport(records.files(), {
-        atUs: nowUs(),
-        pids: running.map(({ pid }) => pid),
-      });
-  };
+  // Made at once, before the program tidies up.
+  const stop = () => (report ??= reportOnRunning(records, child.pid));
   for (const signal of ['SIGINT', 'SIGTERM'])
     process.prependListener(/** @type {NodeJS.Signals} */ (signal), stop);
   /** @type {Promise<void> | undefined} */
@@ -121,8 +127,14 @@ async function runTraced(target, options) {
   };
 }
 
-/** @param {string} folder */
-function loadSaved(folder) {
+/** @param {import('../arguments').Target} target @param {Record<string, any>} options */
+function loadSaved(target, options) {
+  if (target.command.length > 0) throw new ToolError('with --from there must be nothing to run');
+  const misplaced = ['for', 'threshold', 'save', 'schedule', 'improved'].find(
+    (name) => name in options,
+  );
+  if (misplaced) throw new ToolError(`--${misplaced} is for making a record, not for --from`);
+  const folder = options.from;
   const records = new RecordFolder(folder);
   if (records.files().length === 0) throw new ToolError(`${folder} holds no record`);
   return {
@@ -136,9 +148,10 @@ function loadSaved(folder) {
 /** @param {string[]} args */
 async function trace(args) {
   const { values: options, target } = parseArguments(args, SYNTAX);
-  const { records, output, report, ending } = options.from
-    ? loadSaved(options.from)
-    : await runTraced(target, options);
+  const { records, output, report, ending } = await (options.from ? loadSaved : runTraced)(
+    target,
+    options,
+  );
   printReport(report, process.stderr);
   if (options.json)
     fs.writeFileSync(options.json, `${JSON.stringify(report, null, 2)}\n`, { mode: 0o600 });

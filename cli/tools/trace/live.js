@@ -4,7 +4,8 @@ const { THREAD_FLAG } = require('../record/format');
 const { programsThreads } = require('../record/threads');
 const { printable } = require('../words');
 const { gatherEvidence } = require('./evidence');
-const { explainPresentStall, explainStarvedStart } = require('./stalls');
+const { explainPresentStall } = require('./stalls');
+const { explainStarvedStart } = require('./start');
 
 const LOOK_MS = 100;
 const STARVED_AFTER_US = 250_000;

@@ -6,6 +6,7 @@ const { findHolders } = require('./alive');
 const { gatherEvidence, rank, greatest } = require('./evidence');
 const { findPoolWaits, findAcceptErrors } = require('./pool');
 const { findStalls } = require('./stalls');
+const { findSlowStarts } = require('./start');
 
 /** @typedef {ReturnType<typeof buildReport>} Report */
 
@@ -45,6 +46,7 @@ function buildReport(records, stop, killedBy) {
   });
   const findings = all.flatMap((evidence) => {
     const found = [
+      ...findSlowStarts(evidence),
       ...findStalls(evidence),
       ...findPoolWaits(evidence),
       ...findAcceptErrors(evidence),

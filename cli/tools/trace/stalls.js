@@ -1,68 +1,18 @@
 'use strict';
 // Explains each long time between two polls: what ran, and which timers it made late.
 const { EVENT, EVENT_FLAG, PHASES, QUEUES, CALLS } = require('../record/format');
-const { nameOf, stackOf, describeFrames, describeSpan, withSite } = require('../record/names');
+const { nameOf, describeSpan, withSite } = require('../record/names');
 const { duration, counted } = require('../words');
 const { startingWithin, rank, greatest } = require('./evidence');
+const { explainStarvation } = require('./starvation');
+const { hotStacks, lateTimers } = require('./suspects');
 
 /**
  * @typedef {import('./evidence').Evidence} Evidence
  * @typedef {import('./evidence').Event} Event
  * @typedef {import('./evidence').Finding} Finding
- * @typedef {Pick<Event, 'startUs' | 'endUs' | 'durationUs' | 'thread'> & Partial<Event>} Stall
+ * @typedef {import('./suspects').Stall} Stall
  */
-
-const LATE_TIMERS_NAMED = 3;
-const RUNNER_UP_SHARE = 0.25;
-const TIMER_SLACK_US = 10_000; // a timer that a stall delayed fires just after it
-
-/** The stacks in which the time went, if samples show any. @param {Evidence} evidence @param {Stall} span */
-function hotStacks({ record, eventsOf }, span) {
-  // A sample stands for the time since the one before, which is long after a native call.
-  const samples = startingWithin(eventsOf(EVENT.sample, span.thread), span).map(
-    ({ origin, startUs }, index, all) => ({
-      ...stackOf(record, origin),
-      weightUs: startUs - (all[index - 1] ?? span).startUs,
-    }),
-  );
-  const known = samples.filter(
-    ({ frames, api }) => frames.length > 0 || api === '(garbage collector)',
-  );
-  const keyOf = (/** @type {typeof known[0]} */ { frames }) =>
-    frames
-      .slice(0, 3)
-      .map((frame) => frame.function + frame.file)
-      .join();
-  return rank(known, keyOf, ({ weightUs }) => weightUs)
-    .filter(({ weight }, place) => place === 0 || weight >= RUNNER_UP_SHARE * span.durationUs)
-    .map(({ members: [{ frames }] }) => ({
-      frames,
-      text: frames.length > 0 ? `in ${describeFrames(frames)}` : 'in garbage collection',
-    }));
-}
-
-/** @param {Evidence} evidence @param {Stall} stall */
-function lateTimers({ record, eventsOf }, stall) {
-  const late = startingWithin(eventsOf(EVENT.lateTimer, stall.thread), {
-    startUs: stall.startUs - TIMER_SLACK_US,
-    endUs: stall.endUs,
-  });
-  const timers = rank(late, ({ name, origin }) => `${name} ${origin}`)
-    .map(({ members }) => greatest(members, ({ durationUs }) => durationUs))
-    // A library's or the runtime's own timers mean nothing to the reader.
-    .filter(
-      ({ origin, name }) =>
-        stackOf(record, origin).frames.length > 0 || record.text(name).startsWith('@'),
-    )
-    .sort((a, b) => b.durationUs - a.durationUs);
-  const lines = timers.slice(0, LATE_TIMERS_NAMED).map(({ name, origin, durationUs }) => {
-    const called = nameOf(record, name);
-    return `made ${called ? `the timer ${called}` : 'a timer'} ${duration(durationUs)} late${withSite(record, origin, '- set at')}`;
-  });
-  if (timers.length > lines.length)
-    lines.push(`and ${counted(timers.length - lines.length, 'other timer')} late`);
-  return lines;
-}
 
 /** The callbacks that ran. An engine's timers, which share one of the loop's, count singly. @param {Evidence} evidence @param {Stall} stall */
 function callbacksIn({ eventsOf }, stall) {
@@ -171,44 +121,9 @@ function explainStall(evidence, stall) {
   };
 }
 
-/** @param {Evidence} evidence @param {Stall} stall @param {number} queue @returns {Finding} */
-function explainStarvation(evidence, stall, queue) {
-  const [hot] = hotStacks(evidence, stall);
-  // The frame that the queue calls is the outermost.
-  const culprit = hot?.frames.slice(-1) ?? [];
-  const ending = stall.amount === undefined ? ', and is still doing so' : '';
-  return {
-    kind: 'starvation',
-    atUs: stall.startUs,
-    costUs: stall.durationUs,
-    cause: `${queue} ${culprit[0]?.function}`,
-    summary: `The ${QUEUES[queue]} queue kept refilling and starved the loop for ${duration(stall.durationUs)}${ending}`,
-    details: [
-      ...(hot ? [`mostly with ${describeFrames(culprit)}`] : []),
-      ...lateTimers(evidence, stall),
-      'Yield with setImmediate, or wait for the event.',
-    ],
-    culprit,
-  };
-}
-
 /** @param {Evidence} evidence @param {Stall} stall */
-function starvingQueue({ eventsOf }, stall) {
-  const [top] = rank(
-    startingWithin(eventsOf(EVENT.refill, stall.thread), stall),
-    ({ kind }) => kind,
-    ({ durationUs }) => durationUs,
-  );
-  return top?.weight >= stall.durationUs / 3 ? top.members[0].kind : undefined;
-}
-
-/** @param {Evidence} evidence @param {Stall} stall */
-function explain(evidence, stall) {
-  const queue = starvingQueue(evidence, stall);
-  return queue === undefined
-    ? explainStall(evidence, stall)
-    : explainStarvation(evidence, stall, queue);
-}
+const explain = (evidence, stall) =>
+  explainStarvation(evidence, stall) ?? explainStall(evidence, stall);
 
 /** The stall that a thread is in now, if any. @param {Evidence} evidence @param {import('../record/file').Thread} loop */
 function explainPresentStall(evidence, { index, busySinceUs }) {
@@ -222,69 +137,14 @@ function explainPresentStall(evidence, { index, busySinceUs }) {
   });
 }
 
-/** A main script is not a stall, but may starve the loop before its first turn. @param {Evidence} evidence @param {import('../record/file').Thread} loop */
-function explainStarvedStart(evidence, { index, turns, busySinceUs }) {
-  const refills = evidence
-    .eventsOf(EVENT.refill, index)
-    .filter(({ phase }) => PHASES[phase] === 'outside');
-  if (refills.length === 0) return undefined;
-  const [{ startUs }, { endUs }] = [refills[0], refills[refills.length - 1]];
-  const hasEnded = turns > 0 || busySinceUs > 0;
-  const span = {
-    startUs,
-    endUs,
-    durationUs: endUs - startUs,
-    thread: index,
-    amount: hasEnded ? 0 : undefined,
-  };
-  const queue =
-    span.durationUs >= evidence.record.stallUs ? starvingQueue(evidence, span) : undefined;
-  return queue === undefined ? undefined : explainStarvation(evidence, span, queue);
-}
-
-/**
- * Nor is a slow start worth telling, unless it made a timer late or the user gave up waiting.
- * @param {Evidence} evidence
- * @param {import('../record/file').Thread} loop
- * @returns {Finding | undefined}
- */
-function explainSlowStart(evidence, { index, turns, busySinceUs }) {
-  const { record, eventsOf } = evidence;
-  const [firstWait] = eventsOf(EVENT.wait, index);
-  if (firstWait?.subject > 1) return undefined; // the start is no longer on record
-  const firstCall = eventsOf(EVENT.call, index).find(({ phase }) => PHASES[phase] !== 'outside');
-  const isGoing = evidence.isRunning && turns === 0 && busySinceUs === 0;
-  const endUs = Math.min(
-    ...[firstWait, firstCall].map((event) => event?.startUs ?? evidence.endUs),
-  );
-  const [firstLate] = eventsOf(EVENT.lateTimer, index);
-  const startUs = isGoing ? record.startedUs : (firstLate?.startUs ?? endUs);
-  const span = { startUs, endUs, durationUs: endUs - startUs, thread: index };
-  const late = lateTimers(evidence, span);
-  if (span.durationUs < record.stallUs || (late.length === 0 && !isGoing)) return undefined;
-  const hot = hotStacks(evidence, span);
-  return {
-    kind: 'start',
-    atUs: startUs,
-    costUs: span.durationUs,
-    cause: '',
-    summary: isGoing
-      ? `The main script has run for ${duration(span.durationUs)} and is still going, so the loop has not started`
-      : `The main script ran on for ${duration(span.durationUs)} after a timer was due`,
-    details: [...hot.map(({ text }) => text), ...late],
-    culprit: hot[0]?.frames ?? [],
-  };
-}
-
 /** @param {Evidence} evidence @returns {Finding[]} */
 function findStalls(evidence) {
   return evidence.loops.flatMap((loop) =>
     [
-      explainStarvedStart(evidence, loop) ?? explainSlowStart(evidence, loop),
       ...evidence.eventsOf(EVENT.stall, loop.index).map((stall) => explain(evidence, stall)),
       explainPresentStall(evidence, loop),
     ].filter((finding) => finding !== undefined),
   );
 }
 
-module.exports = { findStalls, explainPresentStall, explainStarvedStart };
+module.exports = { findStalls, explainPresentStall };

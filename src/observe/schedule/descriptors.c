@@ -62,7 +62,7 @@ static void notice(uv_loop_t *loop, const gy_watcher *watcher, struct epoll_even
   ready->step.subject = ready;
   snprintf(ready->step.id, GY_ID_SIZE, "io:%u.%u", watcher->serial, ready->deliveries + 1);
   describe(loop, watcher, &ready->step);
-  gy_schedule_offer(&ready->step);
+  gy_steps_offer(&ready->step);
 }
 
 bool gy_descriptors_refresh(uv_loop_t *loop, const struct epoll_event *events, int count) {

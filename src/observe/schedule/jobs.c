@@ -125,7 +125,7 @@ static void on_queued(gy_job *job) {
 static void offer_effect(scheduled_job *scheduled) {
   name_step(scheduled, GY_STEP_EFFECT);
   scheduled->stage = EFFECT_OFFERED;
-  gy_schedule_offer(&scheduled->step);
+  gy_steps_offer(&scheduled->step);
 }
 
 static void on_submitted(scheduled_job *scheduled) {
@@ -137,7 +137,7 @@ static void on_submitted(scheduled_job *scheduled) {
     return;
   step->waited = EARLY;
   step->was_passed_over = true;
-  gy_schedule_log_step(step, false);
+  gy_steps_log(step, false);
   gy_list_remove(&step->link);
   run_now(scheduled);
 }
@@ -197,7 +197,7 @@ bool gy_jobs_refresh(void) {
     if (scheduled->stage == RUNNING && scheduled->has_finished) {
       name_step(scheduled, GY_STEP_RESULT);
       scheduled->stage = RESULT_OFFERED;
-      gy_schedule_offer(&scheduled->step);
+      gy_steps_offer(&scheduled->step);
     }
     has_blocked |= scheduled->stage == RUNNING;
   }

@@ -1,5 +1,6 @@
 // What `gyre explore` asks of one run, and the log in which the run answers. Both are private to
-// the tools, and live in the folder that GYRE_PLAN names: see cli/tools/explore/plan.js.
+// the tools, and live in the folder that GYRE_PLAN names: see plan.js and log.js in
+// cli/tools/explore.
 #ifndef GYRE_OBSERVE_SCHEDULE_PLAN_H
 #define GYRE_OBSERVE_SCHEDULE_PLAN_H
 

@@ -49,9 +49,12 @@ void gy_schedule_start(void);
 // Whether this is the main thread, and `loop` the one whose order is chosen.
 bool gy_schedule_controls(uv_loop_t *loop);
 int gy_schedule_wait(uv_loop_t *loop, struct epoll_event *events, bool may_wait);
+
+// steps.c
+int gy_steps_poll(uv_loop_t *loop, struct epoll_event *events, bool may_wait);
 // Makes a step possible. Its kind, id, label, origin and subject must be set.
-void gy_schedule_offer(gy_candidate *candidate);
-void gy_schedule_log_step(const gy_candidate *step, bool could_wait);
+void gy_steps_offer(gy_candidate *candidate);
+void gy_steps_log(const gy_candidate *step, bool could_wait);
 
 // choice.c
 // The step to take, or null to end the turn or let time pass, which `may_pass` allows.
