@@ -211,6 +211,18 @@ test('a hang is a failure, and no process is left behind', async (t) => {
   );
 });
 
+test('a run does not outlive a search that is killed', async (t) => {
+  const cwd = scratch(t, {
+    'app.js': `require('fs').mkdirSync('pid-' + process.pid);
+      process.kill(process.ppid, 'SIGKILL');
+      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 20000);`,
+  });
+  await run([gyre, 'explore', 'app.js'], { cwd, env: { TMPDIR: cwd } });
+  const isAlive = () => fs.existsSync(`/proc/${/pid-(\d+)/.exec(fs.readdirSync(cwd))[1]}/exe`);
+  for (let tries = 0; tries < 100 && isAlive(); tries++) await sleep(20);
+  assert.ok(!isAlive());
+});
+
 test('a search without a budget stops after three hangs', async (t) => {
   const cwd = scratch(t, { 'app.js': `${RACE} race(() => setInterval(() => {}, 1000));` });
   assert.match(

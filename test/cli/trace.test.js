@@ -203,6 +203,12 @@ test('a Node that forbids what the agent needs still runs', async (t) => {
     assert.equal((await trace(t, ['--', node, ...options, 'app.js'], { cwd })).stdout, 'ran\n');
 });
 
+test('a program may start more processes than there are descriptors', async () => {
+  const script =
+    'ulimit -n 40; "$0" trace -- sh -c \'for i in $(seq 50); do "$0" -e 0; done\' "$0"';
+  assert.match((await run(['sh', '-c', script, gyre])).stderr, /, 50 processes\)/);
+});
+
 test('--for sends the program one SIGTERM', async (t) => {
   const cwd = scratch(t, {
     'app.js': `process.on('SIGTERM', () => console.log('asked')); setInterval(() => {}, 1000);`,

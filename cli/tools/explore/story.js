@@ -113,7 +113,6 @@ async function tellStory(runner, schedule) {
       step.atUs === Infinity ? 'is still to come when the program ends, after' : 'comes after';
     return `${describeEvent(record, step)}\n${late} ${describeOvertakers(record, steps, step)}`;
   });
-  for (const record of records) record.close();
   return {
     sentences,
     reasons: [...new Set(schedule.departures.map((departure) => WHY[typeOf(departure)]))],

@@ -65,17 +65,29 @@ function readEvent(view, at, thread) {
   };
 }
 
+/** Only one record is open at a time, since a program may start thousands of processes. */
+let opened = { file: '', fd: -1 };
+
+/** @param {string} file */
+function descriptorOf(file) {
+  if (opened.file !== file) {
+    const fd = fs.openSync(file, fs.constants.O_RDONLY | fs.constants.O_NONBLOCK);
+    if (opened.fd >= 0) fs.closeSync(opened.fd);
+    opened = { file, fd };
+  }
+  return opened.fd;
+}
+
 class RecordFile {
-  #fd;
+  #hasEnded = false;
   /** @type {Map<number, string>} */
   #texts = new Map();
 
   /** @param {string} file */
   constructor(file) {
     this.file = file;
-    this.#fd = fs.openSync(file, fs.constants.O_RDONLY | fs.constants.O_NONBLOCK);
     const magic = Buffer.alloc(MAGIC.length);
-    fs.readSync(this.#fd, magic, 0, magic.length, 0);
+    fs.readSync(descriptorOf(file), magic, 0, magic.length, 0);
     if (magic.toString('latin1') !== MAGIC) throw this.#fault('is not a Gyre record');
     const header = this.#read(0, HEADER_BYTES);
     const version = header.getUint32(8, true);
@@ -95,7 +107,8 @@ class RecordFile {
   /** @param {number} offset @param {number} length */
   #read(offset, length) {
     const view = new DataView(new ArrayBuffer(length));
-    if (fs.readSync(this.#fd, view, 0, length, offset) < length) throw this.#fault('is cut short');
+    if (fs.readSync(descriptorOf(this.file), view, 0, length, offset) < length)
+      throw this.#fault('is cut short');
     return view;
   }
 
@@ -162,11 +175,8 @@ class RecordFile {
   }
 
   isRunning() {
-    return fs.existsSync(`/proc/${this.pid}/exe`);
-  }
-
-  close() {
-    fs.closeSync(this.#fd);
+    this.#hasEnded ||= !fs.existsSync(`/proc/${this.pid}/exe`);
+    return !this.#hasEnded;
   }
 }
 

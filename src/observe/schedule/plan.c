@@ -2,11 +2,13 @@
 
 #include <fcntl.h>
 #include <limits.h>
+#include <signal.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/file.h>
+#include <sys/prctl.h>
 
 #include "base/error.h"
 #include "os/pseudo_file.h"
@@ -67,7 +69,12 @@ static int each_plan_line(int (*visit)(char *line, void *context), void *context
 bool gy_plan_load(const char *folder, gy_plan *plan) {
   snprintf(folder_path, sizeof folder_path, "%s", folder);
   gy_read_text("/proc/self/cmdline", arguments, sizeof arguments - 2);
-  return each_plan_line(read_setting, plan) == 0 && !is_launcher;
+  if (each_plan_line(read_setting, plan) != 0)
+    return false;
+  // A run has a process group of its own, so it would outlive a tool that is killed outright.
+  if (getppid() == tool_pid)
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+  return !is_launcher;
 }
 
 static int move_out_of_the_way(int fd) {
