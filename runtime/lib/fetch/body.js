@@ -9,19 +9,8 @@ const status = require('../stream/status');
 /** @typedef {Buffer | Blob | NodeStream | ReadableStream<Uint8Array>} Source */
 /** @typedef {{ body: Body | null, headers: import('./headers').Headers }} Content */
 
-/** How much of a response that nobody can read is received, in the hope of reusing its connection. */
-const DISCARD_BYTES = 256 * 1024;
-const DISCARD_MS = 1000;
-
 /** @type {FinalizationRegistry<NodeStream>} Releases the connections of abandoned responses. */
-const abandoned = new FinalizationRegistry((source) => {
-  if (source.destroyed) return;
-  const timers = require('../../bind/timers');
-  const timer = timers.setTimeout(() => source.destroy(), DISCARD_MS).unref();
-  let room = DISCARD_BYTES;
-  source.removeAllListeners('readable').on('close', () => timers.clearTimeout(timer));
-  source.on('data', (chunk) => (room -= chunk.length) < 0 && source.destroy()).resume();
-});
+const abandoned = new FinalizationRegistry((source) => source.destroy());
 
 class Body {
   /** @type {ReadableStream<Uint8Array> | null} */ #stream = null;
