@@ -3,8 +3,8 @@
 // hooks could tell as much, but would slow every request of a server.
 const { record, storeStack, callSites } = require('./record');
 
-/** @type {WeakMap<object, number>} Where each server was told to listen. */
-const listenedAt = new WeakMap();
+/** @type {WeakMap<object, number>} For what starts its work later: servers and zlib's streams. */
+const madeAt = new WeakMap();
 
 /** @param {string} name */
 const callersStack = (name) => storeStack(name, callSites());
@@ -33,6 +33,25 @@ function wrap(owner, names, originOf = callersStack) {
   }
 }
 
+/** A stream's jobs start from Node's own callbacks, so they are put down to where it was made. @param {any} zlib */
+function watchZlibStreams(zlib) {
+  const wrapped = new Set();
+  for (const name of Object.keys(zlib).filter((each) => each.startsWith('create'))) {
+    const value = new Proxy(zlib[name], {
+      apply(target, receiver, args) {
+        const stream = /** @type {{ _handle: object }} */ (Reflect.apply(target, receiver, args));
+        madeAt.set(stream._handle, callersStack(name));
+        const methods = Object.getPrototypeOf(stream._handle);
+        if (!wrapped.has(methods))
+          wrap(methods, ['write'], (_name, handle) => madeAt.get(handle) ?? 0);
+        wrapped.add(methods);
+        return stream;
+      },
+    });
+    Reflect.defineProperty(zlib, name, { value });
+  }
+}
+
 function watchOrigins() {
   const fs = require('node:fs');
   const net = require('node:net');
@@ -44,6 +63,7 @@ function watchOrigins() {
   wrap(fs, [...withSyncTwin(fs), 'watch', 'watchFile']);
   wrap(fs.promises, Object.keys(fs.promises));
   wrap(zlib, withSyncTwin(zlib));
+  watchZlibStreams(zlib);
   const crypto = require('node:crypto');
   wrap(crypto, [...withSyncTwin(crypto), 'randomBytes', 'sign', 'verify'], (name, _module, args) =>
     typeof args.at(-1) === 'function' ? callersStack(name) : 0,
@@ -53,8 +73,8 @@ function watchOrigins() {
   wrap(net.Server.prototype, ['ref']);
   // Given a host, a server makes its handle only after the lookup.
   wrap(net.Server.prototype, ['listen', '_listen2'], (name, server) => {
-    if (name === 'listen') listenedAt.set(server, callersStack(name));
-    return listenedAt.get(server) ?? 0;
+    if (name === 'listen') madeAt.set(server, callersStack(name));
+    return madeAt.get(server) ?? 0;
   });
   wrap(require('node:dgram'), ['createSocket']);
   wrap(require('node:child_process'), ['spawn', 'exec', 'execFile', 'fork']);

@@ -99,6 +99,17 @@ for (const { title, target } of engines) {
     await child.result;
   });
 
+  test(`jobs from streams and promisified calls are named, on ${title}`, async (t) => {
+    const cwd = scratch(t, {
+      'app.js': `const crypto = require('crypto'), noise = crypto.randomBytes(6e6), scrypt = require('util').promisify(crypto.scrypt);
+        require('zlib').createGzip({ chunkSize: 8e6 }).end(noise).resume();
+        scrypt('a', 'b', 8, { N: 2 });`,
+    });
+    const options = { cwd, env: { UV_THREADPOOL_SIZE: '1' } };
+    const { tells } = await trace(t, ['--threshold', '2ms', ...target, 'app.js'], options);
+    tells(/^scrypt queued.*\n.*app.js:3\nbehind 1 x .*computing - from app.js:2/);
+  });
+
   test(`a stall within one native call is told by its caller, on ${title}`, async (t) => {
     const cwd = scratch(t, {
       'app.js': `function askChild() { require('child_process').execSync('sleep 0.2'); }

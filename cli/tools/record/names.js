@@ -29,13 +29,18 @@ function shortPath(location) {
 function parseStack(text) {
   /** @type {Stack} */
   const stack = { api: '', frames: [] };
+  // The innermost built-in module tells what the work is, unless it is a stream that only passes it on.
+  let module;
   for (const row of text.split('\n')) {
     const [, name, place] =
       /^\s*at ()((?:\/|file:).*\d)$/.exec(row) ?? /^\s*at (.*?) \((.*)\)$/.exec(row) ?? [];
     const [, file, line] = /^((?:\/|file:|\[eval|\[stdin).*):(\d+):\d+$/.exec(place ?? '') ?? [];
     const called = name === undefined || name.startsWith('<') ? '' : name;
     if (file) stack.frames.push({ function: called, file: shortPath(file), line: Number(line) });
-    else if (stack.frames.length === 0 && called) stack.api = called;
+    if (stack.frames.length > 0 || place === undefined) continue;
+    const [owner] = /^native$|^node:\w+/.exec(place) ?? [];
+    module ??= owner;
+    if (called && owner && owner === module && owner !== 'node:stream') stack.api = called;
   }
   return stack;
 }
