@@ -47,11 +47,13 @@ static int64_t wall_ns(void) {
 
 static void advance(uint64_t duration_ns) {
   now_ns += duration_ns;
-  skipped_ns = MAX(skipped_ns, now_ns - real_ns(CLOCK_MONOTONIC));
+  int64_t ahead_ns = now_ns - real_ns(CLOCK_MONOTONIC);
+  skipped_ns = MAX(skipped_ns, ahead_ns);
 }
 
 static void catch_up_wall(void) {
-  offsets_ns[CLOCK_REALTIME] += MAX(real_ns(CLOCK_REALTIME) + skipped_ns - wall_ns(), 0);
+  int64_t behind_ns = real_ns(CLOCK_REALTIME) + skipped_ns - wall_ns();
+  offsets_ns[CLOCK_REALTIME] += MAX(behind_ns, 0);
 }
 
 static void let_time_flow(void) {

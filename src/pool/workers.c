@@ -108,6 +108,11 @@ static void note_pace(void) {
   uint64_t now_ns = gy_now_ns();
   pool.is_brisk = now_ns - pool.pace_began_ns < PACE_NS / 2;
   pool.pace_began_ns = now_ns;
+  // Counting CPUs reads several files, which a program with few jobs is spared.
+  if (pool.is_brisk && pool.brisk_threads == 0) {
+    unsigned cpus = uv_available_parallelism();
+    pool.brisk_threads = MAX(MIN(cpus, pool.size - 1), 1);
+  }
 }
 
 // This and the next are called, and return, with the lock held.
@@ -240,7 +245,6 @@ static int start_pool(void) {
   }
   pool.size = pool.started;
   gy_list_init(&pool.finished);
-  pool.brisk_threads = MAX(MIN(uv_available_parallelism(), pool.size - 1), 1);
   for (unsigned i = pool.size; i-- > 0;) {
     pool.workers[i].next_idle = pool.idle[false];
     pool.idle[false] = &pool.workers[i];
