@@ -235,7 +235,9 @@ static int start_pool(void) {
   free_former_workers();
   pool.size = read_size();
   pool.workers = gy_calloc(2 * (size_t)pool.size, sizeof(worker));
-  int error = pool.workers == NULL ? UV_ENOMEM : 0;
+  if (pool.workers == NULL)
+    return UV_ENOMEM;
+  int error = 0;
   while (error == 0 && pool.started < pool.size)
     error = start_worker();
   if (pool.started == 0) {
