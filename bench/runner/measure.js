@@ -31,10 +31,17 @@ function selfReported(contender, ...args) {
     .map(([figure, value, unit]) => ({ figure, value: Number(value), unit }));
 }
 
-function startup(contender) {
-  const begin = performance.now();
-  for (let i = 0; i < STARTS; i++) output(contender, [script('js/empty.js')]);
-  return [{ figure: 'startup', value: (performance.now() - begin) / STARTS, unit: 'ms' }];
+// Timed by hyperfine, because spawning from Node takes longer than the fastest contender runs.
+function startup({ command: [program] }) {
+  const report = path.join(__dirname, '../../build/bench/hyperfine.json');
+  const options = ['--shell=none', '--warmup=2', `--runs=${STARTS}`, `--export-json=${report}`];
+  execFileSync('hyperfine', [...options, `${JSON.stringify(program)} empty.js`], {
+    cwd: script('js'),
+    env: baseEnv,
+    stdio: 'pipe',
+  });
+  const [{ median }] = JSON.parse(fs.readFileSync(report, 'utf8')).results;
+  return [{ figure: 'startup', value: median * 1e3, unit: 'ms' }];
 }
 
 function memory(contender) {
