@@ -4,13 +4,14 @@
 #include <pthread.h>
 #include <signal.h>
 #include <stdatomic.h>
+#include <unistd.h>
 #include <uv.h>
 
 #include "cli.h"
 #include "gaps/layout.h"
 
 enum {
-  TICK_MS = 5
+  TICK_MS = 10
 };
 
 static atomic_bool has_ticked;
@@ -18,6 +19,8 @@ static JSClassCall *call_plainly;
 static void (*take_sample)(JSContext *ctx);
 
 static void *tick(void *unused) {
+  // Sharing the table of descriptors would make each of the program's system calls dearer.
+  close_range(0, ~0U, CLOSE_RANGE_UNSHARE);
   for (;;) {
     uv_sleep(TICK_MS);
     atomic_store_explicit(&has_ticked, true, memory_order_relaxed);

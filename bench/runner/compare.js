@@ -32,9 +32,9 @@ function summarise(workload, runs) {
 async function runRounds(workload, contenders, count) {
   const runs = new Map(contenders.map((contender) => [contender, []]));
   for (let round = 0; round < count; round++) {
-    for (const contender of round % 2 === 0 ? contenders : contenders.toReversed()) {
-      runs.get(contender).push(await workload.run(contender));
-    }
+    const order = round % 2 === 0 ? contenders : contenders.toReversed();
+    const results = workload.runAll ? await workload.runAll(order) : order.map(workload.run);
+    order.forEach((contender, index) => runs.get(contender).push(results[index]));
   }
   return runs;
 }

@@ -1,6 +1,7 @@
 'use strict';
 // What is measured, and on what. A suite's first contender is the baseline of its ratios.
 const path = require('node:path');
+const http = require('./http');
 const measure = require('./measure');
 
 const built = (name) => path.join(__dirname, '../../build', name);
@@ -42,7 +43,7 @@ const sized = (name, counts, ...args) =>
     name: `${name}-${count}`,
     run: (contender) => measure.selfReported(contender, ...args, String(count)),
   }));
-const served = (name) => ({ name, run: (contender) => measure.httpThroughput(contender, name) });
+const served = (name) => ({ name, runAll: (contenders) => http.throughput(contenders, name) });
 const closeHello = { ...served('http-hello'), isClose: true };
 const scripted = (name) => ({
   name,
@@ -111,7 +112,7 @@ module.exports = [
     name: 'latency',
     workloads: [1, 256].map((connections) => ({
       name: `http-connections-${connections}`,
-      run: (contender) => measure.httpLatency(contender, connections),
+      runAll: (contenders) => http.latency(contenders, connections),
     })),
     contenders: [runtimes[0], nodeOnGyre, runtimes[1]],
     showsValues: true,
