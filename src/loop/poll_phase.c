@@ -10,7 +10,8 @@ enum {
   MAX_BATCHES = 48, // in one turn, so that a flood of events cannot starve the other phases
 };
 
-int gy_wait_for_events(uv_loop_t *loop, struct epoll_event *events, int timeout_ms) {
+// With the options of uv_loop_configure.
+static int wait_as_configured(uv_loop_t *loop, struct epoll_event *events, int timeout_ms) {
   gy_loop_state *state = gy_state(loop);
   sigset_t mask;
   const sigset_t *blocked = NULL;
@@ -32,6 +33,13 @@ int gy_wait_for_events(uv_loop_t *loop, struct epoll_event *events, int timeout_
   count = gy_poller_wait(&state->poller, events, BATCH_SIZE, timeout_ms, blocked);
   gy_idle_clock_toggle(loop);
   return count;
+}
+
+inline int gy_wait_for_events(uv_loop_t *loop, struct epoll_event *events, int timeout_ms) {
+  gy_loop_state *state = gy_state(loop);
+  if (state->blocks_sigprof || state->measures_idle_time)
+    return wait_as_configured(loop, events, timeout_ms);
+  return gy_poller_wait(&state->poller, events, BATCH_SIZE, timeout_ms, NULL);
 }
 
 // Returns whether the event still mattered: an earlier callback may have stopped its watcher.

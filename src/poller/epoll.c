@@ -18,14 +18,6 @@ int gy_epoll_watch(int epoll_fd, int fd, uint64_t tag, unsigned from, unsigned t
   return error;
 }
 
-int gy_epoll_wait(int epoll_fd, struct epoll_event *events, int capacity, int timeout_ms,
-                  const sigset_t *blocked) {
-  int count = gy_result(epoll_pwait(epoll_fd, events, capacity, timeout_ms, blocked));
-  if (count < 0 && count != UV_EINTR)
-    gy_fatal("waiting for events", count);
-  return count;
-}
-
 void gy_epoll_read(gy_cached_read *request) {
   request->result =
       GY_RETRY(preadv2(request->fd, &request->buffer, 1, request->offset, RWF_NOWAIT));
