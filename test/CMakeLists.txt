@@ -18,7 +18,7 @@ add_test_program(fault-tests gyre_static faults/inject.c faults/scenarios.c lib/
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS faults/inject.c)
 file(STRINGS faults/inject.c wrapped REGEX "^WRAP")
 list(TRANSFORM wrapped REPLACE "^[A-Z_]+\\(([a-z0-9_]+),.*" "LINKER:--wrap=\\1")
-target_link_options(fault-tests PRIVATE ${wrapped} LINKER:--wrap=epoll_ctl)
+target_link_options(fault-tests PRIVATE ${wrapped} LINKER:--wrap=epoll_ctl,--wrap=write)
 
 add_test_program(echo-server gyre_shared ../examples/echo-server.c)
 

@@ -41,6 +41,8 @@ static ssize_t transmit(uv_stream_t *stream, const uv_buf_t *bufs, unsigned coun
     result = GY_RETRY(send(fd, bufs->base, bufs->len, 0));
   else if (is_socket)
     result = GY_RETRY(sendmsg(fd, &message, 0));
+  else if (count == 1)
+    result = GY_RETRY(write(fd, bufs->base, bufs->len));
   else
     result = GY_RETRY(writev(fd, message.msg_iov, message.msg_iovlen));
   return result == UV_ENOBUFS ? UV_EAGAIN : result;

@@ -1,7 +1,9 @@
 #include "inject.h"
 
+#include <limits.h>
 #include <stdatomic.h>
 #include <sys/epoll.h>
+#include <sys/stat.h>
 
 #include "support.h"
 
@@ -113,6 +115,21 @@ int __wrap_epoll_ctl(int epoll_fd, int operation, int fd, void *event) {
   if (operation != EPOLL_CTL_ADD || !strikes("epoll_ctl", ENOSPC, 0))
     return __real_epoll_ctl(epoll_fd, operation, fd, event);
   errno = ENOSPC;
+  return -1;
+}
+
+ssize_t __real_write(int fd, const void *bytes, size_t length);
+ssize_t __wrap_write(int fd, const void *bytes, size_t length);
+
+// A pipe takes a small write whole, or waits.
+ssize_t __wrap_write(int fd, const void *bytes, size_t length) {
+  struct stat status;
+  bool is_atomic = length <= PIPE_BUF && fstat(fd, &status) == 0 && S_ISFIFO(status.st_mode);
+  if (!strikes("write", is_atomic ? 0 : ENOSPC, INTERRUPTIBLE | (is_atomic ? 0 : PARTIAL)))
+    return __real_write(fd, bytes, length);
+  if (kind == SHORT_TRANSFER)
+    return __real_write(fd, bytes, (length + 1) / 2);
+  errno = kind == INTERRUPTION ? EINTR : ENOSPC;
   return -1;
 }
 
