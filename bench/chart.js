@@ -4,7 +4,7 @@ const fs = require('node:fs');
 const path = require('node:path');
 
 const [WIDTH, LEFT, RIGHT, ROW] = [760, 170, 70, 19];
-const [LOWEST, HIGHEST] = [0.02, 2000];
+const [LOWEST, HIGHEST] = [0.01, 1000];
 const PANELS = [
   { suite: 'loop', contender: 'libgyre', title: 'libgyre against libuv 1.52.1' },
   { suite: 'runtime', contender: 'gyre', title: 'The runtime against Node 26' },
