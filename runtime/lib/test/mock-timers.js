@@ -1,13 +1,14 @@
 'use strict';
 // A clock that moves only when a test says so.
 
-const { abortError, invalidArgValue, invalidState } = require('../internal/errors');
+const { invalidArgValue, invalidState } = require('../internal/errors');
 const validate = require('../internal/validate');
 const timers = require('../timers');
 const promises = require('../timers/promises');
+const waiting = require('../timers/waiting');
 
 /** @typedef {{ id: number, dueAt: number, period?: number, isImmediate: boolean, run(): void }} Entry */
-/** @typedef {{ signal?: AbortSignal }} Options */
+/** @typedef {waiting.Options} Options */
 
 const APIS = ['setTimeout', 'setInterval', 'setImmediate', 'Date', 'scheduler.wait'];
 
@@ -67,7 +68,7 @@ class MockTimers {
     Object.assign(set, { [Symbol.for('nodejs.util.promisify.custom')]: promised });
   }
 
-  /** @type {(api: string, delay: unknown, run: () => void) => { close(): void }} */
+  /** @type {(api: string, delay: unknown, run: () => void) => waiting.Handle} */
   #schedule(api, delay, run) {
     const id = ++this.#lastId;
     const span = Math.max(Number(delay) || 0, 0);
@@ -90,35 +91,13 @@ class MockTimers {
   }
 
   /** @type {(api: string, delay: number, value: unknown, options?: Options) => Promise<unknown>} */
-  #wait(api, delay, value, { signal } = {}) {
-    return new Promise((resolve, reject) => {
-      if (signal?.aborted) throw abortError(signal);
-      const abort = () => (handle.close(), reject(abortError(signal)));
-      const handle = this.#schedule(api, delay, () => {
-        signal?.removeEventListener('abort', abort);
-        resolve(value);
-      });
-      signal?.addEventListener('abort', abort, { once: true });
-    });
+  #wait(api, delay, value, options = {}) {
+    return waiting.wait((resolve) => this.#schedule(api, delay, () => resolve(value)), options);
   }
 
   /** @type {(delay: number, value: unknown, options?: Options) => AsyncGenerator<unknown>} */
-  async *#repeat(delay, value, { signal } = {}) {
-    let owed = 0;
-    let wake = () => {};
-    const onAbort = () => wake();
-    const handle = this.#schedule('setInterval', delay, () => (owed++, wake()));
-    signal?.addEventListener('abort', onAbort);
-    try {
-      while (!signal?.aborted) {
-        if (owed === 0) await new Promise((resolve) => (wake = () => resolve(undefined)));
-        for (; owed > 0; owed--) yield value;
-      }
-      throw abortError(signal);
-    } finally {
-      handle.close();
-      signal?.removeEventListener('abort', onAbort);
-    }
+  #repeat(delay, value, options = {}) {
+    return waiting.repeat((beat) => this.#schedule('setInterval', delay, beat), value, options);
   }
 
   /** @param {DateConstructor} Real */

@@ -23,6 +23,9 @@ function inspector() {
 
 function mainThread() {
   const data = new Map();
+  const { uncloneable, untransferable } = require('../web/clone').marked;
+  /** @type {(marks: WeakSet<object>) => (value: object) => void} */
+  const marker = (marks) => (value) => void (Object(value) === value && marks.add(value));
   return {
     ...refusingAll(
       'worker_threads',
@@ -42,9 +45,9 @@ function mainThread() {
     getEnvironmentData: data.get.bind(data),
     setEnvironmentData: (/** @type {unknown} */ key, /** @type {unknown} */ value) =>
       void data.set(key, value),
-    // These guard what is sent to other threads, and there are none.
-    markAsUncloneable() {},
-    markAsUntransferable() {},
+    markAsUncloneable: marker(uncloneable),
+    markAsUntransferable: marker(untransferable),
+    isMarkedAsUntransferable: (/** @type {object} */ value) => untransferable.has(value),
   };
 }
 

@@ -8,6 +8,9 @@ const PLAIN = classOf({});
 const ERROR_TYPES = [EvalError, RangeError, ReferenceError, SyntaxError, TypeError, URIError];
 const UNCLONEABLE_TAG = /^(URL|URLSearchParams|MessagePort|(Readable|Writable|Transform)Stream)$/;
 
+/** What worker_threads has marked. */
+const marked = { uncloneable: new WeakSet(), untransferable: new WeakSet() };
+
 /** @param {string} message */
 const cloneError = (message) =>
   new (require('./dom-exception').DOMException)(message, 'DataCloneError');
@@ -42,8 +45,9 @@ class Cloner {
   begin(value) {
     if (classOf(value) === PLAIN || value === require('../../bind/process').env) {
       const tag = value[Symbol.toStringTag];
+      if (marked.uncloneable.has(value) || (tag !== undefined && UNCLONEABLE_TAG.test(tag)))
+        throw cloneError('Cannot clone object of unsupported type.');
       if (tag === undefined) return {};
-      if (UNCLONEABLE_TAG.test(tag)) throw cloneError('Cannot clone object of unsupported type.');
       if (tag === 'Blob') return value.slice(0, value.size, value.type);
       if (tag === 'File') return new (require('./blob').File)([value], value.name, value);
       return types.isKeyObject(value) || types.isCryptoKey(value) ? value : {};
@@ -122,6 +126,8 @@ function structuredClone(value, options = undefined) {
   if (new Set(transfer).size < transfer.length)
     throw cloneError('Transfer list contains duplicate ArrayBuffer');
   for (const item of transfer) {
+    if (marked.untransferable.has(item))
+      throw cloneError('Cannot transfer object of unsupported type.');
     // With one thread, a port or a stream that moves is the same object.
     if (/^(MessagePort|\w+Stream)$/.test(item?.[Symbol.toStringTag])) cloner.copies.set(item, item);
     else if (!types.isArrayBuffer(item) || item.detached)
@@ -132,4 +138,4 @@ function structuredClone(value, options = undefined) {
   return copy;
 }
 
-module.exports = { structuredClone };
+module.exports = { marked, structuredClone };
