@@ -23,6 +23,7 @@ target_link_options(fault-tests PRIVATE ${wrapped} LINKER:--wrap=epoll_ctl,--wra
 add_test_program(echo-server gyre_shared ../examples/echo-server.c)
 
 add_test_program(waits gyre_shared cli/fixtures/waits.c)
+add_test_program(fork-handlers gyre_shared cli/fixtures/fork-handlers.c)
 
 if(NOT GYRE_SANITIZE)
   add_test_program(stall libuv cli/fixtures/stall.c)

@@ -152,7 +152,6 @@ struct uv_fs_s {
       uv_file source;
       size_t length;
     } transfer;
-    size_t bytes_read;
     size_t next_entry;
   } u;
   int owns_paths;

@@ -74,7 +74,7 @@ struct gy_job {
   const struct gy_job_type *type;
   uv_loop_t *loop;
   struct gy_list link;
-  uint32_t ticket; /* Order of submission. */
+  uint32_t sequence; /* Order of submission. */
   uint8_t is_queued;
   uint8_t is_cancelled;
 };

@@ -2,6 +2,7 @@
 #ifndef GYRE_BASE_BUFS_H
 #define GYRE_BASE_BUFS_H
 
+#include <assert.h>
 #include <limits.h>
 #include <stdbool.h>
 #include <string.h>
@@ -10,8 +11,7 @@
 #include "base/alloc.h"
 
 enum {
-  GY_INLINE_BUFS = 4,              // the room for them in every request that has some
-  GY_MAX_WRITE_BYTES = 0x7ffff000, // the most that Linux takes in one call, and it fits an int
+  GY_INLINE_BUFS = 4 // the room for them in every request that has some
 };
 
 static inline size_t gy_bufs_length(const uv_buf_t *bufs, unsigned count) {
@@ -21,13 +21,13 @@ static inline size_t gy_bufs_length(const uv_buf_t *bufs, unsigned count) {
   return length;
 }
 
-// Whether there is at least one buffer, and no more in them than one write may hold.
+// Whether there is at least one buffer, each has memory, and their total can be reported.
 static inline bool gy_bufs_are_writable(const uv_buf_t *bufs, unsigned count) {
   if (bufs == NULL || count == 0 || count > INT_MAX)
     return false;
-  size_t room = GY_MAX_WRITE_BYTES;
+  size_t room = SSIZE_MAX;
   for (unsigned i = 0; i < count; room -= bufs[i++].len) {
-    if (bufs[i].len > room)
+    if (bufs[i].len > room || (bufs[i].base == NULL && bufs[i].len > 0))
       return false;
   }
   return true;
@@ -47,6 +47,7 @@ static inline void gy_bufs_advance(uv_buf_t **bufs, unsigned *count, size_t leng
   for (; *count > 0 && (*bufs)->len <= length; (*bufs)++, (*count)--)
     length -= (*bufs)->len;
   if (length > 0) {
+    assert(*count > 0);
     (*bufs)->base += length;
     (*bufs)->len -= length;
   }

@@ -65,7 +65,7 @@ int uv_fs_open(uv_loop_t *loop, uv_fs_t *req, const char *path, int flags, int m
 int uv_fs_read(uv_loop_t *loop, uv_fs_t *req, uv_file file, const uv_buf_t bufs[],
                unsigned int nbufs, int64_t offset, uv_fs_cb cb) {
   return on_bytes(loop, req, UV_FS_READ, cb, bufs, nbufs,
-                  (numbers){.file = file, .offset = MAX(offset, -1), .u.bytes_read = 0});
+                  (numbers){.file = file, .offset = MAX(offset, -1)});
 }
 
 int uv_fs_write(uv_loop_t *loop, uv_fs_t *req, uv_file file, const uv_buf_t bufs[],
@@ -80,10 +80,6 @@ int uv_fs_ftruncate(uv_loop_t *loop, uv_fs_t *req, uv_file file, int64_t offset,
 
 int uv_fs_sendfile(uv_loop_t *loop, uv_fs_t *req, uv_file out_fd, uv_file in_fd, int64_t in_offset,
                    size_t length, uv_fs_cb cb) {
-  if (length > GY_MAX_WRITE_BYTES) {
-    gy_fs_begin(loop, req, UV_FS_SENDFILE, cb); // so that it can be cleaned up
-    return UV_EINVAL;
-  }
   return on_file(loop, req, UV_FS_SENDFILE, cb,
                  (numbers){.file = out_fd, .offset = in_offset, .u.transfer = {in_fd, length}});
 }

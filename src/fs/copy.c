@@ -1,8 +1,10 @@
 // Copying between files, inside the kernel where it can.
 #include <linux/fs.h>
+#include <linux/magic.h>
 #include <poll.h>
 #include <sys/ioctl.h>
 #include <sys/sendfile.h>
+#include <sys/statfs.h>
 
 #include "base/error.h"
 #include "fs/request.h"
@@ -10,7 +12,7 @@
 
 enum {
   BUFFER_BYTES = 64 << 10,
-  CHUNK_BYTES = 1 << 30,
+  MAX_TRANSFER_BYTES = 0x7ffff000, // the most that Linux moves in one call
 };
 
 // What has been read from a pipe cannot be put back, so this waits until all of it is written.
@@ -48,6 +50,10 @@ static ssize_t copy_through_memory(int to, int from, int64_t offset, size_t leng
 // Each way suits only some kinds of file, and file systems refuse with many different errors. A
 // real fault recurs in the next way.
 ssize_t gy_fs_send_file(int to, int from, int64_t offset, size_t length) {
+  // The kernel and libuv refuse to append at all. We do it by hand, up to the size of one call.
+  if (length > MAX_TRANSFER_BYTES && fcntl(to, F_GETFL) & O_APPEND)
+    return UV_EINVAL;
+  length = MIN(length, MAX_TRANSFER_BYTES);
   off_t position = offset;
   ssize_t result = GY_RETRY(copy_file_range(from, &position, to, NULL, length, 0));
   // Files in /proc seem empty to that call.
@@ -65,14 +71,28 @@ static int copy_contents(int to, int from, int flags) {
       return error;
   }
   for (int64_t offset = 0;;) {
-    ssize_t count = gy_fs_send_file(to, from, offset, CHUNK_BYTES);
+    ssize_t count = gy_fs_send_file(to, from, offset, MAX_TRANSFER_BYTES);
     if (count <= 0)
       return count;
     offset += count;
   }
 }
 
-// Sets *is_spoilt once the destination no longer holds what it did.
+static bool is_on_windows_share(int fd) {
+  struct statfs system;
+  if (fstatfs(fd, &system) != 0)
+    return false;
+  uint32_t type = system.f_type;
+  return type == SMB_SUPER_MAGIC || type == SMB2_SUPER_MAGIC || type == CIFS_SUPER_MAGIC;
+}
+
+// A Windows share may keep no modes, and libuv copies to it all the same.
+static int set_mode(int fd, mode_t mode) {
+  int error = GY_RETRY(fchmod(fd, mode));
+  return error == UV_EPERM && is_on_windows_share(fd) ? 0 : error;
+}
+
+// Sets *is_spoilt once the destination holds nothing that is worth keeping.
 static int overwrite(int to, int from, const struct stat *source, int flags, bool *is_spoilt) {
   struct stat target;
   if (fstat(to, &target) != 0)
@@ -80,14 +100,18 @@ static int overwrite(int to, int from, const struct stat *source, int flags, boo
   if (target.st_dev == source->st_dev && target.st_ino == source->st_ino)
     return 0;
   if (S_ISREG(target.st_mode)) {
-    int error = target.st_size > 0 ? GY_RETRY(ftruncate(to, 0)) : 0;
+    *is_spoilt = target.st_size == 0;
+    // Learns whether the mode is ours to set while the old contents are still whole.
+    int error = *is_spoilt ? 0 : set_mode(to, target.st_mode);
+    if (error == 0 && !*is_spoilt)
+      error = GY_RETRY(ftruncate(to, 0));
     if (error != 0)
       return error;
     *is_spoilt = true;
-    // Only root may give a file away, and some mounts keep no modes: the copy stands without.
+    // Only root may give a file away: the copy stands without.
     GY_RETRY(fchown(to, source->st_uid, source->st_gid));
-    error = GY_RETRY(fchmod(to, source->st_mode));
-    if (error != 0 && error != UV_EPERM)
+    error = set_mode(to, source->st_mode);
+    if (error != 0)
       return error;
   }
   // Devices and pipes have no end to copy up to.

@@ -2,7 +2,6 @@
 #include <limits.h>
 #include <stdlib.h>
 #include <sys/statfs.h>
-#include <sys/sysmacros.h>
 #include <sys/uio.h>
 
 #include "base/bufs.h"
@@ -11,20 +10,12 @@
 #include "os/clock.h"
 #include "os/descriptor.h"
 
-static ssize_t read_once(int fd, const struct iovec *bufs, int count, int64_t offset) {
+static ssize_t read_bytes(int fd, const struct iovec *bufs, int count, int64_t offset) {
   if (count > 1)
     return offset < 0 ? readv(fd, bufs, count) : preadv(fd, bufs, count, offset);
   // These spare the kernel fetching the list.
   return offset < 0 ? read(fd, bufs->iov_base, bufs->iov_len)
                     : pread(fd, bufs->iov_base, bufs->iov_len, offset);
-}
-
-// Not retried: a signal is how a program ends a read that would block for ever.
-static ssize_t read_bytes(uv_fs_t *req) {
-  ssize_t result = gy_result(
-      read_once(req->file, (const struct iovec *)req->bufs, MIN(req->nbufs, IOV_MAX), req->offset));
-  // The page cache may have supplied the beginning.
-  return req->u.bytes_read > 0 ? (ssize_t)req->u.bytes_read + MAX(result, 0) : result;
 }
 
 static ssize_t write_bytes(uv_fs_t *req) {
@@ -44,33 +35,11 @@ static ssize_t write_bytes(uv_fs_t *req) {
   return total;
 }
 
-static uv_timespec_t time_of(struct statx_timestamp time) {
-  return (uv_timespec_t){time.tv_sec, time.tv_nsec};
-}
-
 static int get_status(uv_fs_t *req, int fd, const char *path, int flags) {
-  struct statx found;
-  int error = GY_RETRY(statx(fd, path, flags, STATX_BASIC_STATS | STATX_BTIME, &found));
-  if (error != 0)
-    return error;
-  req->statbuf = (uv_stat_t){
-      .st_dev = makedev(found.stx_dev_major, found.stx_dev_minor),
-      .st_rdev = makedev(found.stx_rdev_major, found.stx_rdev_minor),
-      .st_ino = found.stx_ino,
-      .st_mode = found.stx_mode,
-      .st_nlink = found.stx_nlink,
-      .st_uid = found.stx_uid,
-      .st_gid = found.stx_gid,
-      .st_size = found.stx_size,
-      .st_blksize = found.stx_blksize,
-      .st_blocks = found.stx_blocks,
-      .st_atim = time_of(found.stx_atime),
-      .st_mtim = time_of(found.stx_mtime),
-      .st_ctim = time_of(found.stx_ctime),
-      .st_birthtim = time_of(found.stx_btime),
-  };
-  req->ptr = &req->statbuf;
-  return 0;
+  int error = gy_fs_status(fd, path, flags, &req->statbuf);
+  if (error == 0)
+    req->ptr = &req->statbuf;
+  return error;
 }
 
 static int keep_result(uv_fs_t *req, void *copy) {
@@ -137,7 +106,10 @@ ssize_t gy_fs_perform(uv_fs_t *req) {
   switch (req->fs_type) {
   case UV_FS_OPEN: return GY_RETRY(open(path, req->flags | O_CLOEXEC, req->mode));
   case UV_FS_CLOSE: return gy_close(fd);
-  case UV_FS_READ: return read_bytes(req);
+  case UV_FS_READ:
+    // Not retried: a signal is how a program ends a read that would block for ever.
+    return gy_result(
+        read_bytes(fd, (const struct iovec *)req->bufs, MIN(req->nbufs, IOV_MAX), req->offset));
   case UV_FS_WRITE: return write_bytes(req);
   case UV_FS_FTRUNCATE: return GY_RETRY(ftruncate(fd, req->offset));
   case UV_FS_FSYNC: return GY_RETRY(fsync(fd));

@@ -1,5 +1,6 @@
 #include "fs/request.h"
 
+#include <limits.h>
 #include <string.h>
 
 #include "base/alloc.h"
@@ -30,12 +31,6 @@ static void free_bufs(uv_fs_t *req) {
   req->bufs = NULL;
 }
 
-// Some programs never clean up after a read or write, so its buffer list goes at once.
-void gy_fs_call_back(uv_fs_t *req) {
-  free_bufs(req);
-  GY_DISPATCH(GY_CALL_FS, req, req->cb, req);
-}
-
 static void make_calls(uv_fs_t *req) {
   GY_NOTIFY(before_file_call, req);
   req->result = gy_fs_perform(req);
@@ -50,24 +45,20 @@ static void after_performing(gy_job *job, int status) {
   uv_fs_t *req = gy_job_request(job);
   if (status != 0)
     req->result = status;
-  gy_fs_call_back(req);
+  free_bufs(req); // some programs never clean up after a read or write
+  GY_DISPATCH(GY_CALL_FS, req, req->cb, req);
 }
 
-int gy_fs_send_to_pool(uv_fs_t *req) {
-  static const gy_job_type type = {GY_JOB_FILE, offsetof(uv_fs_t, job), perform, after_performing};
-  return gy_job_submit(req->loop, &req->job, &type);
-}
-
+// Even a read that the page cache could answer goes to the pool. RWF_NOWAIT does not keep it from
+// waiting for a fanotify listener, such as a virus scanner, and no call tells whether there is one.
 int gy_fs_start(uv_fs_t *req) {
+  static const gy_job_type type = {GY_JOB_FILE, offsetof(uv_fs_t, job), perform, after_performing};
   if (req->cb == NULL) {
     make_calls(req);
     free_bufs(req);
-    return req->result;
+    return MIN(req->result, INT_MAX); // a write may be longer, and `result` then has the count
   }
-  if (req->fs_type == UV_FS_READ && gy_fs_try_cached_read(req))
-    return 0;
-  gy_fs_flush_cached_reads(req->loop);
-  int error = gy_fs_send_to_pool(req);
+  int error = gy_job_submit(req->loop, &req->job, &type);
   if (error != 0) {
     req->ptr = NULL;
     uv_fs_req_cleanup(req);

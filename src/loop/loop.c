@@ -20,7 +20,7 @@ int uv_loop_init(uv_loop_t *loop) {
   memset(state, 0, offsetof(gy_loop_state, wheel));
   *loop = (uv_loop_t){.data = loop->data, .internal_fields = state};
   gy_list *lists[] = {&loop->handle_queue, &state->deferred, &state->idlers,  &state->preparers,
-                      &state->raised,      &state->checkers, &state->changed, &state->asyncs};
+                      &state->refused,     &state->checkers, &state->changed, &state->asyncs};
   for (size_t i = 0; i < sizeof lists / sizeof(gy_list *); i++)
     gy_list_init(lists[i]);
   GY_NOTIFY(loop_opened, loop);

@@ -73,15 +73,16 @@ static int deliver_batch(uv_loop_t *loop, struct epoll_event *events, int count,
 }
 
 // Returns whether there were any.
-static bool deliver_raised(uv_loop_t *loop) {
-  if (gy_list_is_empty(&gy_state(loop)->raised))
+static bool deliver_refusals(uv_loop_t *loop) {
+  if (gy_list_is_empty(&gy_state(loop)->refused))
     return false;
   gy_list batch;
-  gy_list_take(&batch, &gy_state(loop)->raised);
+  gy_list_take(&batch, &gy_state(loop)->refused);
   for (gy_list *link; (link = gy_list_shift(&batch)) != NULL;) {
     gy_watcher *watcher = GY_OWNER(link, gy_watcher, deferred_link);
     gy_state(loop)->events++;
-    watcher->on_ready(loop, watcher, watcher->refusal != 0 ? GY_REFUSED : GY_RAISED);
+    assert(watcher->refusal < 0);
+    watcher->on_ready(loop, watcher, GY_REFUSED);
   }
   return true;
 }
@@ -99,14 +100,14 @@ void gy_run_poll(uv_loop_t *loop, bool may_wait) {
   for (int batches = 0; batches < MAX_BATCHES;) {
     if (!gy_list_is_empty(&state->changed))
       gy_watchers_commit(loop);
-    may_wait = may_wait && gy_list_is_empty(&state->raised);
+    may_wait = may_wait && gy_list_is_empty(&state->refused);
     int count = GY_HOOKED(wait)
                     ? gy_hooks->wait(loop, events, may_wait)
                     : gy_wait_for_events(loop, events, may_wait ? gy_sleep_limit_ms(loop) : 0);
     gy_update_time(loop);
 
     bool ends_phase = false;
-    bool progressed = deliver_raised(loop);
+    bool progressed = deliver_refusals(loop);
     progressed |= deliver_batch(loop, events, count, &ends_phase) > 0;
     if (progressed) {
       if (ends_phase || count < BATCH_SIZE)

@@ -27,7 +27,7 @@ static bool has_idlers(const uv_loop_t *loop) {
 static bool may_sleep(const uv_loop_t *loop) {
   const gy_loop_state *state = gy_state(loop);
   return !loop->stop_flag && has_work(loop) && !has_pending(loop) && !has_idlers(loop) &&
-         gy_list_is_empty(&state->raised) && state->last_closed == NULL;
+         gy_list_is_empty(&state->refused) && state->last_closed == NULL;
 }
 
 static void turn(uv_loop_t *loop, uv_run_mode mode) {

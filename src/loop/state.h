@@ -16,7 +16,7 @@ typedef struct {
   gy_list deferred; // watchers, for the pending phase
   gy_list idlers;
   gy_list preparers;
-  gy_list raised; // watchers, for the poll phase
+  gy_list refused; // watchers that the poller would not take, for the poll phase
   gy_list checkers;
   uv_handle_t *last_closed;
 

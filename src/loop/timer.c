@@ -73,6 +73,7 @@ void gy_run_timers(uv_loop_t *loop) {
   uint64_t now_ms = loop->now_ms, starts = wheel->starts;
   for (uv_timer_t *timer;
        (timer = gy_wheel_first_due(wheel, now_ms)) && timer->start_order < starts;) {
+    assert(gy_handle_is_active(timer) && timer->timeout <= now_ms);
     GY_NOTIFY(timer_due, timer);
     uv_timer_stop(timer);
     uv_timer_again(timer);

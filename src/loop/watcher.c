@@ -110,7 +110,7 @@ void gy_watchers_commit(uv_loop_t *loop) {
     if (error != 0) {
       watcher->refusal = error;
       gy_list_remove(&watcher->deferred_link);
-      gy_watcher_raise(loop, watcher);
+      gy_list_append(&gy_state(loop)->refused, &watcher->deferred_link);
     }
   }
 }
@@ -145,10 +145,6 @@ void gy_watcher_discard(uv_loop_t *loop, gy_watcher *watcher) {
     gy_close(fd);
 }
 
-void gy_loop_read_cached(uv_loop_t *loop, gy_cached_read *reads, unsigned count) {
-  gy_poller_read(&gy_state(loop)->poller, reads, count);
-}
-
 static gy_watcher *watcher_of(const uv_loop_t *loop, size_t fd) {
   const gy_loop_state *state = gy_state(loop);
   return fd < state->watcher_capacity ? state->watchers[fd] : NULL;
@@ -167,11 +163,6 @@ bool gy_loop_watches(const uv_loop_t *loop, int fd) {
 void gy_watcher_defer(uv_loop_t *loop, gy_watcher *watcher) {
   if (!gy_list_is_linked(&watcher->deferred_link))
     gy_list_append(&gy_state(loop)->deferred, &watcher->deferred_link);
-}
-
-void gy_watcher_raise(uv_loop_t *loop, gy_watcher *watcher) {
-  if (!gy_list_is_linked(&watcher->deferred_link))
-    gy_list_append(&gy_state(loop)->raised, &watcher->deferred_link);
 }
 
 void gy_run_pending(uv_loop_t *loop) {

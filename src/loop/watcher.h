@@ -24,8 +24,7 @@ enum {
   GY_HANGUP = EPOLLHUP,
   // Each of these comes alone.
   GY_DEFERRED = 1 << 16,
-  GY_RAISED = 1 << 17,
-  GY_REFUSED = 1 << 18, // the poller would not take the descriptor: see gy_watcher_take_refusal()
+  GY_REFUSED = 1 << 17, // the poller would not take the descriptor: see gy_watcher_take_refusal()
 };
 
 // Bits of `traits`, to be set after gy_watcher_init().
@@ -59,19 +58,15 @@ void gy_watcher_discard(uv_loop_t *loop, gy_watcher *watcher);
 // Call it before closing the descriptor. The watcher may then be freed, or opened again.
 void gy_watcher_close(uv_loop_t *loop, gy_watcher *watcher);
 
-// Ask for one call, with GY_DEFERRED in the next pending phase or GY_RAISED in the next poll phase.
-// Until then the loop does not sleep. They need no descriptor.
+// Asks for one call with GY_DEFERRED, in the next pending phase. Until then the loop does not
+// sleep. It needs no descriptor.
 void gy_watcher_defer(uv_loop_t *loop, gy_watcher *watcher);
-void gy_watcher_raise(uv_loop_t *loop, gy_watcher *watcher);
 
 // After GY_REFUSED: the error. The watcher has been stopped, and may be started again.
 int gy_watcher_take_refusal(gy_watcher *watcher);
 
 // Whether some watcher of this loop wants events on fd; opening it again is then UV_EEXIST.
 bool gy_loop_watches(const uv_loop_t *loop, int fd);
-
-// Makes the reads through the loop's poller, in as few system calls as it can.
-void gy_loop_read_cached(uv_loop_t *loop, gy_cached_read *reads, unsigned count);
 
 // The rest is for the loop.
 

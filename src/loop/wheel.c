@@ -42,6 +42,7 @@ static uint64_t ripe_ms(uint64_t tick, unsigned level) {
 
 // The tick of the first occupied slot of a level that has one.
 static uint64_t first_tick(const gy_wheel *wheel, unsigned level) {
+  assert(wheel->occupied[level] != 0);
   uint64_t base = tick_of(wheel->cursor_ms, level);
   unsigned shift = base % GY_WHEEL_SLOTS;
   gy_slot_set ahead = wheel->occupied[level];
@@ -60,6 +61,8 @@ void gy_wheel_init(gy_wheel *wheel, uint64_t now_ms) {
 // Returns the list into which the caller must link the timer.
 static gy_list *claim_slot(gy_wheel *wheel, uv_timer_t *timer, unsigned level) {
   uint64_t tick = tick_of(timer->timeout, level);
+  // Outside this span the slot would stand for another time.
+  assert(level < GY_WHEEL_LEVELS && tick - tick_of(wheel->cursor_ms, level) < GY_WHEEL_SLOTS);
   unsigned slot = slot_of(tick, level);
   if (!(wheel->occupied[level] & bit_of(slot))) {
     wheel->occupied[level] |= bit_of(slot);
@@ -107,6 +110,7 @@ static void file(gy_wheel *wheel, uv_timer_t *timer) {
 
 static void unfile(gy_wheel *wheel, uv_timer_t *timer) {
   unsigned slot = timer->wheel_slot;
+  assert(wheel->occupied[slot / GY_WHEEL_SLOTS] & bit_of(slot));
   gy_list *link = &timer->slot_link;
   if (slot < GY_WHEEL_SLOTS && wheel->hints[slot].lead != 0 && wheel->hints[slot].trailer == link)
     wheel->hints[slot].lead = 0;
@@ -116,6 +120,7 @@ static void unfile(gy_wheel *wheel, uv_timer_t *timer) {
 }
 
 void gy_wheel_add(gy_wheel *wheel, uv_timer_t *timer, uint64_t deadline_ms, uint64_t now_ms) {
+  assert(deadline_ms >= now_ms);
   if (now_ms < wheel->attention_ms)
     wheel->cursor_ms = now_ms;
   timer->timeout = deadline_ms;
@@ -126,6 +131,7 @@ void gy_wheel_add(gy_wheel *wheel, uv_timer_t *timer, uint64_t deadline_ms, uint
 }
 
 void gy_wheel_remove(gy_wheel *wheel, uv_timer_t *timer) {
+  assert(wheel->count > 0);
   unfile(wheel, timer);
   if (--wheel->count == 0)
     wheel->attention_ms = UINT64_MAX;
@@ -145,6 +151,7 @@ void gy_wheel_move(gy_wheel *wheel, uv_timer_t *timer, uint64_t deadline_ms, uin
 // Moves up to `budget` timers out of a ripe, wide slot. Among equal deadlines, a timer on a higher
 // level was started earlier. So the newest go first, each to the front, exactly one level down.
 static void spread(gy_wheel *wheel, uint64_t tick, unsigned level, size_t budget) {
+  assert(level > 0);
   unsigned slot = slot_of(tick, level);
   for (; budget > 0 && wheel->occupied[level] & bit_of(slot); budget--) {
     uv_timer_t *timer = timer_at(wheel->slots[slot].prev);
@@ -196,6 +203,7 @@ static bool advance(gy_wheel *wheel, uint64_t now_ms) {
   uint64_t tick = 0;
   unsigned level = 0;
   while (find_first(wheel, &tick, &level) && start_of(tick, level) <= now_ms) {
+    assert(start_of(tick, level) >= wheel->cursor_ms);
     wheel->cursor_ms = start_of(tick, level);
     if (level == 0)
       return true;

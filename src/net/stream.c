@@ -10,6 +10,7 @@
 
 static void end_connect(uv_stream_t *stream, int status) {
   uv_connect_t *req = stream->connecting;
+  assert(req != NULL && req->handle == stream);
   stream->connecting = NULL;
   gy_request_end(stream->loop);
   if (req->cb != NULL)
@@ -140,6 +141,7 @@ void gy_stream_finish(uv_handle_t *handle) {
   if (stream->connecting != NULL)
     end_connect(stream, UV_ECANCELED);
   gy_stream_abort_writes(stream, UV_ECANCELED);
+  assert(stream->write_queue_size == 0 && stream->shutting_down == NULL);
 }
 
 int uv_is_readable(const uv_stream_t *handle) {

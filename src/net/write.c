@@ -32,6 +32,7 @@ static ssize_t send_with_descriptor(int fd, struct msghdr *message, const uv_str
 static ssize_t transmit(uv_stream_t *stream, const uv_buf_t *bufs, unsigned count,
                         const uv_stream_t *passed) {
   int fd = stream->io_watcher.fd;
+  assert(count > 0);
   bool is_socket = stream->flags & GY_STREAM_SOCKET;
   struct msghdr message = {.msg_iov = (struct iovec *)bufs, .msg_iovlen = MIN(count, IOV_MAX)};
   ssize_t result;
@@ -49,6 +50,8 @@ static ssize_t transmit(uv_stream_t *stream, const uv_buf_t *bufs, unsigned coun
 }
 
 static void finish_write(uv_stream_t *stream, uv_write_t *req, int status) {
+  assert(req->handle == stream && status <= 0);
+  assert(&req->link == stream->unsent_writes.next); // writes finish in order
   req->status = status;
   gy_list_remove(&req->link);
   gy_list_append(&stream->finished_writes, &req->link);
@@ -59,6 +62,7 @@ static int account(uv_stream_t *stream, uv_write_t *req, ssize_t result) {
   if (result == UV_EAGAIN)
     return result;
   if (result >= 0) {
+    assert((size_t)result <= stream->write_queue_size);
     req->send_handle = NULL; // it went with the first byte
     stream->write_queue_size -= result;
     gy_bufs_advance(&req->unsent, &req->unsent_count, result);
@@ -97,7 +101,10 @@ static void call_back_writes(uv_stream_t *stream) {
   gy_list_take(&batch, &stream->finished_writes);
   for (gy_list *link; (link = gy_list_shift(&batch)) != NULL;) {
     uv_write_t *req = GY_OWNER(link, uv_write_t, link);
-    stream->write_queue_size -= gy_bufs_length(req->unsent, req->unsent_count);
+    size_t unsent_bytes = gy_bufs_length(req->unsent, req->unsent_count);
+    assert(req->status != 0 || unsent_bytes == 0);
+    assert(unsent_bytes <= stream->write_queue_size);
+    stream->write_queue_size -= unsent_bytes;
     gy_free(req->heap_bufs);
     req->heap_bufs = NULL;
     gy_request_end(stream->loop);
@@ -108,6 +115,8 @@ static void call_back_writes(uv_stream_t *stream) {
 
 static void end_shutdown(uv_stream_t *stream, int status) {
   uv_shutdown_t *req = stream->shutting_down;
+  assert(req != NULL && req->handle == stream);
+  assert(status != 0 || gy_list_is_empty(&stream->unsent_writes));
   stream->shutting_down = NULL;
   if (status == 0)
     stream->flags |= GY_STREAM_SHUT;
@@ -126,6 +135,7 @@ void gy_stream_write(uv_stream_t *stream) {
 }
 
 void gy_stream_abort_writes(uv_stream_t *stream, int error) {
+  assert(error < 0);
   while (!gy_list_is_empty(&stream->unsent_writes))
     finish_write(stream, GY_OWNER(stream->unsent_writes.next, uv_write_t, link), error);
   call_back_writes(stream);

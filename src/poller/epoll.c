@@ -1,6 +1,5 @@
 #include "poller/epoll.h"
 
-#include <sys/uio.h>
 #include <uv.h>
 
 #include "base/error.h"
@@ -16,9 +15,4 @@ int gy_epoll_watch(int epoll_fd, int fd, uint64_t tag, unsigned from, unsigned t
   if (error == UV_ENOENT)
     return gy_result(epoll_ctl(epoll_fd, EPOLL_CTL_ADD, fd, &event));
   return error;
-}
-
-void gy_epoll_read(gy_cached_read *request) {
-  request->result =
-      GY_RETRY(preadv2(request->fd, &request->buffer, 1, request->offset, RWF_NOWAIT));
 }

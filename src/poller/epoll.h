@@ -8,7 +8,6 @@
 #include "poller/poller.h"
 
 int gy_epoll_watch(int epoll_fd, int fd, uint64_t tag, unsigned from, unsigned to);
-void gy_epoll_read(gy_cached_read *request);
 
 // Inline, since after a system call the processor mispredicts the return from each open frame.
 static inline int gy_epoll_wait(int epoll_fd, struct epoll_event *events, int capacity,

@@ -12,7 +12,7 @@
 
 enum {
   RING_COST_IN_CALLS = 256, // to set one up and take it down
-  POLLS_BEFORE_BELL = 4,    // arming costs a call, so it waits until the loop is plainly spinning
+  POLLS_BEFORE_RING = 4,    // arming costs a call, so it waits until the loop is plainly spinning
 };
 
 static bool variable_is(const char *name, const char *value) {
@@ -20,31 +20,34 @@ static bool variable_is(const char *name, const char *value) {
   return actual != NULL && strcmp(actual, value) == 0;
 }
 
-static int read_policy(gy_ring_policy *policy) {
+static gy_ring_policy chosen_policy;
+static int choice_error;
+
+static void read_policy(void) {
   const char *choice = getenv("GYRE_POLLER");
   if (choice == NULL || choice[0] == '\0')
     // libuv's own switch, set by those whose seccomp filter kills for io_uring.
-    *policy = variable_is("UV_USE_IO_URING", "0") ? GY_RING_NEVER : GY_RING_WHEN_WORTHWHILE;
+    chosen_policy = variable_is("UV_USE_IO_URING", "0") ? GY_RING_NEVER : GY_RING_WHEN_WORTHWHILE;
   else if (strcmp(choice, "epoll") == 0)
-    *policy = GY_RING_NEVER;
+    chosen_policy = GY_RING_NEVER;
   else if (strcmp(choice, "uring") == 0)
-    *policy = GY_RING_ALWAYS;
+    chosen_policy = GY_RING_ALWAYS;
   else
-    return UV_EINVAL;
-  return 0;
+    choice_error = UV_EINVAL;
 }
 
 int gy_poller_open(gy_poller *poller) {
-  *poller = (gy_poller){.epoll_fd = -1};
-  int error = read_policy(&poller->ring_policy);
-  if (error != 0)
-    return error;
+  // Only once: Node's workers make their loops while the main thread may be in setenv().
+  static uv_once_t once = UV_ONCE_INIT;
+  uv_once(&once, read_policy);
+  *poller = (gy_poller){.epoll_fd = -1, .ring_policy = chosen_policy};
+  if (choice_error != 0)
+    return choice_error;
   int fd = gy_result(epoll_create1(EPOLL_CLOEXEC));
   if (fd < 0)
     return fd;
   poller->epoll_fd = fd;
-  if (poller->ring_policy == GY_RING_ALWAYS)
-    error = gy_ring_open(&poller->ring);
+  int error = poller->ring_policy == GY_RING_ALWAYS ? gy_ring_open(&poller->ring) : 0;
   if (error != 0)
     gy_poller_close(poller);
   return error;
@@ -68,8 +71,8 @@ void gy_poller_close(gy_poller *poller) {
   poller->epoll_fd = -1;
 }
 
-// Whether this thread has a ring with which to save that many calls.
-static bool has_ring(gy_poller *poller, unsigned saving) {
+// Makes this thread a ring, once that would have paid for itself.
+static bool has_ring(gy_poller *poller) {
   if (poller->ring != NULL) {
     if (gy_ring_is_ours(poller->ring))
       return true;
@@ -77,7 +80,7 @@ static bool has_ring(gy_poller *poller, unsigned saving) {
   }
   if (poller->ring_policy == GY_RING_NEVER)
     return false;
-  poller->missed_savings += saving;
+  poller->missed_savings++;
   if (poller->ring_policy != GY_RING_ALWAYS && poller->missed_savings < RING_COST_IN_CALLS)
     return false;
   if (gy_ring_open(&poller->ring) != 0)
@@ -91,11 +94,11 @@ int gy_poller_watch(gy_poller *poller, int fd, uint64_t tag, unsigned from, unsi
 
 int gy_poller_wait(gy_poller *poller, struct epoll_event *events, int capacity, int timeout_ms,
                    const sigset_t *blocked) {
-  bool is_spinning = timeout_ms == 0 && poller->empty_polls >= POLLS_BEFORE_BELL;
-  if (is_spinning && has_ring(poller, 1)) {
+  bool is_spinning = timeout_ms == 0 && poller->empty_polls >= POLLS_BEFORE_RING;
+  if (is_spinning && has_ring(poller)) {
     if (gy_ring_is_quiet(poller->ring))
       return 0;
-    if (gy_ring_arm_bell(poller->ring, poller->epoll_fd) != 0)
+    if (gy_ring_watch(poller->ring, poller->epoll_fd) != 0)
       give_up_ring(poller);
   }
   int count = gy_epoll_wait(poller->epoll_fd, events, capacity, timeout_ms, blocked);
@@ -104,16 +107,4 @@ int gy_poller_wait(gy_poller *poller, struct epoll_event *events, int capacity, 
   else if (!is_spinning)
     poller->empty_polls++;
   return count;
-}
-
-void gy_poller_read(gy_poller *poller, gy_cached_read *reads, unsigned count) {
-  assert(count <= GY_MAX_READS);
-  unsigned done = 0;
-  if (count > 1 && has_ring(poller, count - 1)) {
-    done = gy_ring_read(poller->ring, reads, count);
-    if (done < count)
-      give_up_ring(poller);
-  }
-  for (; done < count; done++)
-    gy_epoll_read(&reads[done]);
 }

@@ -1,5 +1,5 @@
 // How a loop learns what is ready. Interest always lives in epoll, so closing a descriptor takes
-// effect at once. Where io_uring is allowed, a ring saves system calls on top of that.
+// effect at once. Where io_uring is allowed, a ring spares a busy loop its empty polls.
 #ifndef GYRE_POLLER_POLLER_H
 #define GYRE_POLLER_POLLER_H
 
@@ -8,7 +8,6 @@
 #include <stddef.h>
 #include <stdint.h>
 #include <sys/epoll.h>
-#include <sys/uio.h>
 
 typedef enum {
   GY_RING_NEVER,
@@ -24,19 +23,8 @@ typedef struct {
   unsigned empty_polls;    // in a row
 } gy_poller;
 
-// A read from the page cache, which fails with UV_EAGAIN rather than wait.
-typedef struct {
-  int fd;
-  struct iovec buffer;
-  int64_t offset; // -1 for the file's position
-  ssize_t result;
-} gy_cached_read;
-
-enum {
-  GY_MAX_READS = 64
-};
-
-// Follows GYRE_POLLER. Fails if that is misspelt, or forces a ring that the kernel refuses.
+// Follows GYRE_POLLER, as it was when the first loop was made. Fails if that is misspelt, or forces
+// a ring that the kernel refuses.
 int gy_poller_open(gy_poller *poller);
 void gy_poller_close(gy_poller *poller);
 
@@ -46,8 +34,5 @@ int gy_poller_watch(gy_poller *poller, int fd, uint64_t tag, unsigned from, unsi
 // Returns the number of events, or UV_EINTR. A negative timeout has no end; `blocked` may be null.
 int gy_poller_wait(gy_poller *poller, struct epoll_event *events, int capacity, int timeout_ms,
                    const sigset_t *blocked);
-
-// Makes the reads in order. All have finished when it returns.
-void gy_poller_read(gy_poller *poller, gy_cached_read *reads, unsigned count);
 
 #endif

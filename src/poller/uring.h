@@ -1,5 +1,5 @@
-// The poller's ring. It does two things: it makes many reads in one system call, and it rings
-// a bell in shared memory when epoll has something, so that a busy loop can poll without a call.
+// The poller's ring. It polls the epoll descriptor, and the kernel sets a flag in shared memory
+// when that is ready, so that a busy loop can look for events without a system call.
 //
 // Between calls it holds none of the program's descriptors, buffers or credentials. So closing,
 // exiting and setuid() need no care here.
@@ -17,11 +17,8 @@ void gy_ring_close(gy_ring *ring);
 // The rest is only for the thread, and the process, that opened the ring.
 bool gy_ring_is_ours(const gy_ring *ring);
 
-int gy_ring_arm_bell(gy_ring *ring, int epoll_fd);
-// True if the bell is armed and has not rung: epoll has nothing to report.
+int gy_ring_watch(gy_ring *ring, int epoll_fd);
+// True if epoll has had nothing to report since gy_ring_watch().
 bool gy_ring_is_quiet(const gy_ring *ring);
-
-// Returns how many of the reads were made. Unless that is all, close the ring.
-unsigned gy_ring_read(gy_ring *ring, gy_cached_read *reads, unsigned count);
 
 #endif

@@ -11,8 +11,7 @@
 #include "pool/workers.h"
 
 typedef struct {
-  uv_async_t doorbell;
-  size_t file_jobs;
+  uv_async_t wakeup;
   _Atomic(gy_list *) returned; // newest first, chained by `next`
 } loop_jobs;
 
@@ -21,13 +20,13 @@ static loop_jobs *jobs_of(const uv_loop_t *loop) {
 }
 
 static void deliver(gy_job *job) {
-  jobs_of(job->loop)->file_jobs -= job->type->job_class == GY_JOB_FILE;
+  assert(!job->is_queued && job->loop->active_reqs.count > 0);
   gy_request_end(job->loop);
   job->type->done(job, job->is_cancelled ? UV_ECANCELED : 0);
 }
 
-static void on_returned(uv_async_t *doorbell) {
-  loop_jobs *jobs = GY_OWNER(doorbell, loop_jobs, doorbell);
+static void on_returned(uv_async_t *wakeup) {
+  loop_jobs *jobs = GY_OWNER(wakeup, loop_jobs, wakeup);
   gy_list batch;
   gy_list_init(&batch);
   for (gy_list *next, *link = atomic_exchange(&jobs->returned, NULL); link != NULL; link = next) {
@@ -54,12 +53,13 @@ static uv_loop_t *loop_of_first(const gy_list *finished) {
 void gy_jobs_return(gy_list *finished) {
   for (uv_loop_t *loop; (loop = loop_of_first(finished)) != NULL;) {
     loop_jobs *jobs = jobs_of(loop);
-    bool must_ring = false;
+    assert(jobs != NULL);
+    bool must_wake = false;
     gy_wake_hold(loop);
     while (loop_of_first(finished) == loop)
-      must_ring |= push_returned(jobs, gy_list_shift(finished));
-    if (must_ring)
-      uv_async_send(&jobs->doorbell);
+      must_wake |= push_returned(jobs, gy_list_shift(finished));
+    if (must_wake)
+      uv_async_send(&jobs->wakeup);
     gy_wake_release(loop);
   }
 }
@@ -72,20 +72,21 @@ void gy_job_return(gy_job *job) {
 }
 
 static int open_part(uv_loop_t *loop, void *state) {
-  gy_async_init_first(loop, &((loop_jobs *)state)->doorbell, on_returned);
+  gy_async_init_first(loop, &((loop_jobs *)state)->wakeup, on_returned);
   return 0;
 }
 
-// A thread of the parent may have been about to ring.
-static int ring_after_fork(uv_loop_t *loop, void *state) {
+// A thread of the parent may have been about to wake the loop.
+static int wake_after_fork(uv_loop_t *loop, void *state) {
   loop_jobs *jobs = state;
-  jobs->doorbell.sent = 0;
-  return jobs->returned != NULL ? uv_async_send(&jobs->doorbell) : 0;
+  jobs->wakeup.sent = 0;
+  return jobs->returned != NULL ? uv_async_send(&jobs->wakeup) : 0;
 }
 
 int gy_job_submit(uv_loop_t *loop, gy_job *job, const gy_job_type *type) {
   static const gy_part_type part = {
-      .id = GY_PART_POOL, .size = sizeof(loop_jobs), .open = open_part, .fork = ring_after_fork};
+      .id = GY_PART_POOL, .size = sizeof(loop_jobs), .open = open_part, .fork = wake_after_fork};
+  assert(type->job_class < GY_JOB_CLASS_COUNT);
   *job = (gy_job){.type = type, .loop = loop};
   int error = gy_loop_need_part(loop, &part);
   if (error != 0)
@@ -98,13 +99,7 @@ int gy_job_submit(uv_loop_t *loop, gy_job *job, const gy_job_type *type) {
   }
   GY_NOTIFY(job, job, GY_JOB_SUBMITTED);
   loop->active_reqs.count++;
-  jobs_of(loop)->file_jobs += type->job_class == GY_JOB_FILE;
   return 0;
-}
-
-bool gy_pool_has_file_jobs(uv_loop_t *loop) {
-  const loop_jobs *jobs = jobs_of(loop);
-  return jobs != NULL && jobs->file_jobs > 0;
 }
 
 static gy_job *job_of(uv_req_t *req) {
@@ -118,17 +113,11 @@ static gy_job *job_of(uv_req_t *req) {
   }
 }
 
-// A read may come to the pool with its beginning already taken from the page cache.
-static bool has_begun(const uv_req_t *req) {
-  const uv_fs_t *file_req = (const uv_fs_t *)req;
-  return req->type == UV_FS && file_req->fs_type == UV_FS_READ && file_req->u.bytes_read > 0;
-}
-
 int uv_cancel(uv_req_t *req) {
   gy_job *job = job_of(req);
   if (job == NULL)
     return UV_EINVAL;
-  if (has_begun(req) || !gy_workers_withdraw(job))
+  if (!gy_workers_withdraw(job))
     return UV_EBUSY;
   job->is_cancelled = true;
   GY_NOTIFY(job, job, GY_JOB_CANCELLED);

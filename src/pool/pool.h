@@ -38,9 +38,6 @@ static inline void *gy_job_request(gy_job *job) {
   return (char *)job - job->type->offset;
 }
 
-// Whether a file request that skipped the pool would pass another of this loop's.
-bool gy_pool_has_file_jobs(uv_loop_t *loop);
-
 // These hand finished jobs back to their loops, from any thread.
 void gy_job_return(gy_job *job);
 void gy_jobs_return(struct gy_list *finished);

@@ -2,23 +2,24 @@
 // next if there is still work, so that a burst of short jobs costs few system calls.
 //
 // While jobs take only microseconds, more threads than CPUs just get in each other's way. The pool
-// is then "brisk": it runs no more threads than there are CPUs, and returns results in batches. One
-// more thread stands by, to end all that as soon as the pace drops.
+// then batches: it runs no more threads than there are CPUs, and returns several results at once.
+// One more thread stands by, to end all that as soon as the pace drops.
 #include "pool/workers.h"
 
-#include <stdatomic.h>
+#include <assert.h>
 #include <stdlib.h>
 
 #include "base/alloc.h"
 #include "base/list.h"
 #include "loop/hooks.h"
 #include "os/clock.h"
+#include "os/fork_handlers.h"
 
 enum {
   DEFAULT_SIZE = 4,
   MAX_SIZE = 1024,
   STACK_BYTES = 8 << 20,
-  // Brisk is this many jobs in this time, which is also the longest that standing by delays one.
+  // Batching takes this many jobs in this time, which is also the longest that it delays one.
   PACE_JOBS = 32,
   PACE_NS = 400 * GY_NS_PER_US,
   MAX_BATCH = 64,
@@ -37,34 +38,25 @@ static pthread_mutex_t lock = PTHREAD_ADAPTIVE_MUTEX_INITIALIZER_NP;
 static struct {
   worker *workers; // `size` regular ones, then room for as many spares
   unsigned size;
-  unsigned started; // spares included
-  worker *idle[2];  // by is_spare; the most recently busy first, whose caches are warm
+  bool has_fixed_size; // by UV_THREADPOOL_SIZE, which rules out spares
+  unsigned started;    // spares included
+  worker *idle[2];     // by is_spare; the most recently busy first, whose caches are warm
   bool is_waking;
   bool is_closing;
   gy_list queues[GY_JOB_CLASS_COUNT];
   unsigned running[GY_JOB_CLASS_COUNT];
-  uint32_t next_ticket;
+  uint32_t next_sequence;
 
-  unsigned brisk_threads; // one for each CPU, if that leaves one to stand by
+  unsigned batching_threads; // one for each CPU, if that leaves one to stand by
   uint64_t jobs_begun, pace_began_ns;
-  bool is_brisk, has_standby;
+  bool is_batching, has_standby;
   gy_list finished; // waiting for the rest of their batch
   size_t finished_count, queued_count;
 } pool;
 
-static atomic_bool has_fixed_size;
 // The last pool's workers. A fork handler must not free them: the program's allocator may be
 // locked.
 static worker *former_workers;
-
-// Read at first use, since BIND sets it late.
-static const char *size_setting(void) {
-  return getenv("UV_THREADPOOL_SIZE");
-}
-
-bool gy_workers_are_strict(void) {
-  return GY_HOOKED(keeps_libuv_rules) || has_fixed_size || size_setting() != NULL;
-}
 
 static gy_job *first_of(gy_job_class job_class) {
   gy_list *queue = &pool.queues[job_class];
@@ -72,7 +64,7 @@ static gy_job *first_of(gy_job_class job_class) {
 }
 
 static gy_job *older(gy_job *a, gy_job *b) {
-  return a == NULL || (b != NULL && (int32_t)(b->ticket - a->ticket) < 0) ? b : a;
+  return a == NULL || (b != NULL && (int32_t)(b->sequence - a->sequence) < 0) ? b : a;
 }
 
 static gy_job *next_job(bool for_spare) {
@@ -87,6 +79,7 @@ static gy_job *next_job(bool for_spare) {
 static void work(void *argument);
 
 static int start_worker(void) {
+  assert(pool.started < 2 * pool.size);
   worker *new_worker = &pool.workers[pool.started];
   new_worker->is_spare = pool.started >= pool.size;
   uv_sem_init(&new_worker->alarm, 0);
@@ -99,19 +92,19 @@ static int start_worker(void) {
 static bool has_enough_running(void) {
   unsigned running =
       pool.running[GY_JOB_COMPUTE] + pool.running[GY_JOB_FILE] + pool.running[GY_JOB_LOOKUP];
-  return pool.is_brisk && running >= pool.brisk_threads;
+  return pool.is_batching && running >= pool.batching_threads;
 }
 
 static void note_pace(void) {
-  if (++pool.jobs_begun % PACE_JOBS != 0 || pool.is_brisk || gy_hooks != NULL)
+  if (++pool.jobs_begun % PACE_JOBS != 0 || pool.is_batching || gy_hooks != NULL)
     return;
   uint64_t now_ns = gy_now_ns();
-  pool.is_brisk = now_ns - pool.pace_began_ns < PACE_NS / 2;
+  pool.is_batching = now_ns - pool.pace_began_ns < PACE_NS / 2;
   pool.pace_began_ns = now_ns;
   // Counting CPUs reads several files, which a program with few jobs is spared.
-  if (pool.is_brisk && pool.brisk_threads == 0) {
+  if (pool.is_batching && pool.batching_threads == 0) {
     unsigned cpus = uv_available_parallelism();
-    pool.brisk_threads = MAX(MIN(cpus, pool.size - 1), 1);
+    pool.batching_threads = MAX(MIN(cpus, pool.size - 1), 1);
   }
 }
 
@@ -119,6 +112,7 @@ static void note_pace(void) {
 static void return_finished(void) {
   if (pool.finished_count == 0)
     return;
+  assert(!gy_list_is_empty(&pool.finished));
   gy_list batch;
   gy_list_take(&batch, &pool.finished);
   pool.finished_count = 0;
@@ -128,13 +122,14 @@ static void return_finished(void) {
 }
 
 static void stand_by(void) {
+  assert(!pool.has_standby);
   pool.has_standby = true;
-  while (pool.is_brisk) {
+  while (pool.is_batching) {
     uint64_t jobs_before = pool.jobs_begun;
     pthread_mutex_unlock(&lock);
     nanosleep(&(struct timespec){.tv_nsec = PACE_NS}, NULL);
     pthread_mutex_lock(&lock);
-    pool.is_brisk = pool.jobs_begun - jobs_before >= PACE_JOBS && !pool.is_closing;
+    pool.is_batching = pool.jobs_begun - jobs_before >= PACE_JOBS && !pool.is_closing;
   }
   pool.has_standby = false;
   return_finished();
@@ -145,7 +140,7 @@ static worker *choose_worker(void) {
   if (pool.is_waking || (pool.has_standby && has_enough_running()))
     return NULL;
   bool needs_spare = pool.idle[false] == NULL;
-  if (needs_spare && (has_fixed_size || GY_HOOKED(keeps_libuv_rules) || pool.is_closing))
+  if (needs_spare && (pool.has_fixed_size || GY_HOOKED(keeps_libuv_rules) || pool.is_closing))
     return NULL;
   if (next_job(needs_spare) == NULL)
     return NULL;
@@ -154,6 +149,7 @@ static worker *choose_worker(void) {
     pool.idle[needs_spare] = chosen->next_idle;
   else if (pool.started < 2 * pool.size && start_worker() == 0)
     chosen = &pool.workers[pool.started - 1];
+  assert(chosen == NULL || chosen->is_spare == needs_spare);
   pool.is_waking = chosen != NULL;
   return chosen;
 }
@@ -168,10 +164,12 @@ static void unlock_and_wake(void) {
 // Called and returns with the lock held.
 static void run_job(gy_job *job) {
   gy_job_class job_class = job->type->job_class;
+  assert(job->is_queued && !job->is_cancelled && pool.queued_count > 0);
   gy_list_remove(&job->link);
   job->is_queued = false;
   pool.queued_count--;
   pool.running[job_class]++;
+  assert(pool.running[job_class] <= pool.size);
   note_pace();
   unlock_and_wake();
 
@@ -181,6 +179,7 @@ static void run_job(gy_job *job) {
   bool is_kept = GY_HOOKED(keep_result) && gy_hooks->keep_result(job);
 
   pthread_mutex_lock(&lock);
+  assert(pool.running[job_class] > 0);
   pool.running[job_class]--;
   if (is_kept)
     return;
@@ -206,6 +205,8 @@ static void work(void *argument) {
       else
         return_finished();
     }
+    // No result may be left waiting for a thread that sleeps.
+    assert(gy_list_is_empty(&pool.finished));
     is_closing = pool.is_closing;
     if (!is_closing) {
       self->next_idle = pool.idle[self->is_spare];
@@ -215,9 +216,11 @@ static void work(void *argument) {
   }
 }
 
+// At the first job and never again, as libuv does: BIND and many Node programs set it in their
+// code.
 static unsigned read_size(void) {
-  const char *setting = size_setting();
-  has_fixed_size = setting != NULL;
+  const char *setting = getenv("UV_THREADPOOL_SIZE");
+  pool.has_fixed_size = setting != NULL;
   if (setting == NULL)
     return DEFAULT_SIZE;
   unsigned long size = strtoul(setting, NULL, 10);
@@ -257,13 +260,14 @@ static int start_pool(void) {
 }
 
 int gy_workers_enqueue(gy_job *job) {
+  assert(!job->is_queued && !job->is_cancelled);
   pthread_mutex_lock(&lock);
   int error = pool.workers == NULL ? start_pool() : 0;
   if (error != 0) {
     pthread_mutex_unlock(&lock);
     return error;
   }
-  job->ticket = pool.next_ticket++;
+  job->sequence = pool.next_sequence++;
   job->is_queued = true;
   pool.queued_count++;
   gy_list_append(&pool.queues[job->type->job_class], &job->link);
@@ -274,6 +278,7 @@ int gy_workers_enqueue(gy_job *job) {
 bool gy_workers_withdraw(gy_job *job) {
   pthread_mutex_lock(&lock);
   bool was_queued = job->is_queued;
+  assert(pool.queued_count >= was_queued);
   if (was_queued)
     gy_list_remove(&job->link);
   job->is_queued = false;
@@ -286,7 +291,6 @@ static void forget_pool(void) {
   if (pool.workers != NULL)
     former_workers = pool.workers;
   pool = (__typeof__(pool)){0};
-  has_fixed_size = false;
 }
 
 unsigned gy_workers_size(void) {
@@ -338,5 +342,5 @@ static void restart_in_child(void) {
 }
 
 __attribute__((constructor)) static void watch_for_forks(void) {
-  pthread_atfork(lock_for_fork, unlock_in_parent, restart_in_child);
+  gy_at_fork(lock_for_fork, unlock_in_parent, restart_in_child);
 }

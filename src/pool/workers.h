@@ -10,9 +10,6 @@ int gy_workers_enqueue(gy_job *job);
 // Takes a job out of the queue. False if it has begun.
 bool gy_workers_withdraw(gy_job *job);
 
-// Whether UV_THREADPOOL_SIZE or a tool holds the pool to libuv's rules.
-bool gy_workers_are_strict(void);
-
 // Ends the threads once the queue is empty.
 void gy_workers_shutdown(void);
 

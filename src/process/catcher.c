@@ -6,6 +6,7 @@
 #include <sched.h>
 
 #include "base/error.h"
+#include "os/fork_handlers.h"
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static _Atomic(gy_subscriber *) subscribers;
@@ -102,5 +103,5 @@ static void unlock_in_child(void) {
 }
 
 __attribute__((constructor)) static void watch_for_forks(void) {
-  pthread_atfork(lock_for_fork, unlock_in_parent, unlock_in_child);
+  gy_at_fork(lock_for_fork, unlock_in_parent, unlock_in_child);
 }

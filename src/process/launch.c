@@ -1,19 +1,32 @@
-// vfork() takes the same time however large the parent is. Its child runs in the parent's memory
-// until it executes the program, so it only makes system calls and writes to its own stack.
+// vfork() takes the same time however large the parent is, so it is used wherever no program could
+// tell it from libuv's fork(). Its child runs in the parent's memory until it executes the program,
+// so it only makes system calls and writes to its own stack.
 // posix_spawn() could neither change the user nor search the child's own PATH.
 #include "process/launch.h"
 
 #include <grp.h>
 #include <limits.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/wait.h>
 
 #include "base/error.h"
 #include "os/descriptor.h"
+#include "os/fork_handlers.h"
+#include "os/pseudo_file.h"
+
+enum {
+  STANDARD_SIGNALS = 32 // the real-time ones follow
+};
 
 static void reset_signals(void) {
-  for (int signum = 1; signum < NSIG; signum++)
-    sigaction(signum, &(struct sigaction){.sa_handler = SIG_DFL}, NULL);
+  for (int signum = 1; signum < NSIG; signum++) {
+    // libuv lets the child inherit an ignored real-time signal.
+    struct sigaction now;
+    if (signum < STANDARD_SIGNALS || (sigaction(signum, NULL, &now) == 0 &&
+                                      now.sa_handler != SIG_IGN && now.sa_handler != SIG_DFL))
+      sigaction(signum, &(struct sigaction){.sa_handler = SIG_DFL}, NULL);
+  }
   sigset_t none;
   sigemptyset(&none);
   sigprocmask(SIG_SETMASK, &none, NULL);
@@ -121,15 +134,45 @@ run_child(const uv_process_options_t *options, gy_stdio *stdio, int count, int r
   _exit(127);
 }
 
+static unsigned long field_of(const char *status, const char *label) {
+  const char *line = strstr(status, label);
+  return line != NULL ? strtoul(line + strlen(label), NULL, 10) : 0;
+}
+
+// A child's peak memory starts at its parent's present size after fork(), but at the parent's peak
+// after vfork(). Up to a quarter more is within what a garbage collector makes of it anyway.
+static bool is_near_peak_memory(void) {
+  char status[4096];
+  if (gy_read_text("/proc/self/status", status, sizeof status) != 0)
+    return false;
+  unsigned long peak_kib = field_of(status, "\nVmHWM:"), now_kib = field_of(status, "\nVmRSS:");
+  return now_kib > 0 && peak_kib <= now_kib + now_kib / 4;
+}
+
+// Another user's process must never share our memory. Only fork() runs fork handlers, through which
+// uvloop calls a child's preexec_fn.
+static bool may_share_memory(const uv_process_options_t *options) {
+  return !changes_identity(options) && !gy_may_have_fork_handlers() && is_near_peak_memory();
+}
+
+// No signal handler may run in the child. Faults are the exception: blocked, they would be fatal,
+// and a fork handler's garbage collector or sandbox may count on catching them.
+static void block_signals(sigset_t *saved) {
+  static const int faults[] = {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGTRAP, SIGSYS};
+  sigset_t blocked;
+  sigfillset(&blocked);
+  for (size_t i = 0; i < sizeof faults / sizeof *faults; i++)
+    sigdelset(&blocked, faults[i]);
+  pthread_sigmask(SIG_BLOCK, &blocked, saved);
+}
+
 static int start_child(const uv_process_options_t *options, gy_stdio *stdio, int count,
                        int report_fd) {
-  // None of our handlers may run in the child.
-  sigset_t all, saved;
-  sigfillset(&all);
-  pthread_sigmask(SIG_SETMASK, &all, &saved);
-  // Another user's process must never share our memory.
+  bool shares_memory = may_share_memory(options);
+  sigset_t saved;
+  block_signals(&saved);
   // NOLINTNEXTLINE(clang-analyzer-security.insecureAPI.vfork,clang-analyzer-unix.Vfork)
-  pid_t pid = changes_identity(options) ? fork() : vfork();
+  pid_t pid = shares_memory ? vfork() : fork();
   if (pid == 0)
     run_child(options, stdio, count, report_fd); // NOLINT(clang-analyzer-unix.Vfork)
   int result = gy_result(pid);

@@ -14,13 +14,16 @@ async function exportsOf(file) {
   return listing.match(/(?<= [A-Z] )\S+/g).sort();
 }
 
-test('it exports exactly what libuv does, and gyre_ names', async () => {
+// Through this one it learns of fork handlers.
+const INTERPOSED = '__register_atfork';
+
+test('it exports exactly what libuv does, gyre_ names and one of the C library', async () => {
   const [ours, theirs] = await Promise.all(
     [library, path.join(libuv, 'lib/libuv.so.1')].map(exportsOf),
   );
   assert.deepEqual(
     ours.filter((name) => !name.startsWith('gyre_')),
-    theirs.filter((name) => name.startsWith('uv_')),
+    [INTERPOSED, ...theirs.filter((name) => name.startsWith('uv_'))],
   );
   assert.equal(ours.filter((name) => name.startsWith('uv_')).length, 318);
 });
@@ -32,7 +35,7 @@ test('the tests call every exported function', async () => {
     '--undefined-only',
     path.join(build, 'test/lib-tests'),
   ]);
-  const called = new Set(imported.match(/\b(uv|gyre)_\w+/g));
+  const called = new Set(imported.match(/\b(uv|gyre|_)_\w+/g));
   assert.deepEqual(
     (await exportsOf(library)).filter((name) => !called.has(name)),
     [],

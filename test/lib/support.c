@@ -1,9 +1,12 @@
 #include "support.h"
 
+#include <linux/filter.h>
+#include <linux/seccomp.h>
 #include <net/if.h>
 #include <sched.h>
 #include <stdarg.h>
 #include <sys/ioctl.h>
+#include <sys/prctl.h>
 #include <sys/wait.h>
 
 static char log_text[1 << 16];
@@ -162,4 +165,16 @@ void enter_private_network(void) {
 uint32_t random_below(uint64_t *state, uint32_t limit) {
   *state = *state * 6364136223846793005u + 1442695040888963407u;
   return (*state >> 32) * limit >> 32;
+}
+
+void filter_system_call(int number, unsigned action) {
+  struct sock_filter steps[] = {
+      BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(struct seccomp_data, nr)),
+      BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, number, 0, 1),
+      BPF_STMT(BPF_RET | BPF_K, action),
+      BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ALLOW),
+  };
+  CHECK_OK(prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0));
+  CHECK_OK(
+      prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &(struct sock_fprog){COUNT_OF(steps), steps}));
 }

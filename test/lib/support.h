@@ -56,6 +56,9 @@ const char *read_file(const char *path);
 int count_descriptors(void);
 // The exit code of a child, or 128 and its signal.
 int await_exit(pid_t pid);
+// Has the kernel answer a system call with a SECCOMP_RET_ action, in this thread and those it
+// makes.
+void filter_system_call(int number, unsigned action);
 // Moves this process into a network of its own, with only loopback up, or skips the test.
 void enter_private_network(void);
 

@@ -1,7 +1,5 @@
 // How the poller is chosen, and the hazards that a ring could bring.
-#include <linux/filter.h>
 #include <linux/seccomp.h>
-#include <sys/prctl.h>
 #include <sys/syscall.h>
 
 #include "support.h"
@@ -81,16 +79,8 @@ TEST(nothing_keeps_the_credentials_from_before_setuid) {
 
 #if TESTING_GYRE
 static void refuse_io_uring(unsigned action) {
-  struct sock_filter steps[] = {
-      BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(struct seccomp_data, nr)),
-      BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, SYS_io_uring_setup, 2, 0),
-      BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, SYS_io_uring_enter, 1, 0),
-      BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ALLOW),
-      BPF_STMT(BPF_RET | BPF_K, action),
-  };
-  CHECK_OK(prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0));
-  CHECK_OK(
-      prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &(struct sock_fprog){COUNT_OF(steps), steps}));
+  filter_system_call(SYS_io_uring_setup, action);
+  filter_system_call(SYS_io_uring_enter, action);
 }
 
 // Runs the rest of its command line as a container would.
@@ -101,10 +91,8 @@ TEST_CHILD(without_io_uring) {
 
 GYRE_TEST(a_busy_loop_gets_a_ring_and_survives_losing_it) {
   uv_pipe_t pipe;
-  CHECK_OK(setenv("GYRE_POLLER", "uring", true));
-  if (LOOP == NULL)
+  if (syscall(SYS_io_uring_setup, 0, NULL) != -1 || errno != EFAULT)
     SKIP("this system refuses io_uring");
-  finish();
   CHECK_OK(unsetenv("GYRE_POLLER"));
   int peer = open_pair(&pipe, false);
   CHECK_OK(uv_read_start(STREAM(&pipe), lend_buffer, note_read));
@@ -119,24 +107,34 @@ GYRE_TEST(a_busy_loop_gets_a_ring_and_survives_losing_it) {
   finish();
 }
 
-GYRE_TEST(a_refused_ring_matters_only_if_it_was_forced) {
-  uv_loop_t loop;
+GYRE_TEST(a_refused_ring_is_an_error_if_it_was_forced) {
   refuse_io_uring(SECCOMP_RET_ERRNO | EPERM);
   CHECK_OK(setenv("GYRE_POLLER", "uring", true));
-  CHECK_EQ(uv_loop_init(&loop), UV_EPERM);
-  CHECK_OK(setenv("GYRE_POLLER", "kqueue", true));
-  CHECK_EQ(uv_loop_init(&loop), UV_EINVAL);
+  CHECK_EQ(uv_loop_init(&(uv_loop_t){0}), UV_EPERM);
+}
+
+GYRE_TEST(a_refused_ring_is_otherwise_done_without) {
+  refuse_io_uring(SECCOMP_RET_ERRNO | EPERM);
   CHECK_OK(unsetenv("GYRE_POLLER"));
   spin();
   CHECK_STR(gyre_poller_name(LOOP), "epoll");
   finish();
 }
 
-GYRE_TEST(either_switch_avoids_a_filter_that_kills) {
+GYRE_TEST(an_unknown_poller_is_an_error) {
+  CHECK_OK(setenv("GYRE_POLLER", "kqueue", true));
+  CHECK_EQ(uv_loop_init(&(uv_loop_t){0}), UV_EINVAL);
+}
+
+GYRE_TEST(our_switch_avoids_a_filter_that_kills) {
   refuse_io_uring(SECCOMP_RET_KILL_PROCESS);
   CHECK_OK(setenv("GYRE_POLLER", "epoll", true));
   spin();
   finish();
+}
+
+GYRE_TEST(libuvs_switch_avoids_a_filter_that_kills) {
+  refuse_io_uring(SECCOMP_RET_KILL_PROCESS);
   CHECK_OK(unsetenv("GYRE_POLLER") || setenv("UV_USE_IO_URING", "0", true));
   spin();
   finish();

@@ -219,42 +219,20 @@ TEST(a_fork_does_not_call_the_programs_allocator) {
   finish();
 }
 
-#if TESTING_GYRE
-static void note_file_read(uv_fs_t *req) {
-  uv_fs_req_cleanup(req);
-  note("read");
-}
-
-static void hold_thread(uv_work_t *req) {
-  uv_sem_wait(req->data);
-}
-
-GYRE_TEST(a_cancelled_read_has_taken_nothing_from_the_file) {
-  static char bytes[1 << 20];
-  int fd = open("file", O_RDWR | O_CREAT, 0600);
-  CHECK_EQ(pwrite(fd, bytes, sizeof bytes, 0), sizeof bytes);
-  // Leaves only the first page in memory.
-  CHECK_OK(fsync(fd) || posix_fadvise(fd, 0, 0, POSIX_FADV_DONTNEED) ||
-           posix_fadvise(fd, 0, 0, POSIX_FADV_RANDOM));
-  CHECK_EQ(pread(fd, bytes, 1, 0), 1);
-  uv_loop_t other;
-  uv_sem_t release;
-  CHECK_OK(uv_loop_init(&other) || uv_sem_init(&release, 0));
-  for (int i = 0; i < 4; i++) {
-    blockers[i].data = &release;
-    CHECK_OK(gyre_queue_file_work(&other, &blockers[i], hold_thread, NULL));
-  }
-
-  uv_fs_t req;
-  CHECK_OK(uv_fs_read(LOOP, &req, fd, &(uv_buf_t){bytes, sizeof bytes}, 1, -1, note_file_read));
-  turn();
-  bool is_cancelled = uv_cancel((uv_req_t *)&req) == 0;
-  for (int i = 0; i < 4; i++)
-    uv_sem_post(&release);
+TEST(a_read_can_be_cancelled_while_files_hold_the_pool) {
+  uv_fs_t holders[4], req;
+  int ends[2];
+  char bytes[COUNT_OF(holders) + 1];
+  CHECK_OK(unsetenv("UV_THREADPOOL_SIZE") || pipe(ends));
+  for (size_t i = 0; i < COUNT_OF(holders); i++)
+    CHECK_OK(uv_fs_read(LOOP, &holders[i], ends[0], &(uv_buf_t){&bytes[i + 1], 1}, 1, -1, note_fs));
+  write_file("file", "text");
+  int fd = open("file", O_RDONLY);
+  CHECK_OK(uv_fs_read(LOOP, &req, fd, &(uv_buf_t){bytes, 1}, 1, -1, note_fs));
+  CHECK_OK(uv_cancel((uv_req_t *)&req));
+  CHECK_EQ(write(ends[1], "abcd", 4), 4);
   run();
-  close_loop(&other);
-  CHECK_EQ(req.result, is_cancelled ? UV_ECANCELED : (ssize_t)sizeof bytes);
-  CHECK_EQ(lseek(fd, 0, SEEK_CUR), is_cancelled ? 0 : sizeof bytes);
+  CHECK_LOG("fs:ECANCELED fs:1 fs:1 fs:1 fs:1");
+  CHECK_EQ(lseek(fd, 0, SEEK_CUR), 0);
   finish();
 }
-#endif
