@@ -5,6 +5,7 @@ const fs = require('node:fs');
 const path = require('node:path');
 const { test } = require('node:test');
 const { setTimeout: sleep } = require('node:timers/promises');
+const zlib = require('node:zlib');
 const {
   root,
   build,
@@ -311,6 +312,14 @@ test('no loop, no script and bad options are errors', async () => {
     assert.match(stderr, message);
     assert.equal(code, 2);
   }
+});
+
+test('a record that Gyre wrote in version 1 reads whole', async (t) => {
+  const bytes = zlib.gunzipSync(fs.readFileSync(path.join(__dirname, 'fixtures/record-v1.gz')));
+  const cwd = scratch(t, { 'kept/1-0.record': bytes });
+  const { tells, report } = await trace(t, ['--from', 'kept'], { cwd });
+  tells(/held for 200 ms by one timers-phase callback.*\nin addUp \(.*app.js:3\)/);
+  assert.deepEqual([report.findings.length, report.unseen], [1, []]);
 });
 
 test('cut, foreign and fuzzed records end with a report or a message', async (t) => {

@@ -2,6 +2,7 @@
 // Reads the logs in which the scheduler tells each step that a run took.
 const fs = require('node:fs');
 const path = require('node:path');
+const { ToolError } = require('../errors');
 const { HOLD, isClock } = require('./schedule');
 
 /**
@@ -76,6 +77,12 @@ function takeLogs(folder) {
     .filter((each) => each.endsWith('.log'))
     .sort()) {
     const process = path.basename(name, '.log');
+    // The scheduler makes a log read-only when it cannot write the rest.
+    if (!(fs.statSync(path.join(folder, name)).mode & fs.constants.S_IWUSR)) {
+      throw new ToolError(
+        `cannot log the run's steps: there is no space in ${path.dirname(folder)}, or the limit on file sizes (ulimit -f) is too low`,
+      );
+    }
     const text = fs.readFileSync(path.join(folder, name), 'latin1');
     const lines = text.split('\n').map((line) => line.split(' '));
     for (const words of lines) {

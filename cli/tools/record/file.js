@@ -3,7 +3,7 @@
 const fs = require('node:fs');
 const path = require('node:path');
 const { ToolError } = require('../errors');
-const { CHUNK_FLAG } = require('./format');
+const { EVENT, CHUNK_FLAG } = require('./format');
 
 const MAGIC = 'GYREREC\0';
 const VERSION = 1;
@@ -20,7 +20,8 @@ const MAX_TEXT_BYTES = 2049;
 /**
  * @typedef {{ startUs: number, durationUs: number, endUs: number, amount: number, name: number, origin: number,
  *   subject: number, type: number, kind: number, phase: number, flags: number, thread: number }} Event
- * @typedef {{ index: number, serial: number, thread: number, count: number, flags: number, leftOut: number }} Chunk
+ * @typedef {{ index: number, serial: number, thread: number, count: number, flags: number, leftOut: number,
+ *   outputBase: number }} Chunk
  * @typedef {ReturnType<typeof readThread>} Thread
  */
 
@@ -152,17 +153,19 @@ class RecordFile {
         count: word(12),
         flags: word(16),
         leftOut: word(20),
+        outputBase: Number(view.getBigUint64(24, true)),
       };
     });
     return chunks.sort((a, b) => a.serial - b.serial);
   }
 
   /** In the order in which they ended. @param {Chunk} chunk */
-  eventsOf({ index, count, thread }) {
+  eventsOf({ index, count, thread, outputBase }) {
     const view = this.#read(CHUNKS_OFFSET + index * CHUNK_BYTES + EVENT_BYTES, count * EVENT_BYTES);
     const events = [];
     for (let at = 0; at < view.byteLength; at += EVENT_BYTES) {
       const event = readEvent(view, at, thread);
+      if (event.type === EVENT.output) event.subject += outputBase;
       if (Number.isFinite(event.endUs)) events.push(event);
     }
     return events;

@@ -63,6 +63,7 @@ void gy_record_snapshot(gy_recorder *recorder, uv_loop_t *loop, double now_us) {
   gy_chunk *chunk = recorder->snapshot;
   if (chunk == NULL)
     return;
+  static_assert((int)GY_MAX_LIVE_TIMERS < GY_EVENTS_PER_CHUNK, "the timers alone never fill it");
   if (recorder->engine != NULL && recorder->engine->list_timers != NULL)
     recorder->engine->list_timers();
 
@@ -80,6 +81,7 @@ void gy_record_snapshot(gy_recorder *recorder, uv_loop_t *loop, double now_us) {
     if (keeps_alive(handle))
       chunk->events[count++] = describe(recorder, handle, now_us);
   }
+  assert(count <= GY_EVENTS_PER_CHUNK);
   chunk->count = count;
   chunk->left_out =
       recorder->live_timer_count - timers + MAX(loop->active_handles, handles) - handles;

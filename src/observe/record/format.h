@@ -55,8 +55,8 @@ typedef struct {
   uint32_t thread; // index of its thread's state
   uint32_t count;
   uint32_t flags;
-  uint32_t left_out; // of a snapshot
-  uint64_t unused;
+  uint32_t left_out;    // of a snapshot
+  uint64_t output_base; // added to the offsets of its output events, which have 32 bits
   gy_event events[GY_EVENTS_PER_CHUNK];
 } gy_chunk;
 

@@ -29,6 +29,7 @@ static void on_queued(gy_recorder *recorder, gy_job *job) {
 
 static void on_started(gy_recorder *recorder, gy_job *job) {
   const gy_request_notes *notes = gy_notes_of_request(gy_job_request(job));
+  assert(recorder->depth == 0); // so the job is the first span
   recorder->state->flags |= GY_THREAD_IN_POOL;
   gy_span_begin(recorder, (gy_event){.name = name_of(recorder, job),
                                      .origin = notes->origin,
@@ -41,6 +42,7 @@ static void on_started(gy_recorder *recorder, gy_job *job) {
 
 static void on_finished(gy_recorder *recorder) {
   const gy_event *event = gy_span_end(recorder);
+  assert(event != NULL);
   recorder->state->busy_since_us = 0;
   recorder->state->busy_us += event->duration_us;
   // Those that waited, and those that may have made others wait.

@@ -36,7 +36,7 @@ typedef struct {
   long polls_that_slept;
   double last_sample_us, last_snapshot_us, last_refill_us[2];
   bool snapshot_is_stale;
-  int64_t output_bytes;
+  uint64_t output_bytes, output_base;
 
   gyre_task live_timers[GY_MAX_LIVE_TIMERS];
   size_t live_timer_count;

@@ -4,33 +4,48 @@
 
 #include "observe/record/recorder.h"
 
+enum {
+  MAX_OUTPUT_PER_EVENT = 1 << 24 // a float holds every whole number up to this
+};
+
 static gy_span *innermost(gy_recorder *recorder) {
   return recorder->depth > 0 ? &recorder->spans[MIN(recorder->depth, GY_MAX_NESTING) - 1] : NULL;
+}
+
+static void record_written(gy_recorder *recorder, const gy_span *span, uint64_t start,
+                           uint64_t end) {
+  gy_event event = span->event;
+  event.flags = event.type == GY_EVENT_RUN ? GY_EVENT_IN_ENGINE : 0;
+  event.type = GY_EVENT_OUTPUT;
+  event.start_us = gy_record_now_us();
+  event.amount = recorder->state->turns;
+  for (uint64_t length; start < end; start += length) {
+    length = MIN(end - start, MAX_OUTPUT_PER_EVENT);
+    event.subject = (uint32_t)start;
+    event.duration_us = length;
+    assert((uint64_t)event.duration_us == length);
+    recorder->output_base = start - event.subject;
+    gy_record_finding(recorder, &event);
+  }
 }
 
 // Only the file's size is read, never what was written.
 void gy_record_output(gy_recorder *recorder) {
   struct stat output;
   if (!(gy_record_options.flags & GYRE_RECORD_OUTPUT) ||
-      recorder->state->flags & GY_THREAD_IN_POOL || fstat(STDOUT_FILENO, &output) != 0 ||
-      output.st_size <= recorder->output_bytes)
+      recorder->state->flags & GY_THREAD_IN_POOL || fstat(STDOUT_FILENO, &output) != 0)
     return;
-  const gy_span *span = innermost(recorder);
+  uint64_t size = output.st_size;
+  if (size <= recorder->output_bytes)
+    return;
   // Between spans, it must have been another thread or process that wrote.
-  if (span != NULL) {
-    gy_event event = span->event;
-    event.flags = event.type == GY_EVENT_RUN ? GY_EVENT_IN_ENGINE : 0;
-    event.type = GY_EVENT_OUTPUT;
-    event.start_us = gy_record_now_us();
-    event.subject = recorder->output_bytes;
-    event.duration_us = output.st_size - recorder->output_bytes;
-    event.amount = recorder->state->turns;
-    gy_record_finding(recorder, &event);
-  }
-  recorder->output_bytes = output.st_size;
+  if (recorder->depth > 0)
+    record_written(recorder, innermost(recorder), recorder->output_bytes, size);
+  recorder->output_bytes = size;
 }
 
 void gy_span_begin(gy_recorder *recorder, gy_event event) {
+  assert(event.type == GY_EVENT_CALL || event.type == GY_EVENT_RUN || event.type == GY_EVENT_JOB);
   gy_record_output(recorder);
   if (recorder->depth++ >= GY_MAX_NESTING)
     return;

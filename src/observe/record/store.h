@@ -1,5 +1,6 @@
 // The record's file. It is mapped into memory, so whatever was written survives a crash or a kill.
-// It grows to a fixed size; after that, new chunks replace the oldest that hold no finding.
+// It grows to a fixed size, or as far as the disk and the limit on file sizes allow; after that,
+// new chunks replace the oldest that hold no finding.
 #ifndef GYRE_OBSERVE_RECORD_STORE_H
 #define GYRE_OBSERVE_RECORD_STORE_H
 

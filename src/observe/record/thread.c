@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/resource.h>
+#include <sys/stat.h>
 
 #include "base/error.h"
 #include "observe/record/recorder.h"
@@ -39,13 +40,22 @@ static void on_thread_exit(void *value) {
   free(recorder);
 }
 
+// An empty file tells the tool, since a full disk and any limit on sizes still allow that.
+static void tell_failure(int error) {
+  char path[PATH_MAX];
+  int length = snprintf(path, sizeof path, "%s/%.200s.%s.unrecorded", gy_record_options.folder,
+                        program_invocation_short_name, uv_err_name(error));
+  if (length >= PATH_MAX || (mknod(path, S_IFREG | S_IRUSR | S_IWUSR, 0) != 0 && errno != EEXIST))
+    fprintf(stderr, "gyre: cannot record in %s: %s\n", gy_record_options.folder,
+            uv_strerror(error));
+}
+
 static void open_store(void) {
   int error = -pthread_key_create(&exit_key, on_thread_exit);
   if (error == 0)
     error = gy_store_open(gy_record_options.folder, gy_record_options.stall_us, gy_record_now_us());
   if (error != 0)
-    fprintf(stderr, "gyre: cannot record in %s: %s\n", gy_record_options.folder,
-            uv_strerror(error));
+    tell_failure(error);
 }
 
 // The file is made at the first event, so that programs without a loop leave none.
@@ -75,8 +85,11 @@ gy_recorder *gy_this_recorder(void) {
 }
 
 void gy_record_event(gy_recorder *recorder, const gy_event *event) {
+  assert(recorder == this_recorder); // a chunk has one writer
+  assert(event->type >= GY_EVENT_WAIT && event->type < GY_EVENT_LIVE_HANDLE);
   gy_chunk *chunk = recorder->chunk;
-  if (chunk == NULL || chunk->count == GY_EVENTS_PER_CHUNK) {
+  if (chunk == NULL || chunk->count == GY_EVENTS_PER_CHUNK ||
+      chunk->output_base != recorder->output_base) {
     if (chunk != NULL)
       gy_store_close_chunk(chunk);
     recorder->chunk = chunk = gy_store_add_chunk(recorder->state, 0);
@@ -84,7 +97,9 @@ void gy_record_event(gy_recorder *recorder, const gy_event *event) {
       __atomic_add_fetch(&gy_store->dropped_events, 1, __ATOMIC_RELAXED);
       return;
     }
+    chunk->output_base = recorder->output_base;
   }
+  assert(chunk->count < GY_EVENTS_PER_CHUNK);
   chunk->events[chunk->count] = *event;
   chunk->events[chunk->count].phase = recorder->state->phase;
   __atomic_store_n(&chunk->count, chunk->count + 1, __ATOMIC_RELEASE);

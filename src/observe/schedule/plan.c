@@ -9,8 +9,10 @@
 #include <string.h>
 #include <sys/file.h>
 #include <sys/prctl.h>
+#include <sys/stat.h>
 
 #include "base/error.h"
+#include "observe/file_limit.h"
 #include "os/pseudo_file.h"
 
 enum {
@@ -21,6 +23,7 @@ enum {
 
 static char folder_path[PATH_MAX / 2], process_name[GY_ID_SIZE], arguments[4096];
 static int tool_pid, log_fd = -1;
+static uint64_t log_room_bytes;
 static bool is_launcher;
 static struct {
   char id[GY_ID_SIZE];
@@ -112,6 +115,7 @@ void gy_plan_open_log(void) {
     fd = gy_result(open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600));
   }
   log_fd = move_out_of_the_way(fd);
+  log_room_bytes = gy_file_limit_bytes();
   departures = calloc(MAX_DEPARTURES, sizeof *departures);
   if (departures == NULL)
     gy_fatal("loading a schedule", -ENOMEM);
@@ -138,5 +142,12 @@ void gy_plan_log(const char *format, ...) {
   va_start(values, format);
   vsnprintf(line, sizeof line, format, values);
   va_end(values);
-  GY_RETRY(write(log_fd, line, strlen(line)));
+  size_t length = strlen(line);
+  if (length <= log_room_bytes && GY_RETRY(write(log_fd, line, length)) == (ssize_t)length) {
+    log_room_bytes -= length;
+    return;
+  }
+  // A read-only log tells the tool that it is cut short, which takes no room to say.
+  fchmod(log_fd, S_IRUSR);
+  lines = MAX_LOG_LINES;
 }
