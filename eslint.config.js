@@ -17,6 +17,12 @@ module.exports = [
     },
   },
   { files: ['**/*.js', '**/*.cjs'], languageOptions: { sourceType: 'commonjs' } },
+  {
+    // Old Nodes must be able to parse it, to say that they are too old.
+    files: ['cli/agent/index.js'],
+    languageOptions: { ecmaVersion: 2015 },
+    rules: { 'no-unused-vars': ['error', { caughtErrors: 'none' }] },
+  },
   { files: ['cli/page/*.js'], languageOptions: { sourceType: 'script', globals: globals.browser } },
   { files: ['**/*.spec.js'], languageOptions: { globals: globals.mocha } },
   {

@@ -5,6 +5,7 @@ const fs = require('node:fs');
 const os = require('node:os');
 const path = require('node:path');
 const { ToolError } = require('./errors');
+const { describeUnseen } = require('./unseen');
 
 /**
  * @typedef {object} Attachments
@@ -29,13 +30,16 @@ function scratchFolder() {
 /** @param {Attachments} attachments */
 function environment({ record, samples, plan }) {
   const { GYRE_NODE_OPTIONS = '', ...env } = process.env;
-  const agent = shared('agent/index.js').replace(/["\\]/g, '\\$&');
+  const file = shared('agent/index.js');
+  // Only where it must be, since the oldest Nodes take quotes for a part of the name.
+  const agent = /[ "\\]/.test(file) ? `"${file.replace(/["\\]/g, '\\$&')}"` : file;
+  const unseen = path.join((record ?? plan)?.folder ?? '', 'unseen');
   const addon = record && path.join(home, 'lib/gyre/libgyre-preload.so');
   const flags = (record?.notesOutput ? 1 : 0) | (record?.asLibuv ? 2 : 0);
   return {
     ...env,
-    NODE_OPTIONS: `--require "${agent}" ${GYRE_NODE_OPTIONS}`.trim(),
-    GYRE_AGENT: JSON.stringify({ addon, samples, seed: plan?.seed }),
+    NODE_OPTIONS: `--require ${agent} ${GYRE_NODE_OPTIONS}`.trim(),
+    GYRE_AGENT: JSON.stringify({ addon, samples, seed: plan?.seed, unseen }),
     GYRE_RECORD:
       record && `${flags} ${record.stallUs ?? 0} ${record.detailedRuns ?? 0} ${record.folder}`,
     GYRE_PLAN: plan?.folder,
@@ -70,12 +74,16 @@ function checkTarget({ command: [file], isProgram }) {
   }
 }
 
-/** The error for a run in which no tool saw a loop. @param {number | null} status How it ended. */
-function noLoop(status, stderr = '') {
-  const problem = CANNOT_RUN.includes(Number(status))
-    ? 'the program could not be run'
-    : 'the program never reached an event loop that Gyre can see. Does it use libuv?';
-  return new ToolError(`${problem}\n${stderr}`.trim());
+/**
+ * The error for a run in which no tool saw a loop.
+ * @param {number | null} status How it ended.
+ * @param {import('./unseen').Unseen[]} unseen
+ */
+function noLoop(status, unseen, stderr = '') {
+  let problem = 'the program never reached an event loop that Gyre can see. Does it use libuv?';
+  if (unseen.length > 0) problem = 'no event loop was seen.';
+  else if (CANNOT_RUN.includes(Number(status))) problem = 'the program could not be run';
+  return new ToolError([problem, ...unseen.map(describeUnseen), stderr].join('\n').trim());
 }
 
 module.exports = { noLoop, shared, scratchFolder, startTarget, checkTarget };

@@ -71,6 +71,10 @@ const nodeOnPath = process.env.PATH.split(':')
 const nodes = [{ title: 'Node 26', path: node }];
 if (nodeOnPath && fs.realpathSync(nodeOnPath) !== fs.realpathSync(node))
   nodes.push({ title: 'the Node on the PATH', path: nodeOnPath });
+// The oldest that the tools support, and one that is too old for them.
+const [node18, node14] = ['node18', 'node14'].map((name) =>
+  path.join(root, '.deps', name, 'bin/node'),
+);
 // What the tools can run a script on.
 const engines = [
   { title: 'the runtime', target: [] },
@@ -88,4 +92,17 @@ function scratch(t, files = {}) {
   return folder;
 }
 
-module.exports = { root, build, gyre, node, nodes, engines, succeed, start, run, scratch };
+module.exports = {
+  root,
+  build,
+  gyre,
+  node,
+  node18,
+  node14,
+  nodes,
+  engines,
+  succeed,
+  start,
+  run,
+  scratch,
+};

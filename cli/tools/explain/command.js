@@ -6,6 +6,7 @@ const { RecordFolder } = require('../record/file');
 const { endLike, passSignals } = require('../signals');
 const { noLoop, scratchFolder, startTarget, checkTarget } = require('../target');
 const { CaughtOutput } = require('../output');
+const { readUnseen, printUnseen } = require('../unseen');
 const { Labeller } = require('./labeller');
 
 const LOOK_MS = 400;
@@ -42,14 +43,16 @@ async function explain(args) {
   const timer = setInterval(() => labeller.print(false), LOOK_MS);
   const ending = await ended;
   clearInterval(timer);
+  const unseen = readUnseen(folder);
   if (records.files().length === 0) {
     output.passOn();
-    throw noLoop(ending.code);
+    throw noLoop(ending.code, unseen);
   }
   labeller.print(true);
-  following?.check(ending);
+  following?.check(ending, unseen);
+  printUnseen(unseen);
   if (options.html) {
-    const report = require('../trace/report').buildReport(records.files());
+    const report = require('../trace/report').buildReport(records);
     require('../trace/html').writePage(options.html, {
       title: target.command.join(' '),
       records: records.files(),

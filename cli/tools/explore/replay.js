@@ -4,6 +4,7 @@ const { parseArguments } = require('../arguments');
 const { ToolError } = require('../errors');
 const { statusOf, endLike, passSignals } = require('../signals');
 const { noLoop, scratchFolder, startTarget, checkTarget } = require('../target');
+const { readUnseen, printUnseen } = require('../unseen');
 const { takeLogs, findDivergence } = require('./log');
 const { writePlan } = require('./plan');
 const { readSchedule } = require('./schedule');
@@ -21,13 +22,15 @@ const SYNTAX = {
 function followSchedule(file, folder) {
   const schedule = readSchedule(file);
   writePlan(folder, schedule);
-  /** @param {import('../signals').Ending} ending */
-  function check(ending) {
+  /** @param {import('../signals').Ending} ending @param {import('../unseen').Unseen[]} unseen */
+  function check(ending, unseen) {
     const log = takeLogs(folder);
-    if (log.pids.size === 0) throw noLoop(ending.code);
+    if (log.pids.size === 0) throw noLoop(ending.code, unseen);
     const divergence = findDivergence(schedule, log);
-    if (divergence)
+    if (divergence) {
+      printUnseen(unseen);
       throw new ToolError(`${divergence}. This run says nothing about the schedule's order.`);
+    }
     if (schedule.exit !== undefined && schedule.exit !== statusOf(ending)) {
       process.stderr.write(
         `gyre: the run followed the schedule, and exited with ${statusOf(ending)} where it once gave ${Number(schedule.exit)}\n`,
@@ -46,7 +49,9 @@ async function replay(args) {
   const { child, ended } = startTarget(target, { plan }, { stdio: 'inherit' });
   passSignals(child);
   const ending = await ended;
-  check(ending);
+  const unseen = readUnseen(plan.folder);
+  check(ending, unseen);
+  printUnseen(unseen);
   endLike(ending);
 }
 

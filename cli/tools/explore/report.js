@@ -1,5 +1,6 @@
 'use strict';
 // The report of a search, as text and as data.
+const { describeUnseen } = require('../unseen');
 const { counted, printable, styles, shellWord } = require('../words');
 const { hasFailed } = require('./outcomes');
 
@@ -82,7 +83,7 @@ function describeCoverage(covered, systematicRuns) {
  * @param {import('../arguments').Target} target
  */
 function printReport(
-  { runs, orders, covered, randomRuns, notVaried, seed, maxDelayMs, shard, stoppedBy },
+  { runs, orders, covered, randomRuns, notVaried, unseen, seed, maxDelayMs, shard, stoppedBy },
   outcomes,
   target,
 ) {
@@ -93,6 +94,7 @@ function printReport(
     bold(
       `${counted(runs, 'run')}, ${counted(orders, 'distinct order')}, ${verdict}${stoppedBy ? ` (stopped by ${stoppedBy})` : ''}.`,
     ),
+    ...unseen.map(describeUnseen),
   ];
   const printed = outcomes.slice(0, OUTCOMES_PRINTED);
   for (const outcome of printed) {
@@ -118,7 +120,7 @@ function printReport(
 }
 
 /** @param {import('./survey').Summary} summary @param {Outcome[]} outcomes */
-function reportAsData({ runs, orders, covered, notVaried }, outcomes) {
+function reportAsData({ runs, orders, covered, notVaried, unseen }, outcomes) {
   const listed = outcomes.map(
     ({ stdout, exit, hung, count, firstRun, schedule, plan, shrunk }) => ({
       stdout,
@@ -131,7 +133,8 @@ function reportAsData({ runs, orders, covered, notVaried }, outcomes) {
       story: shrunk && plan.departures.map(({ note }) => note),
     }),
   );
-  return { version: 1, runs, orders, complete: covered === Infinity, notVaried, outcomes: listed };
+  const complete = covered === Infinity && unseen.length === 0;
+  return { version: 1, runs, orders, complete, notVaried, unseen, outcomes: listed };
 }
 
 /** Replaces the line of progress, which only a terminal gets. @param {string} text */

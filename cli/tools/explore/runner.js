@@ -6,11 +6,13 @@ const { CaughtOutput } = require('../output');
 const { signalIfAlive, signalDescendants } = require('../processes');
 const { statusOf } = require('../signals');
 const { scratchFolder, startTarget } = require('../target');
+const { takeUnseen } = require('../unseen');
 const { takeLogs } = require('./log');
 const { writePlan } = require('./plan');
 
 /**
- * @typedef {import('./log').Log & { stdout: string, stderr: string, exit: number, signal: string | null, hung: boolean }} Result
+ * @typedef {import('./log').Log & { stdout: string, stderr: string, exit: number, signal: string | null, hung: boolean,
+ *   unseen: import('../unseen').Unseen[] }} Result
  */
 
 class Runner {
@@ -55,8 +57,9 @@ class Runner {
     for (const output of outputs) output.discard();
     const log = takeLogs(folder);
     if (log.outsiders.has('process') || log.pids.size > 1) signalDescendants(folder, 'SIGKILL');
+    const unseen = takeUnseen(recordFolder ?? folder);
     this.#free.push(folder);
-    return { ...log, stdout, stderr, exit: statusOf(ending), signal: ending.signal, hung };
+    return { ...log, stdout, stderr, exit: statusOf(ending), signal: ending.signal, hung, unseen };
   }
 
   stop() {

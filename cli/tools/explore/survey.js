@@ -1,6 +1,8 @@
 'use strict';
 // Makes the runs that a search asks for, within the user's limits.
+const { ToolError } = require('../errors');
 const { noLoop } = require('../target');
+const { isOldNode, describeUnseen } = require('../unseen');
 const { Outcomes, hasFailed } = require('./outcomes');
 const { showProgress } = require('./report');
 const { Search, departuresOf } = require('./search');
@@ -28,6 +30,8 @@ class Survey {
   needsRealTime = false;
   #orders = new Set();
   #notVaried = new Set(['inputs', 'Math.random', 'how bytes are split between reads']);
+  /** @type {Map<string, import('../unseen').Unseen>} */
+  #unseen = new Map();
   #started = 0;
   #doubted = 0;
 
@@ -60,7 +64,11 @@ class Survey {
     const result = await this.runner.run({ ...this.settings, ...trial });
     if (this.runner.isStopped) return;
     if (result.pids.size === 0 && this.outcomes.runs === 0)
-      throw noLoop(result.exit, result.stderr);
+      throw noLoop(result.exit, result.unseen, result.stderr);
+    for (const each of result.unseen) this.#unseen.set(describeUnseen(each), each);
+    const oldNode = result.unseen.find(isOldNode);
+    if (oldNode && hasFailed(result))
+      throw new ToolError(`a run failed, and the fault may be Gyre's.\n${describeUnseen(oldNode)}`);
     this.search.learn(trial, result);
     this.#orders.add(
       result.steps.map(({ event, kind, value }) => (kind === 'clock' ? value : event)).join(),
@@ -123,6 +131,7 @@ class Survey {
       covered: this.search.covered,
       randomRuns: this.search.randomRuns,
       notVaried: [...this.#notVaried],
+      unseen: [...this.#unseen.values()],
       shard: this.limits.shard,
       stoppedBy: this.#stoppedBy(),
     };

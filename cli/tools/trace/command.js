@@ -8,6 +8,7 @@ const { RecordFolder } = require('../record/file');
 const { signalIfAlive, signalDescendants } = require('../processes');
 const { endLike, passSignals } = require('../signals');
 const { noLoop, scratchFolder, startTarget, checkTarget } = require('../target');
+const { readUnseen, describeUnseen } = require('../unseen');
 const { watchLive, nowUs } = require('./live');
 const { CaughtOutput } = require('../output');
 const { buildReport, printReport } = require('./report');
@@ -65,7 +66,7 @@ function reportOnRunning(records, programsPid) {
     .files()
     .filter((each) => each.isRunning() || each.pid === programsPid)
     .map(({ pid }) => pid);
-  return pids.length > 0 ? buildReport(records.files(), { atUs: nowUs(), pids }) : undefined;
+  return pids.length > 0 ? buildReport(records, { atUs: nowUs(), pids }) : undefined;
 }
 
 /** @param {string} folder @param {Promise<unknown>} ended @param {number} pid */
@@ -117,12 +118,14 @@ async function runTraced(target, options) {
   clearInterval(copier);
   stopWatching?.();
   output?.passOn();
-  if (records.files().length === 0) throw noLoop(ending.code);
-  following?.check(ending);
+  const unseen = readUnseen(records.folder);
+  if (records.files().length === 0) throw noLoop(ending.code, unseen);
+  following?.check(ending, unseen);
   return {
     records,
     output,
-    report: report ?? buildReport(records.files(), undefined, ending.signal),
+    // A report that was made at a signal may lack programs that started after it.
+    report: report ? { ...report, unseen } : buildReport(records, undefined, ending.signal),
     ending: timedEnd ? { code: 0, signal: null } : ending,
   };
 }
@@ -136,11 +139,14 @@ function loadSaved(target, options) {
   if (misplaced) throw new ToolError(`--${misplaced} is for making a record, not for --from`);
   const folder = options.from;
   const records = new RecordFolder(folder);
-  if (records.files().length === 0) throw new ToolError(`${folder} holds no record`);
+  if (records.files().length === 0) {
+    const unseen = readUnseen(folder).map(describeUnseen);
+    throw new ToolError([`${folder} holds no record`, ...unseen].join('\n'));
+  }
   return {
     records,
     output: undefined,
-    report: buildReport(records.files()),
+    report: buildReport(records),
     ending: { code: 0, signal: null },
   };
 }

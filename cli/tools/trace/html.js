@@ -4,6 +4,7 @@ const fs = require('node:fs');
 const { PHASES } = require('../record/format');
 const { threadNames } = require('../record/threads');
 const { shared } = require('../target');
+const { describeUnseen } = require('../unseen');
 const { headline } = require('./report');
 const { eachSpan } = require('./spans');
 const { buildSteps } = require('./steps');
@@ -64,7 +65,7 @@ function writePage(file, { title, records, report, output }) {
   /** @type {import('../../page/data').PageData} */
   const data = {
     title,
-    headline: headline(report),
+    headline: [headline(report), ...report.unseen.map(describeUnseen)].join(' '),
     findings: report.findings,
     alive: report.alive,
     ...buildTimeline(records),

@@ -1,6 +1,7 @@
 'use strict';
 // Puts the findings of every process in order, as data and as text.
 const { EVENT, PHASES } = require('../record/format');
+const { readUnseen, describeUnseen } = require('../unseen');
 const { duration, counted, printable, styles } = require('../words');
 const { findHolders } = require('./alive');
 const { gatherEvidence, rank, greatest } = require('./evidence');
@@ -31,11 +32,12 @@ function timeSpent({ record, loops, endUs, isRunning, eventsOf }) {
 }
 
 /**
- * @param {import('../record/file').RecordFile[]} records
+ * @param {import('../record/file').RecordFolder} folder
  * @param {{ atUs: number, pids: number[] }} [stop] When the user stopped the program, and what was running.
  * @param {string | null} [killedBy] The signal that ended it otherwise.
  */
-function buildReport(records, stop, killedBy) {
+function buildReport(folder, stop, killedBy) {
+  const records = folder.files();
   const { startedUs, stallUs } = records[0];
   const all = records.map((record) =>
     gatherEvidence(record, stop?.pids.includes(record.pid) ? stop.atUs : undefined),
@@ -82,6 +84,8 @@ function buildReport(records, stop, killedBy) {
     busyShare: busyUs / (busyUs + sum(loops.map(({ waitingUs }) => waitingUs))) || 0,
     droppedEvents: sum(all.map(({ status }) => status.droppedEvents)),
     droppedNames: sum(all.map(({ status }) => status.droppedTexts)),
+    mayLackFindings: all.some(({ status }) => status.hasUnkeptFindings && status.droppedEvents > 0),
+    unseen: readUnseen(folder.folder),
     findings: findings.sort((a, b) => b.durationMs - a.durationMs),
     alive: all
       .filter(({ record }) => stop?.pids.includes(record.pid))
@@ -91,28 +95,35 @@ function buildReport(records, stop, killedBy) {
   };
 }
 
+/** What to call a run that has no findings. @param {Report} report */
+function stateOf({ killedBy, alive, unseen, mayLackFindings }) {
+  const isPartial = unseen.length > 0 || mayLackFindings;
+  const nothing = isPartial ? 'nothing that Gyre saw' : 'nothing';
+  if (killedBy) return `Killed by ${killedBy}: ${nothing}`;
+  if (alive.length > 0) return `Still running: ${nothing}`;
+  return `${isPartial ? 'Partly seen' : 'Healthy'}: ${nothing}`;
+}
+
 /** @param {Report} report */
-function headline({
-  findings,
-  durationMs,
-  thresholdMs,
-  busyShare,
-  turns,
-  processes,
-  alive,
-  killedBy,
-  droppedEvents,
-  droppedNames,
-}) {
+function headline(report) {
+  const {
+    findings,
+    durationMs,
+    thresholdMs,
+    busyShare,
+    turns,
+    processes,
+    droppedEvents,
+    droppedNames,
+  } = report;
   const facts = [`busy ${Math.round(100 * busyShare)}%`, counted(turns, 'turn')];
   if (processes > 1) facts.push(`${processes} processes`);
   if (droppedEvents > 0) facts.push(`${counted(droppedEvents, 'older event')} dropped`);
   if (droppedNames > 0) facts.push(`${counted(droppedNames, 'name')} dropped`);
-  const state = killedBy ? `Killed by ${killedBy}` : alive.length > 0 ? 'Still running' : 'Healthy';
   const verdict =
     findings.length > 0
       ? counted(findings.length, 'finding')
-      : `${state}: nothing was held up for ${duration(thresholdMs * 1000)}`;
+      : `${stateOf(report)} was held up for ${duration(thresholdMs * 1000)}`;
   return `${verdict} in ${duration(durationMs * 1000)} (${facts.join(', ')}).`;
 }
 
@@ -123,7 +134,7 @@ function printReport(report, stream) {
     report.processes > 1 ? printable(` [${program} ${pid}]`) : '';
   const more = (/** @type {number} */ count) =>
     count > 0 ? [`   ...and ${count} more; --json lists all.`] : [];
-  const lines = [bold(headline(report))];
+  const lines = [bold(headline(report)), ...report.unseen.map(describeUnseen)];
   for (const [index, finding] of report.findings.slice(0, FINDINGS_PRINTED).entries()) {
     const repeats = finding.count > 1 ? ` This is the worst of ${finding.count} like it.` : '';
     const time = dim(`+${(finding.atMs / 1000).toFixed(2)} s${whose(finding)}`);
