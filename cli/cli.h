@@ -20,6 +20,9 @@ char *cli_installed(const char *path);
 // Has the programs that we execute load libgyre, and what the attached tools need besides.
 void cli_preload(bool is_scheduled, bool is_recorded);
 
+// The executable that a command ends up in, through #! lines and env; NULL if that cannot be told.
+const char *cli_resolve_command(char **words);
+
 // `gyre exec`, given the arguments that follow those words.
 _Noreturn void cli_exec(char **arguments);
 

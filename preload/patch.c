@@ -1,58 +1,53 @@
-#include "patch.h"
-
+// Takes over a statically linked libuv, as in official builds of Node. Its callers go straight to
+// it, so each entry point is overwritten with a jump to ours.
 #include <assert.h>
+#include <errno.h>
 #include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
 
-enum {
-  FUNCTION_ALIGNMENT = 16,
-  INT3 = 0xcc,
-  NOP = 0x90,
-  OPERAND_PREFIX = 0x66,
-  CS_PREFIX = 0x2e
-};
+#include "libuv.h"
+#include "processor.h"
 
-// The length of the filler instruction at `code`, or 0 if it is anything else.
-static size_t filler_length(const uint8_t *code, size_t available) {
-  static const struct {
-    uint8_t length;
-    uint8_t bytes[8];
-  } fillers[] = {
-      {1, {INT3}},
-      {1, {NOP}},
-      {3, {0x0f, 0x1f, 0x00}},
-      {4, {0x0f, 0x1f, 0x40}},
-      {5, {0x0f, 0x1f, 0x44}},
-      {7, {0x0f, 0x1f, 0x80}},
-      {8, {0x0f, 0x1f, 0x84}},
-  };
-  size_t prefixes = 0;
-  while (prefixes < available && (code[prefixes] == OPERAND_PREFIX || code[prefixes] == CS_PREFIX))
-    prefixes++;
-  for (size_t i = 0; i < sizeof fillers / sizeof *fillers; i++) {
-    size_t length = prefixes + fillers[i].length;
-    if (length <= available && memcmp(code + prefixes, fillers[i].bytes, fillers[i].length) == 0)
-      return length;
+static _Atomic(const elf_segment *) patched_segments;
+
+static const char *check_entry_points(const foreign_libuv *libuv) {
+  const elf_segment *code = object_segment_at(&libuv->object, libuv->entries[0].theirs);
+  for (size_t i = 0; i < libuv->count; i++) {
+    const entry_point *entry = &libuv->entries[i];
+    assert(entry->ours != NULL);
+    if (code == NULL || code->p_flags != (PF_R | PF_X) ||
+        object_segment_at(&libuv->object, entry->theirs + JUMP_BYTES - 1) != code)
+      return obstacle("%s is not with the rest of its code", entry->name);
+    if (!jump_fits(entry->theirs, entry->symbol->st_size))
+      return obstacle("%s is too short to redirect", entry->name);
+    if (i > 0 && entry[-1].theirs + JUMP_BYTES > entry->theirs)
+      return obstacle("%s shares its code with %s", entry->name, entry[-1].name);
   }
-  return 0;
+  return NULL;
 }
 
-bool patch_fits(const uint8_t *function, size_t size_bytes) {
-  const uint8_t *end = function + size_bytes;
-  // Filler past the next boundary could be the start of another function.
-  const uint8_t *boundary = end + -(uintptr_t)end % FUNCTION_ALIGNMENT;
-  while (end < function + PATCH_BYTES) {
-    size_t length = filler_length(end, (size_t)(boundary - end));
-    if (length == 0)
-      return false;
-    end += length;
-  }
-  return true;
+static bool protect_code(const foreign_libuv *libuv, int protection) {
+  uintptr_t start = (uintptr_t)libuv->entries[0].theirs & -(uintptr_t)getpagesize();
+  uintptr_t end = (uintptr_t)libuv->entries[libuv->count - 1].theirs + JUMP_BYTES;
+  return mprotect((void *)start, end - start, protection) == 0;
 }
 
-void patch_write(uint8_t *function, const void *destination) {
-  assert(PATCH_IS_SUPPORTED);
-  // jmp *0(%rip), then the address: reaches anywhere and changes no register.
-  static const uint8_t jump[] = {0xff, 0x25, 0, 0, 0, 0};
-  memcpy(function, jump, sizeof jump);
-  memcpy(function + sizeof jump, &destination, sizeof destination);
+const char *libuv_patch(const foreign_libuv *libuv) {
+  assert(libuv->count > 0);
+  const char *reason = check_entry_points(libuv);
+  if (reason != NULL)
+    return reason;
+  // The code stays executable: under systemd's MemoryDenyWriteExecute it could never be so again.
+  if (!protect_code(libuv, PROT_READ | PROT_WRITE | PROT_EXEC))
+    return obstacle("the system does not let its code be changed (%s)", strerror(errno));
+  for (size_t i = 0; i < libuv->count; i++)
+    write_jump(libuv->entries[i].theirs, libuv->entries[i].ours);
+  protect_code(libuv, PROT_READ | PROT_EXEC);
+  patched_segments = libuv->object.segments;
+  return NULL;
+}
+
+bool libuv_is_patched(const loaded_object *object) {
+  return object->segments == patched_segments;
 }

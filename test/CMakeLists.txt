@@ -25,6 +25,12 @@ add_test_program(echo-server gyre_shared ../examples/echo-server.c)
 add_test_program(waits gyre_shared cli/fixtures/waits.c)
 add_test_program(fork-handlers gyre_shared cli/fixtures/fork-handlers.c)
 
+# The tests link these in many ways themselves. Here they get the warnings and the linter.
+file(GLOB exec_fixtures CONFIGURE_DEPENDS cli/fixtures/exec/*.c)
+add_library(exec-fixtures OBJECT EXCLUDE_FROM_ALL ${exec_fixtures})
+target_link_libraries(exec-fixtures PRIVATE gyre_warnings)
+add_dependencies(tests exec-fixtures)
+
 if(NOT GYRE_SANITIZE)
   add_test_program(stall libuv cli/fixtures/stall.c)
   add_test_program(lib-tests-libuv libuv ${library_tests})

@@ -1,0 +1,64 @@
+#include "report.h"
+
+#include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/auxv.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "named.h"
+#include "remember.h"
+#include "unseen.h"
+
+enum {
+  EXIT_CANNOT_RUN = 126
+};
+
+static pid_t named_pid;
+
+// The process number alone would not do: `sh -c` executes its last command in its own process.
+static bool has_named_identity(const char *named) {
+  struct stat status;
+  char identity[NAMED_IDENTITY_BYTES];
+  if (strtol(named, NULL, 10) != getpid() || stat("/proc/self/exe", &status) != 0)
+    return false;
+  format_identity(identity, &status);
+  return strcmp(identity, named) == 0;
+}
+
+void report_start(void) {
+  unseen_start();
+  const char *named = getenv(NAMED_VARIABLE);
+  if (named != NULL && has_named_identity(named))
+    named_pid = getpid();
+}
+
+bool report_is_wanted(void) {
+  return unseen_is_wanted() || named_pid == getpid();
+}
+
+static bool is_first_report(const loaded_object *object) {
+  static _Atomic(const void *) reported[16];
+  return remember(reported, sizeof reported / sizeof *reported, object->segments);
+}
+
+void report_unseen(const loaded_object *object, const char *reason, bool may_refuse) {
+  if (!report_is_wanted() || !is_first_report(object))
+    return;
+  char path[PATH_MAX] = "";
+  const char *program = readlink("/proc/self/exe", path, sizeof path - 1) > 0
+                            ? path
+                            : (const char *)getauxval(AT_EXECFN);
+  const char *library = object->path[0] != '\0' ? object->path : NULL;
+  unseen_append(program, reason, library);
+  if (named_pid != getpid())
+    return;
+  dprintf(STDERR_FILENO,
+          may_refuse ? "gyre: cannot replace the libuv in %s: %s\n"
+                     : "gyre: %s is running on its own libuv: %s\n",
+          library != NULL ? library : program, reason);
+  if (may_refuse)
+    _exit(EXIT_CANNOT_RUN);
+}
