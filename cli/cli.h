@@ -26,8 +26,17 @@ const char *cli_resolve_command(char **words);
 // `gyre exec`, given the arguments that follow those words.
 _Noreturn void cli_exec(char **arguments);
 
+// Makes this process a tool, which signals do not kill. Returns the pipe that tells of them.
+int cli_catch_signals(char **argv);
+// Ignores what the tool that started this process was told to ignore, as by nohup. Spawning had
+// reset that.
+void cli_restore_ignored_signals(void);
+// Adds the global through which the tools reach their native functions.
+void cli_bind_tools(JSContext *ctx, int signal_fd);
+
 // Reports the runtime's queues to the recorder and the scheduler, if a tool has attached them.
-void cli_observe_runtime(void);
+// `before_main`, unless it is null, is called once before the main script.
+void cli_observe_runtime(void (*before_main)(JSContext *ctx));
 // Calls `sample` whenever a native function returns that has taken more than a few milliseconds.
 void cli_sample_native_calls(JSContext *ctx, void (*sample)(JSContext *ctx));
 

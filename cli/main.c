@@ -7,6 +7,10 @@
 #include <sys/param.h>
 #include <unistd.h>
 
+#ifdef __SANITIZE_ADDRESS__
+#include <sanitizer/lsan_interface.h>
+#endif
+
 #include "cli.h"
 #include "core/main.h"
 
@@ -34,6 +38,9 @@ char *cli_format(const char *format, ...) {
   if (vasprintf(&text, format, values) < 0)
     cli_fail(EXIT_FAILURE, "out of memory");
   va_end(values);
+#ifdef __SANITIZE_ADDRESS__
+  __lsan_ignore_object(text);
+#endif
   return text;
 }
 
@@ -87,8 +94,15 @@ static void refuse_if_mistyped(const char *word) {
   free(script);
 }
 
-// Options for Node are meant for the program under the tool, so they go round it.
-static _Noreturn void run_tool(int argc, char **argv) {
+static int signal_fd;
+
+static void bind_tools(JSContext *ctx) {
+  cli_bind_tools(ctx, signal_fd);
+}
+
+static int run_tool(int argc, char **argv) {
+  signal_fd = cli_catch_signals(argv);
+  // Options for Node are meant for the program under the tool, so they go round it.
   const char *options = getenv("NODE_OPTIONS");
   if (options != NULL &&
       (setenv("GYRE_NODE_OPTIONS", options, true) != 0 || unsetenv("NODE_OPTIONS") != 0))
@@ -96,26 +110,28 @@ static _Noreturn void run_tool(int argc, char **argv) {
   // Its many runs inherit this, which spares each of them a pass through `gyre exec`.
   if (strcmp(argv[1], "explore") == 0)
     cli_preload(true, false);
-  char **arguments = calloc(argc + 2, sizeof *arguments);
+  static char **arguments;
+  arguments = calloc(argc + 2, sizeof *arguments);
   if (arguments == NULL)
     cli_fail(EXIT_FAILURE, "out of memory");
   arguments[0] = argv[0];
   arguments[1] = cli_installed("share/gyre/tools/main.js");
   memcpy(arguments + 2, argv + 1, (argc - 1) * sizeof *argv);
-  execv("/proc/self/exe", arguments);
-  cli_fail(EXIT_FAILURE, "cannot start the tool: %m");
+  cli_observe_runtime(bind_tools);
+  return rt_main(argc + 1, arguments);
 }
 
 int main(int argc, char **argv) {
+  cli_restore_ignored_signals();
   if (argc > 1) {
     if (strcmp(argv[1], "exec") == 0)
       cli_exec(argv + 2);
     for (int i = 0; i < COMMAND_COUNT; i++) {
       if (strcmp(argv[1], commands[i]) == 0)
-        run_tool(argc, argv);
+        return run_tool(argc, argv);
     }
     refuse_if_mistyped(argv[1]);
   }
-  cli_observe_runtime();
+  cli_observe_runtime(NULL);
   return rt_main(argc, argv);
 }

@@ -25,6 +25,7 @@ static const gyre_queue queues[] = {
     [RT_QUEUE_TIMER] = GYRE_QUEUE_TIMER,      [RT_QUEUE_IMMEDIATE] = GYRE_QUEUE_IMMEDIATE,
 };
 
+static void (*prepare_realm)(JSContext *ctx);
 static bool is_scheduled, wants_detail;
 static uint64_t recorded_runs; // a stack of bits: whether each run in progress was entered
 static unsigned depth;
@@ -111,11 +112,15 @@ static uint32_t on_scheduled(JSContext *ctx, rt_queue queue, JSValueConst functi
 }
 
 static void on_main(JSContext *ctx) {
-  static bool is_sampling;
+  static bool has_started;
   uv_update_time(rt_loop()); // makes the loop, and so the record, before the script starts
-  if (gyre_is_recording() && !is_scheduled && !is_sampling)
+  if (has_started)
+    return;
+  has_started = true;
+  if (prepare_realm != NULL)
+    prepare_realm(ctx);
+  if (gyre_is_recording() && !is_scheduled)
     cli_sample_native_calls(ctx, sample_if_wanted);
-  is_sampling = true;
 }
 
 static void on_enter(JSContext *ctx, rt_queue queue, JSValueConst function, uint32_t origin) {
@@ -170,12 +175,13 @@ static void list_timers(void) {
   gyre_record_timers(tasks, count == MAX_LISTED_TIMERS ? rt_held_timer_count() : count);
 }
 
-void cli_observe_runtime(void) {
+void cli_observe_runtime(void (*before_main)(JSContext *ctx)) {
   static const rt_observer observer = {on_scheduled,     on_enter,     on_leave,
                                        sample_if_wanted, on_timer_due, wants_origins};
   static const gyre_engine engine = {current_origin, list_timers};
   is_scheduled = getenv("GYRE_PLAN") != NULL;
-  if (is_scheduled || gyre_is_recording())
+  prepare_realm = before_main;
+  if (is_scheduled || gyre_is_recording() || before_main != NULL)
     rt_current_observer = &observer;
   if (gyre_is_recording()) {
     gyre_record_engine(&engine);

@@ -1,62 +1,101 @@
 'use strict';
 // Makes a tool stand aside: signals reach the program, and the tool ends as the program did.
-const { spawn } = require('node:child_process');
-const os = require('node:os');
+// cli/signals.c catches them. They go by number here, since the real-time ones have no names.
+const fs = require('node:fs');
+const { signals: SIGNALS } = require('node:os').constants;
+const { binding, readIfReady } = require('./binding');
+const { signalIfAlive, sharesOurGroup } = require('./processes');
 
-/** @typedef {{ code: number | null, signal: NodeJS.Signals | null }} Ending */
+/**
+ * @typedef {{ code: number | null, signal: NodeJS.Signals | null }} Ending
+ * @typedef {(signal: number) => void} Listener
+ */
 
-/** @type {NodeJS.Signals[]} */
-const PASSED_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'];
+const SENT_TO_GROUP = 0x80;
 const WITNESS_MS = 300;
 
-/** As a shell gives it. @param {Ending} ending */
-const statusOf = ({ code, signal }) => code ?? 128 + os.constants.signals[signal ?? 'SIGKILL'];
+/** @type {Listener[]} */
+const listeners = [];
+/** @type {Map<number, number>} When the whole process group last got each signal. */
+const sentToGroupAt = new Map();
+/** @type {import('./binding').ReadWatcher | undefined} */
+let watcher = new binding.ReadWatcher(binding.signalFd, takeSignals);
+
+/** As a shell gives it. A real-time signal is named as in SIG34. @param {Ending} ending */
+const statusOf = ({ code, signal }) =>
+  code ?? 128 + (SIGNALS[signal ?? 'SIGKILL'] ?? Number(signal?.slice('SIG'.length)));
+
+/** Once the tool has tidied up. @param {number} signal */
+function dieOnExit(signal) {
+  process.exitCode = 128 + signal;
+  process.on('exit', () => process.kill(process.pid, signal));
+}
 
 /** Ends the tool as the program ended. @param {Ending} ending */
 function endLike(ending) {
-  const { signal } = ending;
   process.exitCode = statusOf(ending);
-  if (signal !== 'SIGINT' && signal !== 'SIGTERM') return;
   // A shell stops its script only if the command really died of the signal.
-  process.on('exit', () => process.removeAllListeners(signal).kill(process.pid, signal));
+  if (ending.signal === 'SIGINT' || ending.signal === 'SIGTERM') dieOnExit(SIGNALS[ending.signal]);
 }
 
-/**
- * Starts an idle process that dies of any signal sent to the whole process group, as Ctrl-C is.
- * @param {(signal: NodeJS.Signals) => void} onSignal
- */
-function watchGroup(onSignal) {
-  const witness = spawn(process.execPath, ['-e', 'process.stdin.resume()'], {
-    env: { LD_LIBRARY_PATH: process.env.LD_LIBRARY_PATH },
-    stdio: ['pipe', 'ignore', 'ignore'],
-  });
-  witness.unref();
-  // Without a witness every signal is passed on.
-  witness.on('error', () => {});
-  witness.on('exit', (_code, signal) => {
-    if (signal === null || !PASSED_SIGNALS.includes(signal)) return;
-    onSignal(signal);
-    watchGroup(onSignal);
-  });
+/** As under nohup. @param {number} signal */
+const wasIgnored = (signal) =>
+  ((BigInt(process.env.GYRE_IGNORED_SIGNALS ?? 0) >> BigInt(signal - 1)) & 1n) === 1n;
+
+/** Handles the signals that have come so far. Until something listens, they end the tool. */
+function takeSignals() {
+  const buffer = Buffer.alloc(256);
+  const count = (watcher && readIfReady(binding.signalFd, buffer)) ?? 0;
+  for (const report of buffer.subarray(0, count)) {
+    if (report >= SENT_TO_GROUP) {
+      sentToGroupAt.set(report - SENT_TO_GROUP, performance.now());
+    } else if (listeners.length === 0 && !wasIgnored(report)) {
+      dieOnExit(report);
+      process.exit();
+    } else {
+      for (const listener of listeners) listener(report);
+    }
+  }
+}
+
+/** @param {Listener} listener */
+const onSignal = (listener) => void listeners.push(listener);
+
+/** From now on, signals do to the tool what they do to any process. */
+function releaseSignals() {
+  if (watcher === undefined) return;
+  takeSignals();
+  watcher.close();
+  watcher = undefined;
+  fs.closeSync(binding.signalFd);
 }
 
 /**
  * Lets the program decide what signals mean. It must get each only once: many programs take a
  * second as an order to skip their orderly shutdown.
- * @param {import('node:child_process').ChildProcess} child
+ * @param {import('./target').Run} run
  */
-function passSignals(child) {
-  /** @type {Map<NodeJS.Signals, number>} */
-  const sentToGroupAt = new Map();
-  watchGroup((signal) => sentToGroupAt.set(signal, Date.now()));
-  for (const signal of PASSED_SIGNALS) {
-    process.on(signal, () => {
-      const since = Date.now() - WITNESS_MS;
-      const passOn = () => (sentToGroupAt.get(signal) ?? 0) < since && child.kill(signal);
-      // The immediate lets the loop poll first, for the tool may have been busy with its report.
-      setTimeout(() => setImmediate(passOn), WITNESS_MS).unref();
-    });
-  }
+function passSignals(run) {
+  onSignal((signal) => {
+    const sinceMs = performance.now() - WITNESS_MS;
+    const passOn = () => {
+      // The tool may have been too busy with its report to hear from the witness.
+      takeSignals();
+      if (run.hasEnded) return;
+      const wentToGroup = (sentToGroupAt.get(signal) ?? -Infinity) >= sinceMs;
+      if (!wentToGroup || !sharesOurGroup(run.pid)) signalIfAlive(run.pid, signal);
+    };
+    setTimeout(passOn, WITNESS_MS).unref();
+  });
 }
 
-module.exports = { PASSED_SIGNALS, statusOf, endLike, passSignals };
+module.exports = {
+  SIGNALS,
+  statusOf,
+  endLike,
+  wasIgnored,
+  takeSignals,
+  onSignal,
+  releaseSignals,
+  passSignals,
+};

@@ -2,6 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "observe/record/output.h"
 #include "observe/record/recorder.h"
 #include "observe/schedule/scheduler.h"
 
@@ -67,7 +68,8 @@ int gyre_record_start(const gyre_record_options *options) {
   return 0;
 }
 
-// The launcher's wishes, which children inherit: GYRE_RECORD is "FLAGS STALL_US DETAIL FOLDER".
+// The launcher's wishes, which children inherit: GYRE_RECORD is "FLAGS STALL_US DETAIL FOLDER",
+// and GYRE_OUTPUT the file in which it counts the output that it has read.
 __attribute__((constructor)) static void attach_from_environment(void) {
   int saved_errno = errno;
   const char *record = secure_getenv("GYRE_RECORD"), *plan = secure_getenv("GYRE_PLAN");
@@ -77,6 +79,9 @@ __attribute__((constructor)) static void attach_from_environment(void) {
                                &options.detailed_runs, &length) == 3) {
     options.folder = record + length;
     gyre_record_start(&options);
+    const char *counter = secure_getenv("GYRE_OUTPUT");
+    if (counter != NULL)
+      gy_output_follow_pipe(counter);
   }
   if (plan != NULL && gy_schedule_attach(&hooks, plan)) {
     is_scheduled = true;

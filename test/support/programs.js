@@ -92,6 +92,16 @@ function scratch(t, files = {}) {
   return folder;
 }
 
+// Resolves once `condition` holds, and fails if it never does.
+async function eventually(condition, what = String(condition)) {
+  for (let tries = 0; !condition(); tries++) {
+    if (tries === 1500) throw new Error(`this never came true: ${what}`);
+    await new Promise((resolve) => setTimeout(resolve, 20));
+  }
+}
+
+const isRunning = (pid) => fs.existsSync(`/proc/${pid}/exe`);
+
 module.exports = {
   root,
   build,
@@ -105,4 +115,6 @@ module.exports = {
   start,
   run,
   scratch,
+  eventually,
+  isRunning,
 };

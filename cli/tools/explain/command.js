@@ -1,15 +1,15 @@
 'use strict';
 // `gyre explain`: runs a program, and labels each line of its output.
 const { parseArguments } = require('../arguments');
+const { scratchFolder } = require('../cleanup');
 const { followSchedule } = require('../explore/replay');
 const { RecordFolder } = require('../record/file');
+const { Relay } = require('../relay');
 const { endLike, passSignals } = require('../signals');
-const { noLoop, scratchFolder, startTarget, checkTarget } = require('../target');
-const { CaughtOutput } = require('../output');
+const { noLoop, startTarget, checkTarget } = require('../target');
 const { readUnseen, printUnseen } = require('../unseen');
 const { Labeller } = require('./labeller');
 
-const LOOK_MS = 400;
 const EVERY_RUN = 2 ** 32 - 1;
 
 /** @type {import('../arguments').Syntax} */
@@ -29,26 +29,28 @@ async function explain(args) {
   checkTarget(target);
   const folder = scratchFolder();
   const records = new RecordFolder(folder);
-  const output = new CaughtOutput(`${folder}/output`);
+  const relay = new Relay(folder, Boolean(options.html));
   const following = options.schedule && followSchedule(options.schedule, folder);
-  const record = { folder, detailedRuns: EVERY_RUN, notesOutput: true, asLibuv: target.isProgram };
-  const { child, ended } = startTarget(
+  const record = {
+    folder,
+    detailedRuns: EVERY_RUN,
+    outputCounter: relay.counter,
+    asLibuv: target.isProgram,
+  };
+  const run = startTarget(
     target,
     { record, plan: following?.plan },
-    { stdio: [0, output.fd, output.fd] },
+    { stdio: [0, relay.pipe.fd, relay.pipe.fd] },
   );
-  passSignals(child);
+  relay.pipe.closeWriteEnd();
+  passSignals(run);
 
-  const labeller = new Labeller(records, output);
-  const timer = setInterval(() => labeller.print(false), LOOK_MS);
-  const ending = await ended;
-  clearInterval(timer);
+  const labelling = new Labeller(records, relay).run();
+  const ending = await run.ended;
+  run.release();
+  await relay.finish(labelling);
   const unseen = readUnseen(folder);
-  if (records.files().length === 0) {
-    output.passOn();
-    throw noLoop(ending.code, unseen);
-  }
-  labeller.print(true);
+  if (records.files().length === 0) throw noLoop(ending.code, unseen);
   following?.check(ending, unseen);
   printUnseen(unseen);
   if (options.html) {
@@ -57,7 +59,7 @@ async function explain(args) {
       title: target.command.join(' '),
       records: records.files(),
       report,
-      output,
+      output: relay.start.bytes(),
     });
   }
   endLike(ending);

@@ -7,6 +7,7 @@ const { printable, styles } = require('../words');
 
 /** @typedef {{ start: number, end: number, turn: number, where: string, site: string }} Claim */
 
+const LOOK_MS = 400;
 const WHERE_WIDTH = 'pending > microtask'.length;
 /** @type {Record<string, number>} */
 const COLORS = { main: 1, nextTick: 35, microtask: 36, timers: 33, poll: 32, check: 34, close: 31 };
@@ -43,10 +44,10 @@ class Labeller {
   #sizeAtLastLook = 0;
   #hasHeading = false;
 
-  /** @param {import('../record/file').RecordFolder} records @param {import('../output').CaughtOutput} output */
-  constructor(records, output) {
+  /** @param {import('../record/file').RecordFolder} records @param {import('../relay').Relay} relay */
+  constructor(records, relay) {
     this.records = records;
-    this.output = output;
+    this.relay = relay;
   }
 
   #readClaims() {
@@ -78,39 +79,64 @@ class Labeller {
     return claim && claim.start <= offset ? claim : undefined;
   }
 
-  /** Prints the lines that are ready. @param {boolean} hasEnded */
-  print(hasEnded) {
-    const { output } = this;
-    const { size } = output;
-    if (size === output.position) return;
-    this.#readClaims();
-    const pieces = this.#hasHeading
-      ? []
-      : [Buffer.from(`${this.#label('turn', 'where', 'scheduled at')}output\n`)];
-    this.#hasHeading = true;
-    const from = output.position;
-    const bytes = output.read(from, size);
-    for (let start = 0; start < bytes.length;) {
+  /**
+   * Labels the lines that are ready, of the next block.
+   * @param {number} readyUpTo Before this offset, a line no longer waits for its end or its label.
+   */
+  #labelBlock(readyUpTo) {
+    const from = this.relay.position;
+    const bytes = this.relay.peek();
+    const pieces = [];
+    let start = 0;
+    /** @type {{ claim: Claim | undefined, label: Buffer } | undefined} */
+    let last;
+    while (start < bytes.length) {
       const claim = this.#claimAt(from + start);
-      const end = bytes.indexOf('\n', start) + 1;
-      // The rest of the line, or its label, may be yet to come.
-      const isFresh = from + (end || bytes.length) > this.#sizeAtLastLook;
-      if (!hasEnded && isFresh && (!claim || end === 0)) break;
-      if (end === 0 && start > 0 && bytes.length === BLOCK_BYTES) break;
-      const label = claim
-        ? this.#label(String(claim.turn), claim.where, claim.site)
-        : this.#label('', '?', '');
-      pieces.push(
-        Buffer.from(label),
-        bytes.subarray(start, end || bytes.length),
-        Buffer.from(end === 0 ? '\n' : ''),
-      );
-      start = end || bytes.length;
-      output.position = from + start;
+      const newline = bytes.indexOf('\n', start);
+      const end = newline + 1 || bytes.length;
+      const isCutByBlock = newline < 0 && bytes.length === BLOCK_BYTES;
+      if (isCutByBlock && start > 0) break;
+      if (from + end > readyUpTo && (!claim || (newline < 0 && !isCutByBlock))) break;
+      if (last === undefined || last.claim !== claim) {
+        const { turn = '', where = '?', site = '' } = claim ?? {};
+        last = { claim, label: Buffer.from(this.#label(String(turn), where, site)) };
+      }
+      pieces.push(last.label, bytes.subarray(start, end));
+      if (newline < 0) pieces.push(Buffer.from('\n'));
+      start = end;
     }
+    return { length: start, pieces };
+  }
+
+  async #printReadyLines() {
+    const { relay } = this;
+    const { size, position, hasEnded, isFull } = relay;
+    // A line gets its label when its callback returns. Little is given up on at each look, so that
+    // a callback that prints much has the time to.
+    let readyUpTo = Math.min(this.#sizeAtLastLook, position + BLOCK_BYTES);
+    if (isFull) readyUpTo = (position + size) / 2;
+    if (hasEnded) readyUpTo = size;
     this.#sizeAtLastLook = size;
-    process.stdout.write(Buffer.concat(pieces));
-    if (hasEnded) this.print(true);
+    this.#readClaims();
+    while (relay.position < size) {
+      const { length, pieces } = this.#labelBlock(readyUpTo);
+      if (length === 0) return;
+      if (!this.#hasHeading)
+        pieces.unshift(Buffer.from(`${this.#label('turn', 'where', 'scheduled at')}output\n`));
+      this.#hasHeading = true;
+      await relay.send(length, Buffer.concat(pieces));
+    }
+  }
+
+  /** Prints all the output, as it comes. */
+  async run() {
+    const { relay } = this;
+    while (!relay.isDone) {
+      await relay.waitFor(() => relay.isFull, LOOK_MS);
+      if (relay.hasEnded && !this.#hasHeading && this.records.files().length === 0)
+        await relay.copy();
+      else if (relay.position < relay.size) await this.#printReadyLines();
+    }
   }
 }
 

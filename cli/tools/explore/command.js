@@ -4,7 +4,7 @@ const fs = require('node:fs');
 const path = require('node:path');
 const { parseArguments } = require('../arguments');
 const { ToolError } = require('../errors');
-const { PASSED_SIGNALS } = require('../signals');
+const { SIGNALS, onSignal, takeSignals, wasIgnored } = require('../signals');
 const { checkTarget } = require('../target');
 const { hasFailed, signature } = require('./outcomes');
 const { showProgress, printReport, reportAsData } = require('./report');
@@ -129,7 +129,9 @@ async function explore(args) {
     if (options[name] === 0) throw new ToolError(`--${name} must be more than 0`);
   checkTarget(target);
   const runner = new Runner(target, options.timeout);
-  for (const signal of PASSED_SIGNALS) process.on(signal, () => runner.stop());
+  takeSignals();
+  // Under nohup the search goes on.
+  onSignal((signal) => (signal === SIGNALS.SIGHUP && wasIgnored(signal)) || runner.stop(signal));
 
   const survey = await surveyWithSoundClock(runner, options);
   const summary = survey.summary();

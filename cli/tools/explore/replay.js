@@ -1,9 +1,10 @@
 'use strict';
 // `gyre replay`: repeats a run that `gyre explore` found.
 const { parseArguments } = require('../arguments');
+const { scratchFolder } = require('../cleanup');
 const { ToolError } = require('../errors');
 const { statusOf, endLike, passSignals } = require('../signals');
-const { noLoop, scratchFolder, startTarget, checkTarget } = require('../target');
+const { noLoop, startTarget, checkTarget } = require('../target');
 const { readUnseen, printUnseen } = require('../unseen');
 const { takeLogs, findDivergence } = require('./log');
 const { writePlan } = require('./plan');
@@ -46,9 +47,10 @@ async function replay(args) {
   if (operands.length === 0) throw new ToolError(`no schedule. Usage: ${SYNTAX.usage}`);
   checkTarget(target);
   const { plan, check } = followSchedule(operands[0], scratchFolder());
-  const { child, ended } = startTarget(target, { plan }, { stdio: 'inherit' });
-  passSignals(child);
-  const ending = await ended;
+  const run = startTarget(target, { plan }, { stdio: 'inherit' });
+  passSignals(run);
+  const ending = await run.ended;
+  run.release();
   const unseen = readUnseen(plan.folder);
   check(ending, unseen);
   printUnseen(unseen);

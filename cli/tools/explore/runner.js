@@ -2,10 +2,11 @@
 // Runs the program once under a plan.
 const fs = require('node:fs');
 const path = require('node:path');
-const { CaughtOutput } = require('../output');
-const { signalIfAlive, signalDescendants } = require('../processes');
+const { scratchFolder } = require('../cleanup');
+const { CaughtOutput, OutputStart } = require('../output');
+const { GRACE_MS, signalIfAlive, killFamily } = require('../processes');
 const { statusOf } = require('../signals');
-const { scratchFolder, startTarget } = require('../target');
+const { startTarget } = require('../target');
 const { takeUnseen } = require('../unseen');
 const { takeLogs } = require('./log');
 const { writePlan } = require('./plan');
@@ -15,57 +16,83 @@ const { writePlan } = require('./plan');
  *   unseen: import('../unseen').Unseen[] }} Result
  */
 
+const KEPT_BYTES = 1 << 20;
+
+function catchOutput() {
+  const start = new OutputStart(KEPT_BYTES);
+  const pipe = new CaughtOutput((bytes) => start.add(bytes));
+  const finish = () => {
+    pipe.readRest();
+    pipe.close();
+    return start.bytes().toString();
+  };
+  return { pipe, finish };
+}
+
 class Runner {
   #folder = scratchFolder();
   /** @type {string[]} Folders that no run is using. */
   #free = [];
-  /** @type {Set<number>} */
+  /** @type {Set<import('../target').Run>} */
   #running = new Set();
-  isStopped = false;
+  /** @type {Set<number>} */
+  #stopSignals = new Set();
 
   /** @param {import('../arguments').Target} target @param {number} timeoutMs */
   constructor(target, timeoutMs) {
     this.target = target;
     this.timeoutMs = timeoutMs;
-    process.prependListener('exit', () => this.stop());
+  }
+
+  get isStopped() {
+    return this.#stopSignals.size > 0;
   }
 
   /** @param {import('./plan').Plan} plan @param {string} [recordFolder] @returns {Promise<Result>} */
   async run(plan, recordFolder) {
     const folder = this.#free.pop() ?? fs.mkdtempSync(path.join(this.#folder, 'run-'));
     writePlan(folder, plan);
-    const outputs = ['stdout', 'stderr'].map((name) => new CaughtOutput(path.join(folder, name)));
+    const outputs = [catchOutput(), catchOutput()];
     const attachments = {
       plan: { folder, seed: plan.seed },
       record: recordFolder ? { folder: recordFolder } : undefined,
     };
-    const { child, ended } = startTarget(this.target, attachments, {
-      stdio: ['ignore', ...outputs.map(({ fd }) => fd)],
+    const run = startTarget(this.target, attachments, {
+      stdio: ['ignore', ...outputs.map(({ pipe }) => pipe.fd)],
       detached: true,
     });
-    const pid = Number(child.pid);
+    for (const { pipe } of outputs) pipe.closeWriteEnd();
     let hung = false;
-    const limit = setTimeout(() => (hung = child.kill('SIGKILL')), this.timeoutMs);
-    this.#running.add(pid);
-    const ending = await ended.finally(() => {
+    const limit = setTimeout(() => {
+      hung = true;
+      killFamily(run.family);
+    }, this.timeoutMs);
+    this.#running.add(run);
+    if (this.isStopped) killFamily(run.family);
+    const ending = await run.ended.finally(() => {
       clearTimeout(limit);
-      this.#running.delete(pid);
+      this.#running.delete(run);
     });
-    signalIfAlive(-pid, 'SIGKILL');
+    signalIfAlive(-run.pid, 'SIGKILL');
+    killFamily(run.family);
+    run.release();
 
-    const [stdout, stderr] = outputs.map((output) => output.read(0).toString());
-    for (const output of outputs) output.discard();
+    const [stdout, stderr] = outputs.map(({ finish }) => finish());
     const log = takeLogs(folder);
-    if (log.outsiders.has('process') || log.pids.size > 1) signalDescendants(folder, 'SIGKILL');
     const unseen = takeUnseen(recordFolder ?? folder);
     this.#free.push(folder);
     return { ...log, stdout, stderr, exit: statusOf(ending), signal: ending.signal, hung, unseen };
   }
 
-  stop() {
-    this.isStopped = true;
-    for (const pid of this.#running) signalIfAlive(-pid, 'SIGKILL');
-    signalDescendants(this.#folder, 'SIGKILL');
+  /** Each run has a process group of its own, so a signal reaches it only from here. @param {number} signal */
+  stop(signal) {
+    // `timeout` sends its signal to the tool, and again to the tool's group.
+    if (this.#stopSignals.has(signal)) return;
+    this.#stopSignals.add(signal);
+    for (const run of this.#running) {
+      signalIfAlive(-run.pid, signal);
+      setTimeout(() => run.hasEnded || killFamily(run.family), GRACE_MS).unref();
+    }
   }
 }
 

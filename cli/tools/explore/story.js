@@ -1,9 +1,9 @@
 'use strict';
 // Tells a schedule in words, from a run of it that was also recorded.
+const { scratchFolder } = require('../cleanup');
 const { RecordFolder } = require('../record/file');
 const { EVENT, QUEUES } = require('../record/format');
 const { nameOf, stackOf, withSite } = require('../record/names');
-const { scratchFolder } = require('../target');
 const { keyOf } = require('./log');
 const { HOLD, isClock } = require('./schedule');
 

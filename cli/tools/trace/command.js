@@ -1,24 +1,31 @@
 'use strict';
 // `gyre trace`: runs a program, and reports what went wrong in its loop.
 const fs = require('node:fs');
+const path = require('node:path');
 const { parseArguments } = require('../arguments');
+const { noteLeftover, scratchFolder } = require('../cleanup');
 const { ToolError } = require('../errors');
 const { followSchedule } = require('../explore/replay');
 const { RecordFolder } = require('../record/file');
-const { signalIfAlive, signalDescendants } = require('../processes');
-const { endLike, passSignals } = require('../signals');
-const { noLoop, scratchFolder, startTarget, checkTarget } = require('../target');
+const { GRACE_MS, signalFamily, killFamily } = require('../processes');
+const { Relay } = require('../relay');
+const {
+  SIGNALS,
+  endLike,
+  takeSignals,
+  onSignal,
+  releaseSignals,
+  passSignals,
+} = require('../signals');
+const { noLoop, startTarget, checkTarget } = require('../target');
 const { readUnseen, describeUnseen } = require('../unseen');
 const { watchLive, nowUs } = require('./live');
-const { CaughtOutput } = require('../output');
 const { buildReport, printReport } = require('./report');
 
 /** @typedef {import('./report').Report} Report */
 
 const DEFAULT_STALL_MS = 50;
 const DETAILED_RUNS = 2000;
-const GRACE_MS = 1000;
-const PASS_ON_MS = 30;
 
 /** @type {import('../arguments').Syntax} */
 const SYNTAX = {
@@ -43,7 +50,16 @@ function recordFolder(wanted, scratch) {
   if (wanted === undefined) return scratch;
   fs.mkdirSync(wanted, { recursive: true, mode: 0o700 });
   if (fs.readdirSync(wanted).length > 0) throw new ToolError(`${wanted} is not empty`);
-  return fs.realpathSync(wanted);
+  const folder = fs.realpathSync(wanted);
+  // Another trace may have found it empty too.
+  const lock = path.join(folder, 'in-use');
+  try {
+    fs.closeSync(fs.openSync(lock, 'wx', 0o600));
+  } catch (error) {
+    throw error.code === 'EEXIST' ? new ToolError(`${wanted} is not empty`) : error;
+  }
+  noteLeftover({ path: lock });
+  return folder;
 }
 
 /** @param {import('../arguments').Target} target @param {Record<string, any>} options */
@@ -55,12 +71,11 @@ function whatToRecord({ isProgram }, options) {
   return {
     stallUs: Math.max(1, Math.round(stallMs * 1000)),
     detailedRuns: options.html || options.perfetto ? DETAILED_RUNS : 0,
-    notesOutput: Boolean(options.html),
     asLibuv: isProgram && !options.improved,
   };
 }
 
-/** Ctrl-C may have killed the program already. @param {RecordFolder} records @param {number | undefined} programsPid */
+/** Ctrl-C may have killed the program already. @param {RecordFolder} records @param {number} programsPid */
 function reportOnRunning(records, programsPid) {
   const pids = records
     .files()
@@ -69,14 +84,13 @@ function reportOnRunning(records, programsPid) {
   return pids.length > 0 ? buildReport(records, { atUs: nowUs(), pids }) : undefined;
 }
 
-/** @param {string} folder @param {Promise<unknown>} ended @param {number} pid */
-async function endProgram(folder, ended, pid) {
-  // The program itself is among them, unless it has changed its environment or its title.
-  if (!signalDescendants(folder, 'SIGTERM').includes(pid)) signalIfAlive(pid, 'SIGTERM');
-  const timer = setTimeout(() => signalIfAlive(pid, 'SIGKILL'), GRACE_MS);
+/** @param {import('../target').Run} run */
+async function endProgram({ family, ended }) {
+  signalFamily(family, 'SIGTERM');
+  const timer = setTimeout(() => killFamily(family), GRACE_MS);
   await ended;
   clearTimeout(timer);
-  signalDescendants(folder, 'SIGKILL');
+  killFamily(family);
 }
 
 /** @param {import('../arguments').Target} target @param {Record<string, any>} options */
@@ -84,46 +98,51 @@ async function runTraced(target, options) {
   checkTarget(target);
   const scratch = scratchFolder();
   const records = new RecordFolder(recordFolder(options.save, scratch));
-  const output = options.html ? new CaughtOutput(`${scratch}/output`) : undefined;
+  const relay = options.html ? new Relay(scratch, true) : undefined;
   const following = options.schedule && followSchedule(options.schedule, scratch);
-  const record = { folder: records.folder, ...whatToRecord(target, options) };
-  const { child, ended } = startTarget(
+  const record = {
+    folder: records.folder,
+    outputCounter: relay?.counter,
+    ...whatToRecord(target, options),
+  };
+  const run = startTarget(
     target,
     { record, samples: !following, plan: following?.plan },
-    { stdio: [0, output?.fd ?? 1, 2] },
+    { stdio: [0, relay?.pipe.fd ?? 1, 2] },
   );
-  passSignals(child);
+  relay?.pipe.closeWriteEnd();
   const stopWatching = following ? undefined : watchLive(records);
-  const copier = output && setInterval(() => output.passOn(), PASS_ON_MS);
+  const copying = relay?.copy();
 
   /** @type {Report | undefined} */
   let report;
   // Made at once, before the program tidies up.
-  const stop = () => (report ??= reportOnRunning(records, child.pid));
-  for (const signal of ['SIGINT', 'SIGTERM'])
-    process.prependListener(/** @type {NodeJS.Signals} */ (signal), stop);
+  const stop = () => (report ??= reportOnRunning(records, run.pid));
+  onSignal((signal) => (signal === SIGNALS.SIGINT || signal === SIGNALS.SIGTERM) && stop());
+  passSignals(run);
   /** @type {Promise<void> | undefined} */
   let timedEnd;
   const limit =
     options.for !== undefined &&
     setTimeout(() => {
       stop();
-      timedEnd = endProgram(records.folder, ended, Number(child.pid));
+      timedEnd = endProgram(run);
     }, options.for);
 
-  const ending = await ended;
+  const ending = await run.ended;
+  takeSignals();
   if (ending.signal === 'SIGINT') stop();
-  await timedEnd;
   if (limit) clearTimeout(limit);
-  clearInterval(copier);
+  await timedEnd;
+  run.release();
   stopWatching?.();
-  output?.passOn();
+  if (relay && copying) await relay.finish(copying);
   const unseen = readUnseen(records.folder);
   if (records.files().length === 0) throw noLoop(ending.code, unseen);
   following?.check(ending, unseen);
   return {
     records,
-    output,
+    output: relay?.start.bytes(),
     // A report that was made at a signal may lack programs that started after it.
     report: report ? { ...report, unseen } : buildReport(records, undefined, ending.signal),
     ending: timedEnd ? { code: 0, signal: null } : ending,
@@ -137,6 +156,7 @@ function loadSaved(target, options) {
     (name) => name in options,
   );
   if (misplaced) throw new ToolError(`--${misplaced} is for making a record, not for --from`);
+  releaseSignals();
   const folder = options.from;
   const records = new RecordFolder(folder);
   if (records.files().length === 0) {

@@ -57,11 +57,13 @@ function buildTimeline(records) {
 /**
  * @param {string} file
  * @param {{ title: string, records: import('../record/file').RecordFile[], report: import('./report').Report,
- *   output?: import('../output').CaughtOutput }} contents
+ *   output?: Buffer }} contents `output` is the start of the program's.
  */
 function writePage(file, { title, records, report, output }) {
   const readOutput = (/** @type {number} */ start, /** @type {number} */ end) =>
-    output?.read(start, Math.min(end, start + MAX_OUTPUT_PER_STEP)).toString() ?? '';
+    output && start >= output.length
+      ? '(This output came too late to be kept.)\n'
+      : (output?.toString('utf8', start, Math.min(end, start + MAX_OUTPUT_PER_STEP)) ?? '');
   /** @type {import('../../page/data').PageData} */
   const data = {
     title,

@@ -1,7 +1,5 @@
 // What is running now: callbacks, an engine's runs within them, and which of them wrote output.
-#include <sys/stat.h>
-#include <unistd.h>
-
+#include "observe/record/output.h"
 #include "observe/record/recorder.h"
 
 enum {
@@ -29,13 +27,10 @@ static void record_written(gy_recorder *recorder, const gy_span *span, uint64_t 
   }
 }
 
-// Only the file's size is read, never what was written.
 void gy_record_output(gy_recorder *recorder) {
-  struct stat output;
-  if (!(gy_record_options.flags & GYRE_RECORD_OUTPUT) ||
-      recorder->state->flags & GY_THREAD_IN_POOL || fstat(STDOUT_FILENO, &output) != 0)
+  if (!(gy_record_options.flags & GYRE_RECORD_OUTPUT) || recorder->state->flags & GY_THREAD_IN_POOL)
     return;
-  uint64_t size = output.st_size;
+  uint64_t size = gy_output_bytes();
   if (size <= recorder->output_bytes)
     return;
   // Between spans, it must have been another thread or process that wrote.

@@ -2,13 +2,11 @@
 
 #include <fcntl.h>
 #include <limits.h>
-#include <signal.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/file.h>
-#include <sys/prctl.h>
 #include <sys/stat.h>
 
 #include "base/error.h"
@@ -74,9 +72,6 @@ bool gy_plan_load(const char *folder, gy_plan *plan) {
   gy_read_text("/proc/self/cmdline", arguments, sizeof arguments - 2);
   if (each_plan_line(read_setting, plan) != 0)
     return false;
-  // A run has a process group of its own, so it would outlive a tool that is killed outright.
-  if (getppid() == tool_pid)
-    prctl(PR_SET_PDEATHSIG, SIGKILL);
   return !is_launcher;
 }
 

@@ -1,0 +1,117 @@
+// Catches every signal that would kill a tool, and tells cli/tools/signals.js through a pipe.
+// JavaScript could neither catch the real-time signals nor tell a sent SIGSEGV from a crash.
+#include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <stdint.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/prctl.h>
+#include <unistd.h>
+
+#include "cli.h"
+
+#define IGNORED_VARIABLE "GYRE_IGNORED_SIGNALS"
+
+enum {
+  SENT_TO_GROUP = 0x80 // added to a signal's number, in the pipe
+};
+
+static int report_fd;
+static bool is_witness;
+static struct sigaction previous[NSIG];
+
+// The runtime ignores SIGPIPE and SIGXFSZ.
+static bool would_kill(int number) {
+  static const int others[] = {SIGKILL, SIGSTOP, SIGTSTP,  SIGTTIN, SIGTTOU, SIGCONT,
+                               SIGCHLD, SIGURG,  SIGWINCH, SIGPIPE, SIGXFSZ};
+  for (size_t i = 0; i < sizeof others / sizeof *others; i++) {
+    if (others[i] == number)
+      return false;
+  }
+  return true;
+}
+
+// Whether the tool raised it, crashed or used up its CPU time. The kernel's others come from the
+// terminal.
+static bool is_own(int number, const siginfo_t *info) {
+  if (info->si_code <= SI_USER)
+    return info->si_pid == getpid();
+  return number != SIGINT && number != SIGQUIT && number != SIGHUP && number != SIGALRM;
+}
+
+static void on_signal(int number, siginfo_t *info, void *context) {
+  int saved_errno = errno;
+  uint8_t report = number | (is_witness ? SENT_TO_GROUP : 0);
+  // The tool closes the pipe when there is no program left to stand aside for.
+  if (is_own(number, info) || (write(report_fd, &report, 1) < 0 && errno == EPIPE)) {
+    sigaction(number, &previous[number], NULL);
+    raise(number);
+  }
+  errno = saved_errno;
+}
+
+// An idle process, which gets only the signals that go to the whole process group, as Ctrl-C does.
+static _Noreturn void be_witness(pid_t tool, char **argv, int read_fd, const sigset_t *mask) {
+  is_witness = true;
+  prctl(PR_SET_PDEATHSIG, SIGKILL);
+  if (getppid() != tool)
+    _exit(EXIT_SUCCESS);
+  // A signal that is sent by the tool's name or command line must not pass for the group's.
+  prctl(PR_SET_NAME, "signal-witness");
+  for (; *argv != NULL; argv++)
+    memset(*argv, 0, strlen(*argv));
+  for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++)
+    close(fd);
+  close(read_fd);
+  sigprocmask(SIG_SETMASK, mask, NULL);
+  for (;;)
+    pause();
+}
+
+static int above_standard_streams(int fd) {
+  int moved = fcntl(fd, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
+  if (moved < 0)
+    cli_fail(EXIT_USAGE, "cannot start the tool: %m");
+  close(fd);
+  return moved;
+}
+
+int cli_catch_signals(char **argv) {
+  int ends[2];
+  if (pipe2(ends, O_CLOEXEC | O_NONBLOCK) != 0)
+    cli_fail(EXIT_USAGE, "cannot start the tool: %m");
+  int read_fd = above_standard_streams(ends[0]);
+  report_fd = above_standard_streams(ends[1]);
+
+  sigset_t all, mask;
+  sigfillset(&all);
+  sigprocmask(SIG_SETMASK, &all, &mask);
+  struct sigaction action = {.sa_sigaction = on_signal, .sa_flags = SA_SIGINFO | SA_RESTART};
+  unsigned long long ignored = 0;
+  for (int number = 1; number < NSIG; number++) {
+    sigaction(number, would_kill(number) ? &action : NULL, &previous[number]);
+    if (previous[number].sa_handler == SIG_IGN)
+      ignored |= 1ULL << (number - 1);
+  }
+  if (ignored != 0 && setenv(IGNORED_VARIABLE, cli_format("%llu", ignored), true) != 0)
+    cli_fail(EXIT_USAGE, "out of memory");
+  // Without a witness every signal is passed on.
+  pid_t tool = getpid();
+  if (fork() == 0)
+    be_witness(tool, argv, read_fd, &mask);
+  sigprocmask(SIG_SETMASK, &mask, NULL);
+  return read_fd;
+}
+
+void cli_restore_ignored_signals(void) {
+  const char *text = getenv(IGNORED_VARIABLE);
+  if (text == NULL)
+    return;
+  unsigned long long ignored = strtoull(text, NULL, 10);
+  for (int number = 1; number < NSIG; number++) {
+    if (ignored >> (number - 1) & 1)
+      signal(number, SIG_IGN);
+  }
+  unsetenv(IGNORED_VARIABLE);
+}
