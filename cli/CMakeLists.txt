@@ -6,7 +6,7 @@ target_link_libraries(gyre PRIVATE gyre_runtime gyre_warnings)
 target_link_options(gyre PRIVATE LINKER:--undefined=gyre_record_start)
 # By this, preload/tripwire.c knows the command for Gyre's own.
 target_link_options(gyre PRIVATE LINKER:--export-dynamic-symbol=gyre_is_recording)
-add_dependencies(gyre gyre_preload gyre_children gyre_clock gyre_output)
+add_dependencies(gyre gyre_preload gyre_clock gyre_output)
 install(TARGETS gyre)
 
 # The tools are JavaScript, which the command finds in ../share/gyre.

@@ -49,10 +49,8 @@ static void preload(const char *name) {
 
 void cli_preload(bool is_scheduled, bool is_recorded) {
   preload("libgyre-preload.so");
-  if (is_scheduled || is_recorded) {
-    preload("libgyre-children.so");
+  if (is_scheduled || is_recorded)
     preload("libgyre-output.so");
-  }
   if (is_scheduled)
     preload("libgyre-clock.so");
 }

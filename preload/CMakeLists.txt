@@ -35,7 +35,8 @@ function(list_functions output)
 endfunction()
 
 # libgyre, plus the code that takes over a program's libuv, and the addon for Node's agent.
-set(takeover libuv.c object.c patch.c processor.c rebind.c report.c takeover.c tripwire.c unseen.c)
+set(takeover children.c environment.c libuv.c object.c patch.c processor.c program.c rebind.c
+  report.c takeover.c tripwire.c unseen.c)
 add_preloaded(preload $<TARGET_OBJECTS:gyre_objects> addon.c ${takeover})
 list_functions(functions.h)
 target_include_directories(gyre_preload PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
@@ -44,14 +45,14 @@ set(map ${CMAKE_CURRENT_SOURCE_DIR}/preload.map)
 target_link_options(gyre_preload PRIVATE
   LINKER:-Bsymbolic-functions,--exclude-libs,ALL "LINKER:--version-script=${map}")
 set_target_properties(gyre_preload PROPERTIES LINK_DEPENDS ${map})
+# libgyre calls this too, and must still reach a wrapper that was preloaded before ours.
+target_link_options(gyre_preload PRIVATE LINKER:--export-dynamic-symbol=execvpe)
 # It runs before a sanitizer is ready to check addresses.
 set_source_files_properties(${takeover} PROPERTIES COMPILE_OPTIONS -fno-sanitize=address,thread)
 
 # What the tools preload besides. A sanitizer reads the clock and opens files before it is ready too.
-add_preloaded(children children.c program.c unseen.c)
-add_preloaded(clock clock.c)
-add_preloaded(output output.c)
-foreach(name children clock output)
+foreach(name clock output)
+  add_preloaded(${name} ${name}.c)
   target_compile_options(gyre_${name} PRIVATE -fno-sanitize=address,thread)
   target_link_options(gyre_${name} PRIVATE -fno-sanitize=address,thread)
 endforeach()

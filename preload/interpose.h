@@ -7,12 +7,14 @@
 
 #define EXPORTED __attribute__((visibility("default")))
 
-// The definition that ours hides.
+// The definition that ours hides or, if the C library was preloaded before us, that hides ours.
 #define REAL(name)                                                                                 \
   ({                                                                                               \
     static __typeof__(name) *_Atomic real;                                                         \
     if (real == NULL)                                                                              \
       real = (__typeof__(name) *)dlsym(RTLD_NEXT, #name);                                          \
+    if (real == NULL)                                                                              \
+      real = (__typeof__(name) *)dlsym(RTLD_DEFAULT, #name);                                       \
     (__typeof__(name) *)real;                                                                      \
   })
 

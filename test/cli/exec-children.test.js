@@ -11,7 +11,7 @@ const VERSION = '1.52.1-gyre\n';
 const fixture = (name) => path.join(__dirname, 'fixtures', name);
 const USER = fixture('version.c');
 const HOST = fixture('exec/host.c');
-const LAUNCHER = fixture('exec/launcher.c');
+const LAUNCHER = ['-D_GNU_SOURCE', fixture('exec/launcher.c')];
 const ARCHIVE = '-l:libuv_a.a';
 const WHOLE_LIBUV = ['-Wl,--whole-archive', ARCHIVE, '-Wl,--no-whole-archive'];
 const SHARED = ['-shared', '-fPIC', fixture('exec/local-data.c')];
@@ -79,8 +79,8 @@ test('a 32-bit child runs in silence, whatever glibc calls the processor', x64On
 test('the children of static programs, musl programs and make are taken over', async (t) => {
   const { cwd, compile, unseenWhenUntouched } = workshop(t, { Makefile: 'all:\n\t@./user\n' });
   await compile('user', USER, '-luv');
-  await compile('static', '-static', LAUNCHER);
-  await succeed(['musl-gcc', '-o', 'musl', LAUNCHER], { cwd });
+  await compile('static', '-static', ...LAUNCHER);
+  await succeed(['musl-gcc', '-o', 'musl', ...LAUNCHER], { cwd });
   for (const launcher of ['./static', './musl']) {
     assert.equal(await unseenWhenUntouched(launcher, 'execvp', 'echo', 'hi'), '');
     assert.equal(await succeed([...exec, launcher, 'execv', './user'], { cwd }), VERSION);
@@ -95,11 +95,44 @@ test('an installation whose path has a space leaves the same children alone', as
   fs.cpSync(gyre, copy);
   fs.cpSync(path.join(build, 'lib/gyre'), path.join(cwd, 'my tools/lib/gyre'), { recursive: true });
   await compile('user', USER, '-luv');
-  await succeed(['musl-gcc', '-o', 'musl', LAUNCHER], { cwd });
+  await succeed(['musl-gcc', '-o', 'musl', ...LAUNCHER], { cwd });
   const narrow = x64Only.skip ? '' : '/lib32/libc.so.6 >/dev/null &&';
   const script = `${narrow} ./musl execv ./user`;
   const { stdout, stderr } = await run([copy, 'exec', 'sh', '-c', script], { cwd });
   assert.equal(stdout + stderr, VERSION);
+});
+
+test("a child that cannot reach Gyre's files runs in silence, with its other preloads", async (t) => {
+  const { cwd, compile } = workshop(t);
+  await compile('launcher', ...LAUNCHER);
+  const install = (prefix) => {
+    fs.cpSync(gyre, path.join(cwd, prefix, 'bin/gyre'));
+    fs.cpSync(path.join(build, 'lib/gyre'), path.join(cwd, prefix, 'lib/gyre'), {
+      recursive: true,
+    });
+    return [path.join(cwd, prefix, 'bin/gyre'), 'exec', '--'];
+  };
+  const show = ['/bin/sh', '-c', 'echo "${LD_PRELOAD-none}"'];
+  // The files go out of reach once the launcher is running, as they do when it calls chroot().
+  for (const how of ['execv', 'execvp', 'execvpe', 'execve', 'posix_spawn', 'posix_spawnp']) {
+    const env = { LD_PRELOAD: 'libm.so.6', GYRE_PLAN: cwd, HIDE: `${how}/lib` };
+    const command = [...install(how), './launcher', how, ...show];
+    const { stdout, stderr } = await run(command, { cwd, env });
+    assert.equal(stdout + stderr, 'libm.so.6\n', how);
+  }
+  const command = [...install('my tools'), 'env', 'LD_LIBRARY_PATH=/nowhere', ...show];
+  const { stdout, stderr } = await run(command);
+  assert.equal(stdout + stderr, 'none\n');
+});
+
+test('libraries that were preloaded earlier keep their place', async (t) => {
+  const { cwd, compile } = workshop(t, {
+    'wrap.c': '#include <unistd.h>\nint execvpe() { _exit(42); }',
+  });
+  await compile('wrap.so', ...SHARED, 'wrap.c');
+  const command = [...exec, node, '-p', 'child_process.spawnSync("/bin/true").status'];
+  assert.equal(await succeed(command, { env: { LD_PRELOAD: `${cwd}/wrap.so` } }), '42\n');
+  assert.equal(await succeed(command, { env: { LD_PRELOAD: 'libc.so.6' } }), '0\n');
 });
 
 test('a musl program that has a libuv is reported as a child, and refused by name', async (t) => {
@@ -121,7 +154,7 @@ test('a static libuv is reported however the child is started', async (t) => {
   const { cwd, compile, unseenWhenUntouched } = workshop(t, { script: '#!./static\n' });
   fs.chmodSync(path.join(cwd, 'script'), 0o755);
   await compile('static', '-static', USER, ARCHIVE);
-  await compile('launcher', LAUNCHER);
+  await compile('launcher', ...LAUNCHER);
   const spawn = 'child_process.spawnSync("./static", { stdio: "inherit" }).status';
   for (const command of [
     ['./script'],
