@@ -1,6 +1,7 @@
 // What the tools need and Node's API lacks. cli/tools/binding.js has the types.
 #include <errno.h>
 #include <fcntl.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
@@ -90,7 +91,16 @@ static JSValue map_file(JSContext *ctx, JSValueConst self, int argc, JSValueCons
   return JS_NewArrayBuffer(ctx, bytes, status.st_size, NULL, NULL, false);
 }
 
+static JSValue raise_signal(JSContext *ctx, JSValueConst self, int argc, JSValueConst *argv) {
+  int32_t number;
+  if (rt_to_int32(ctx, argv[0], &number) < 0)
+    return JS_EXCEPTION;
+  raise(number);
+  return JS_UNDEFINED;
+}
+
 static const JSCFunctionListEntry functions[] = {
+    JS_CFUNC_DEF("raise", 1, raise_signal),
     JS_CFUNC_DEF("openPipe", 0, open_pipe),
     JS_CFUNC_DEF("mapFile", 1, map_file),
 };

@@ -6,6 +6,7 @@ const fs = require('node:fs');
  * @typedef {{ close(): void }} ReadWatcher
  * @typedef {object} Binding
  * @property {number} signalFd The pipe that cli/signals.c writes to.
+ * @property {(signal: number) => void} raise Unlike process.kill, it does not wait for output to be read.
  * @property {() => [readFd: number, writeFd: number]} openPipe
  * @property {(fd: number) => ArrayBuffer} mapFile The whole file, shared with other processes.
  * @property {new (fd: number, onReadable: () => void) => ReadWatcher} ReadWatcher It also makes `fd` non-blocking.

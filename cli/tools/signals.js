@@ -20,6 +20,8 @@ const listeners = [];
 const sentToGroupAt = new Map();
 /** @type {import('./binding').ReadWatcher | undefined} */
 let watcher = new binding.ReadWatcher(binding.signalFd, takeSignals);
+// A tool that fails may then wait for the reader of its output.
+process.on('exit', stopCatching);
 
 /** As a shell gives it. A real-time signal is named as in SIG34. @param {Ending} ending */
 const statusOf = ({ code, signal }) =>
@@ -28,7 +30,13 @@ const statusOf = ({ code, signal }) =>
 /** Once the tool has tidied up. @param {number} signal */
 function dieOnExit(signal) {
   process.exitCode = 128 + signal;
-  process.on('exit', () => process.kill(process.pid, signal));
+  process.on('exit', () => binding.raise(signal));
+}
+
+/** @param {number} signal */
+function die(signal) {
+  dieOnExit(signal);
+  process.exit();
 }
 
 /** Ends the tool as the program ended. @param {Ending} ending */
@@ -50,8 +58,7 @@ function takeSignals() {
     if (report >= SENT_TO_GROUP) {
       sentToGroupAt.set(report - SENT_TO_GROUP, performance.now());
     } else if (listeners.length === 0 && !wasIgnored(report)) {
-      dieOnExit(report);
-      process.exit();
+      die(report);
     } else {
       for (const listener of listeners) listener(report);
     }
@@ -63,8 +70,12 @@ const onSignal = (listener) => void listeners.push(listener);
 
 /** From now on, signals do to the tool what they do to any process. */
 function releaseSignals() {
-  if (watcher === undefined) return;
   takeSignals();
+  stopCatching();
+}
+
+function stopCatching() {
+  if (watcher === undefined) return;
   watcher.close();
   watcher = undefined;
   fs.closeSync(binding.signalFd);
@@ -76,8 +87,14 @@ function releaseSignals() {
  * @param {import('./target').Run} run
  */
 function passSignals(run) {
+  let endedAtMs = Infinity;
+  const noteEnd = () => (endedAtMs = performance.now());
+  run.ended.then(noteEnd, noteEnd);
   onSignal((signal) => {
     const sinceMs = performance.now() - WITNESS_MS;
+    // The tool may be waiting for a reader that never reads. A signal close to the program's end is
+    // rather a copy of the one that ended it, such as npx sends, and must not cost the report.
+    if (endedAtMs < sinceMs && !wasIgnored(signal)) die(signal);
     const passOn = () => {
       // The tool may have been too busy with its report to hear from the witness.
       takeSignals();

@@ -116,6 +116,19 @@ for (const title of ['trace', 'explain']) {
   });
 }
 
+for (const title of ['trace --html', 'explain']) {
+  test(`${title} can be ended while it waits for a reader, once the program has`, async (t) => {
+    const source = `${WAIT} ready(process.pid); console.log('x'.repeat(5e6)); process.exit();`;
+    // The tool itself holds the pipe's other end, and never reads it.
+    const prefix = ['sh', '-c', 'mkfifo unread; exec "$@" 1<>unread', 'sh'];
+    const { tool, pids, isClear } = await startTool(t, TOOLS[title], source, { prefix });
+    await eventually(() => !isRunning(pids[0]));
+    await eventually(() => !tool.kill('SIGTERM'));
+    assert.equal((await tool.result).signal, 'SIGTERM');
+    assert.ok(isClear());
+  });
+}
+
 test('trace --for ends the processes that have hidden', async (t) => {
   const { tool, isClear } = await startTool(t, ['trace', '--for', '3s'], PARENT);
   assert.equal((await tool.result).code, 0);

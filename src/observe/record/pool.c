@@ -42,7 +42,8 @@ static void on_started(gy_recorder *recorder, gy_job *job) {
 
 static void on_finished(gy_recorder *recorder) {
   const gy_event *event = gy_span_end(recorder);
-  assert(event != NULL);
+  if (event == NULL)
+    return; // recording began during the job
   recorder->state->busy_since_us = 0;
   recorder->state->busy_us += event->duration_us;
   // Those that waited, and those that may have made others wait.
