@@ -109,10 +109,10 @@ static const char *check_is_genuine(const foreign_libuv *libuv) {
 }
 
 // A program that links the archive and never asks for the version does not have this function.
-static const char *check_version(const foreign_libuv *libuv) {
+static const char *check_version(foreign_libuv *libuv) {
   __typeof__(uv_version) *version = (__typeof__(uv_version) *)their_function(libuv, "uv_version");
-  unsigned major = version != NULL ? version() >> 16 : UV_VERSION_MAJOR;
-  unsigned minor = version != NULL ? version() >> 8 & 0xff : UV_VERSION_MINOR;
+  libuv->version = version != NULL ? version() : UV_VERSION_HEX;
+  unsigned major = libuv->version >> 16, minor = libuv->version >> 8 & 0xff;
   if (major == UV_VERSION_MAJOR && minor <= UV_VERSION_MINOR)
     return NULL;
   return obstacle("its libuv is version %u.%u, and libgyre follows %d.%d", major, minor,

@@ -19,6 +19,7 @@ typedef struct {
   loaded_object object;
   // Whether the object is libuv alone, so that every caller comes through the loader.
   bool is_shared;
+  unsigned version;                      // as uv_version() gives it
   entry_point entries[MAX_ENTRY_POINTS]; // in address order
   size_t count;
 } foreign_libuv;

@@ -4,6 +4,7 @@
 #include <errno.h>
 #include <unistd.h>
 
+#include "base/version.h"
 #include "interpose.h"
 #include "libuv.h"
 #include "report.h"
@@ -32,6 +33,8 @@ static void consider(const loaded_object *object) {
     reason = libuv.is_shared ? libuv_rebind(&libuv) : libuv_patch(&libuv);
   if (reason != NULL)
     report_unseen(object, reason, !has_program_started);
+  else if (!is_gyre)
+    gy_replaced_version = libuv.version;
 }
 
 static bool consider_each(const loaded_object *object, const void *unused) {

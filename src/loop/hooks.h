@@ -66,7 +66,7 @@ typedef enum {
 
 // Each function is optional, and runs on the loop's thread unless it says otherwise.
 typedef struct {
-  // No spare threads, and one accept for each event.
+  // No spare threads, one accept for each event, and fork() for every child.
   bool keeps_libuv_rules;
 
   void (*loop_opened)(uv_loop_t *loop);

@@ -4,6 +4,7 @@
 #include "base/alloc.h"
 #include "base/error.h"
 #include "base/output.h"
+#include "base/version.h"
 #include "loop/watcher.h"
 #include "net/socket.h"
 #include "net/stream.h"
@@ -87,8 +88,18 @@ int uv_pipe_bind2(uv_pipe_t *handle, const char *name, size_t namelen, unsigned 
   return error;
 }
 
+// Node 18 hands abstract names to functions that take C strings. Before 1.46, libuv made every such
+// name the one address that is all zeros, and that is where those programs find each other.
+static uv_buf_t name_from_string(const char *name) {
+  static char zeros[PATH_ROOM];
+  if (name[0] == '\0' && gy_replaced_version < 0x012e00)
+    return (uv_buf_t){zeros, sizeof zeros};
+  return (uv_buf_t){(char *)name, strlen(name)};
+}
+
 int uv_pipe_bind(uv_pipe_t *handle, const char *name) {
-  return uv_pipe_bind2(handle, name, strlen(name), 0);
+  uv_buf_t bytes = name_from_string(name);
+  return uv_pipe_bind2(handle, bytes.base, bytes.len, 0);
 }
 
 int uv_pipe_connect2(uv_connect_t *req, uv_pipe_t *handle, const char *name, size_t namelen,
@@ -110,7 +121,8 @@ int uv_pipe_connect2(uv_connect_t *req, uv_pipe_t *handle, const char *name, siz
 
 void uv_pipe_connect(uv_connect_t *req, uv_pipe_t *handle, const char *name, uv_connect_cb cb) {
   assert(handle->connecting == NULL && !gy_handle_is_closing(handle));
-  int error = uv_pipe_connect2(req, handle, name, strlen(name), 0, cb);
+  uv_buf_t bytes = name_from_string(name);
+  int error = uv_pipe_connect2(req, handle, bytes.base, bytes.len, 0, cb);
   if (error != 0)
     gy_stream_await_connect((uv_stream_t *)handle, req, cb, error);
 }

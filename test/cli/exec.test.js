@@ -10,6 +10,7 @@ const {
   build,
   gyre,
   node,
+  node14,
   nodes,
   run,
   start,
@@ -230,4 +231,15 @@ test('CMake and CTest build and test a project', async (t) => {
     await succeed([...exec, 'ctest', '--test-dir', 'out', '-j2'], { cwd }),
     /100% tests passed, 0 tests failed out of 3/,
   );
+});
+
+test('a Node whose libuv is older than 1.46 reaches its abstract sockets', async () => {
+  const script = `
+    const net = require('net');
+    const server = net.createServer((socket) => socket.end(process.versions.uv + '\\n'));
+    server.listen('\\0name', () => {
+      net.connect('\\0name').on('close', () => server.close()).pipe(process.stdout);
+    });`;
+  // All such names are one address there, so the test has a network to itself.
+  assert.equal(await succeed(['unshare', '-rn', ...exec, node14, '-e', script]), VERSION);
 });

@@ -14,6 +14,7 @@
 #include "base/error.h"
 #include "observe/file_limit.h"
 #include "os/descriptor.h"
+#include "os/fork_handlers.h"
 
 enum {
   GROWTH_BYTES = 128 << 10,
@@ -130,7 +131,7 @@ int gy_store_open(const char *folder, unsigned stall_us, double now_us) {
       gy_store_text(program_invocation_short_name, strlen(program_invocation_short_name));
   memcpy(record->magic, "GYREREC", sizeof record->magic);
   publish(draft, folder);
-  return -pthread_atfork(NULL, NULL, leave_to_parent);
+  return gy_at_fork(NULL, NULL, leave_to_parent);
 }
 
 gy_thread_state *gy_store_add_thread(void) {

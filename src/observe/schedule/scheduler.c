@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "os/clock.h"
+#include "os/fork_handlers.h"
 
 gy_scheduler_state gy_scheduler;
 const gy_clock_control *gy_virtual_clock;
@@ -63,7 +64,7 @@ void gy_schedule_start(void) {
     return;
   gy_virtual_clock = dlsym(RTLD_DEFAULT, GY_CLOCK_SYMBOL);
   is_main_thread = true;
-  pthread_atfork(NULL, NULL, leave_to_parent);
+  gy_at_fork(NULL, NULL, leave_to_parent);
   gy_list_init(&gy_scheduler.candidates);
   gy_plan_open_log();
   gy_scheduler.plan.skips_waits = gy_scheduler.plan.skips_waits && gy_plan_claim_clock();
