@@ -23,6 +23,7 @@ add_subdirectory(src)
 
 if(GYRE_RUNTIME)
   include(cmake/Engine.cmake)
+  add_subdirectory(engine)
   add_subdirectory(preload)
   add_subdirectory(runtime)
   add_subdirectory(cli)

@@ -24,10 +24,14 @@ module.exports = [
     rules: { 'no-unused-vars': ['error', { caughtErrors: 'none' }] },
   },
   { files: ['cli/page/*.js'], languageOptions: { sourceType: 'script', globals: globals.browser } },
+  {
+    files: ['engine/patches/*'],
+    languageOptions: { globals: { same: 'readonly', thrown: 'readonly', gc: 'readonly' } },
+  },
   { files: ['**/*.spec.js'], languageOptions: { globals: globals.mocha } },
   {
     // Cases do odd things on purpose, to see what Node makes of them.
-    files: ['test/cases/**'],
+    files: ['test/cases/**', 'engine/patches/*'],
     rules: {
       eqeqeq: 'off',
       'no-empty': 'off',

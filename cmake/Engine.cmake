@@ -21,3 +21,4 @@ set_target_properties(quickjs PROPERTIES
   INTERFACE_LINK_LIBRARIES m)
 
 find_program(GYRE_NODE node HINTS ${conda_prefix}/bin REQUIRED)
+set(GYRE_RUN_NODE ${CMAKE_COMMAND} -E env --unset=NODE_EXTRA_CA_CERTS --unset=NODE_OPTIONS ${GYRE_NODE})

@@ -1,0 +1,1 @@
+same(String(parseInt), 'function parseInt() { [native code] }');
