@@ -22,7 +22,7 @@ include(cmake/Compiler.cmake)
 add_subdirectory(src)
 
 if(GYRE_RUNTIME)
-  include(cmake/Engine.cmake)
+  include(cmake/Node.cmake)
   add_subdirectory(engine)
   add_subdirectory(preload)
   add_subdirectory(runtime)

@@ -1,6 +1,7 @@
 // The engine lets us sample its stack every few thousand operations, but never within a native
 // function such as JSON.parse or execSync. So a thread ticks, and the first native function to
 // return after a tick has its callers sampled.
+#include <engine.h>
 #include <pthread.h>
 #include <signal.h>
 #include <stdatomic.h>
@@ -8,14 +9,12 @@
 #include <uv.h>
 
 #include "cli.h"
-#include "gaps/layout.h"
 
 enum {
   TICK_MS = 10
 };
 
 static atomic_bool has_ticked;
-static JSClassCall *call_plainly;
 static void (*take_sample)(JSContext *ctx);
 
 static void *tick(void *unused) {
@@ -28,15 +27,11 @@ static void *tick(void *unused) {
   return NULL;
 }
 
-static JSValue call_and_sample(JSContext *ctx, JSValueConst function, JSValueConst receiver,
-                               int argc, JSValueConst *argv, int flags) {
-  JSValue result = call_plainly(ctx, function, receiver, argc, argv, flags);
-  // A constructor may be the Error that is taking a stack already.
-  if (atomic_load_explicit(&has_ticked, memory_order_relaxed) && flags == 0) {
+static void sample_if_ticked(JSContext *ctx) {
+  if (atomic_load_explicit(&has_ticked, memory_order_relaxed)) {
     atomic_store_explicit(&has_ticked, false, memory_order_relaxed);
     take_sample(ctx);
   }
-  return result;
 }
 
 void cli_sample_native_calls(JSContext *ctx, void (*sample)(JSContext *ctx)) {
@@ -50,8 +45,6 @@ void cli_sample_native_calls(JSContext *ctx, void (*sample)(JSContext *ctx)) {
   if (error != 0)
     return; // the report will name fewer functions
   pthread_detach(thread);
-  engine_class *natives = &((engine_runtime *)JS_GetRuntime(ctx))->classes[ENGINE_CLASS_C_FUNCTION];
   take_sample = sample;
-  call_plainly = natives->call;
-  natives->call = call_and_sample;
+  engine_watch_native_calls(JS_GetRuntime(ctx), sample_if_ticked);
 }

@@ -1,5 +1,6 @@
 // Tells the recorder what the runtime's queues do. Stacks are dear, so beyond the first detailed
 // runs they are taken only for timers, handles and pool requests, and while the loop is held up.
+#include <ctype.h>
 #include <gyre.h>
 #include <stdlib.h>
 #include <string.h>
@@ -8,7 +9,6 @@
 #include "cli.h"
 #include "core/runtime.h"
 #include "core/task.h"
-#include "gaps/stack-trace/frames.h"
 
 enum {
   MAX_LISTED_TIMERS = 64,
@@ -40,31 +40,38 @@ static gyre_text store(JSContext *ctx, const char *text) {
   return stored;
 }
 
-static bool names_program(const char *backtrace) {
-  for (rt_frame frame; rt_frame_read(&backtrace, &frame);) {
-    if (frame.file != NULL && strncmp(frame.file, "node:", strlen("node:")) != 0)
+// A frame is "    at PLACE" or "    at NAME (PLACE)", and only a script's place ends with a number.
+static bool is_programs_frame(const char *frame, const char *end) {
+  bool is_named = end[-1] == ')';
+  const char *place = is_named ? memmem(frame, end - frame, " (", 2) : NULL;
+  place = place != NULL ? place + strlen(" (") : frame + strlen("    at ");
+  return isdigit(end[is_named ? -2 : -1]) && strncmp(place, "node:", strlen("node:")) != 0;
+}
+
+static bool names_program(const char *stack) {
+  for (const char *frame; (frame = strstr(stack, "\n    at ")) != NULL;) {
+    stack = strchrnul(++frame, '\n');
+    if (is_programs_frame(frame, stack))
       return true;
   }
   return false;
 }
 
-// The stack at a promise reaction's `then` or `await`; for anything else, the present one. Gives 0
-// if none of it is the program's own.
-static gyre_text stack_of(JSValueConst reaction) {
+// The function that waits at an `await`, given its continuation; for anything else, the present
+// stack. Gives 0 if none of it is the program's own.
+static gyre_text stack_of(JSValueConst continuation) {
   JSContext *ctx = rt_context();
   if (depth == 0 || JS_HasException(ctx))
     return 0;
-  const char *backtrace = rt_reaction_backtrace(ctx, reaction);
-  if (backtrace == NULL)
+  JSValue stack = engine_stack_text(ctx, continuation, MAX_FRAMES);
+  const char *text = JS_ToCString(ctx, stack);
+  JS_FreeValue(ctx, stack);
+  if (text == NULL)
     return store(ctx, NULL);
-  char frames[MAX_STACK_BYTES] = "";
-  FILE *output = names_program(backtrace) ? fmemopen(frames, sizeof frames, "w") : NULL;
-  if (output != NULL) {
-    rt_frames_write(output, backtrace, MAX_FRAMES);
-    fclose(output);
-  }
-  JS_FreeCString(ctx, backtrace);
-  return output != NULL ? gyre_record_text(frames, sizeof frames) : 0;
+  gyre_text stored =
+      names_program(text) ? gyre_record_text(text, strnlen(text, MAX_STACK_BYTES)) : 0;
+  JS_FreeCString(ctx, text);
+  return stored;
 }
 
 static gyre_text current_stack(void) {
@@ -77,12 +84,13 @@ static gyre_text current_origin(void) {
 }
 
 static void sample_if_wanted(JSContext *ctx) {
-  if (gyre_is_recording() && !rt_stack_is_empty(ctx) && gyre_record_wants_sample())
+  if (gyre_is_recording() && !engine_stack_is_empty(JS_GetRuntime(ctx)) &&
+      gyre_record_wants_sample())
     gyre_record_sample(current_stack());
 }
 
-static bool wants_origins(void) {
-  return wants_detail && depth > 0;
+static uint32_t reaction_origin(JSContext *ctx) {
+  return wants_detail ? current_stack() : 0;
 }
 
 static gyre_text name_of(JSValueConst function) {
@@ -94,7 +102,7 @@ static gyre_text name_of(JSValueConst function) {
 }
 
 static uint32_t on_scheduled(JSContext *ctx, rt_queue queue, JSValueConst function,
-                             JSValueConst reaction) {
+                             uint32_t noted) {
   // The scheduler may let time pass here, as it may where Node reads the clock for a new timer.
   if (is_scheduled && queue == RT_QUEUE_TIMER)
     uv_update_time(rt_loop());
@@ -105,7 +113,7 @@ static uint32_t on_scheduled(JSContext *ctx, rt_queue queue, JSValueConst functi
   bool is_early = queue != RT_QUEUE_MICROTASK && tasks++ < FIRST_TASKS_WITH_STACKS;
   if (!gyre_is_recording() || !(wants_detail || is_early || queue == RT_QUEUE_TIMER))
     return 0;
-  gyre_text origin = stack_of(reaction);
+  gyre_text origin = noted != 0 ? noted : current_stack();
   if (wants_detail)
     gyre_record_scheduled(&(gyre_task){queues[queue], name_of(function), origin, 0});
   return origin;
@@ -177,7 +185,7 @@ static void list_timers(void) {
 
 void cli_observe_runtime(void (*before_main)(JSContext *ctx)) {
   static const rt_observer observer = {on_scheduled,     on_enter,     on_leave,
-                                       sample_if_wanted, on_timer_due, wants_origins};
+                                       sample_if_wanted, on_timer_due, reaction_origin};
   static const gyre_engine engine = {current_origin, list_timers};
   is_scheduled = getenv("GYRE_PLAN") != NULL;
   prepare_realm = before_main;

@@ -20,7 +20,7 @@ foreach(package libbrotli-dev libc-ares-dev liburing-dev libzstd-dev node-llhttp
 endforeach()
 
 # QuickJS carries its licence at the top of its header.
-file(READ ${quickjs_headers}/quickjs.h header LIMIT 4096)
+file(READ ${QUICKJS_SOURCE}/quickjs.h header LIMIT 4096)
 string(REGEX MATCH "QuickJS.*THE SOFTWARE\\.\n" text "${header}")
 file(WRITE ${PROJECT_BINARY_DIR}/licenses/quickjs/LICENSE " * ${text}")
 install(DIRECTORY ${PROJECT_BINARY_DIR}/licenses/quickjs DESTINATION ${licenses})

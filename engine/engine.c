@@ -1,6 +1,12 @@
 // The patched engine and our additions, as one unit, since they use its private structures.
+// NOLINTBEGIN(bugprone-suspicious-include)
 #include "engine.h"
 
-#include <quickjs.c> // NOLINT(bugprone-suspicious-include)
+#include <quickjs.c>
 
 #include "additions.inc"
+#include "api/native_calls.c"
+#include "api/objects.c"
+#include "api/strings.c"
+#include "api/young_cycles.c"
+// NOLINTEND(bugprone-suspicious-include)

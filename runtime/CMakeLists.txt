@@ -1,12 +1,11 @@
 # The JavaScript runtime, as a static library whose entry point is core/main.h.
-include(gaps/Hooks.cmake)
 include(embed/Bytecode.cmake)
 
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS core/*.c gaps/*.c bind/*.c)
-add_library(gyre_runtime STATIC ${sources} ${hooked_engine} ${builtin_table})
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS core/*.c bind/*.c)
+add_library(gyre_runtime STATIC ${sources} ${builtin_table})
 target_include_directories(gyre_runtime PUBLIC .)
-target_link_libraries(gyre_runtime PUBLIC gyre_static quickjs PRIVATE gyre_warnings)
-target_link_options(gyre_runtime INTERFACE LINKER:--wrap=lre_exec,--gc-sections)
+target_link_libraries(gyre_runtime PUBLIC gyre_static engine PRIVATE gyre_warnings)
+target_link_options(gyre_runtime INTERFACE LINKER:--gc-sections)
 set_source_files_properties(core/main.c PROPERTIES
   COMPILE_DEFINITIONS GYRE_VERSION="${PROJECT_VERSION}")
 

@@ -1,4 +1,7 @@
 // What Gyre adds to quickjs.h. Nothing outside engine/ knows more of the engine than these two.
+//
+// JSValueConst parameters are borrowed, and returned values are the caller's, unless a comment
+// says otherwise.
 #ifndef GYRE_ENGINE_H
 #define GYRE_ENGINE_H
 
@@ -6,5 +9,129 @@
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+
+// Strings
+
+enum {
+  ENGINE_STRING_MAX = (1 << 30) - 1
+};
+
+typedef struct {
+  const void *data; // Latin-1, or UTF-16 if `wide`; not terminated
+  size_t count;
+  bool wide;
+} engine_units;
+
+// A string of `count` units, which the caller must write to `*units` before anything reads it.
+JSValue engine_new_string(JSContext *ctx, size_t count, bool wide, void **units);
+// The units of a result of JS_ToString, which last as long as it does.
+engine_units engine_string_units(JSValueConst string);
+
+// Objects
+
+typedef struct {
+  JSValueConst buffer;
+  uint8_t *data; // null if there are none: the buffer is detached, or has shrunk past the view
+  size_t length;
+} engine_bytes;
+
+// False unless `value` is an ArrayBuffer, a SharedArrayBuffer, a typed array or a DataView.
+bool engine_get_bytes(JSValueConst value, engine_bytes *bytes);
+
+typedef struct {
+  JSValueConst collection; // undefined once the iterator has ended
+  int kind;                // 0 for keys, 1 for values, 2 for entries
+  const void *position;    // equal in two iterators that stand at the same entry
+} engine_iterator;
+
+// False unless `value` is the iterator of a Map or a Set.
+bool engine_get_iterator(JSValueConst value, engine_iterator *iterator);
+// The target and the handler, borrowed; both are null once it is revoked. False for a non-proxy.
+bool engine_get_proxy(JSValueConst value, JSValueConst parts[2]);
+bool engine_is_native_function(JSValueConst value);
+bool engine_promise_is_handled(JSValueConst promise);
+// An object's own keys that are not array indexes, without the cost of listing those.
+JSValue engine_non_index_keys(JSContext *ctx, JSValueConst object, bool only_enumerable);
+// Does what the language forbids, so that node:vm can take a declared variable off a global object.
+int engine_make_configurable(JSContext *ctx, JSValueConst object, JSAtom name);
+
+// Modules
+
+typedef enum {
+  ENGINE_MODULE_UNLINKED,
+  ENGINE_MODULE_LINKED,
+  ENGINE_MODULE_EVALUATING,
+  ENGINE_MODULE_AWAITING,
+  ENGINE_MODULE_EVALUATED,
+} engine_module_status;
+
+// Compiles without loading what it imports. The realm owns the result.
+JSModuleDef *engine_compile_module(JSContext *ctx, const char *source, size_t length,
+                                   const char *name);
+int engine_module_request_count(const JSModuleDef *module);
+// { specifier, attributes, names }. `names` is undefined unless the request imports only names.
+JSValue engine_module_request(JSContext *ctx, const JSModuleDef *module, int index);
+// Every request must be answered before the module is evaluated.
+void engine_module_answer(JSModuleDef *module, int index, JSModuleDef *dependency);
+// Returns a promise.
+JSValue engine_module_evaluate(JSContext *ctx, JSModuleDef *module);
+engine_module_status engine_module_get_status(const JSModuleDef *module);
+bool engine_module_has_top_level_await(const JSModuleDef *module);
+
+// Jobs
+
+// What the host notes at a `then` or an `await`, and gets back when the reaction is due.
+typedef struct {
+  JSValue context;
+  uint32_t origin;
+} engine_label;
+
+enum {
+  ENGINE_MAX_JOB_ARGUMENTS = 5
+};
+
+// Everything in it is borrowed.
+typedef struct {
+  JSJobFunc *run;
+  int argc;
+  JSValueConst *argv;
+  const engine_label *label; // null unless it is a promise's reaction
+  JSValueConst handler;      // of a reaction, or undefined
+} engine_job;
+
+typedef struct {
+  engine_label (*label_reaction)(JSContext *ctx);
+  // May be called while objects are being freed, so it must not run JavaScript.
+  void (*enqueue)(JSContext *ctx, const engine_job *job);
+  // The job for import(). It gets resolve, reject, the referrer, the specifier and the attributes.
+  JSJobFunc *import_dynamically;
+} engine_job_hooks;
+
+// Gives all jobs to the host, in place of the engine's own queue.
+void engine_set_job_hooks(JSRuntime *engine, const engine_job_hooks *hooks);
+
+// Stacks
+
+// Ends a script's name, and is followed by "LINE,COLUMN": offsets that stack traces add to its
+// lines, and to the columns of its first line.
+#define ENGINE_OFFSET_MARK '\x1f'
+
+// Up to `limit` frames as in `error.stack`, each after a line break. They are the running ones,
+// unless `continuation` is the handler of an `await`: then it is the function that waits there.
+// Runs no JavaScript.
+JSValue engine_stack_text(JSContext *ctx, JSValueConst continuation, int limit);
+bool engine_stack_is_empty(JSRuntime *engine);
+// Calls `after_call` each time that a native function returns, while the caller is on the stack.
+void engine_watch_native_calls(JSRuntime *engine, void (*after_call)(JSContext *ctx));
+
+// While the sum of the changes is above 0, matches leave RegExp.$1 and its kin alone.
+void engine_freeze_regexp_statics(JSRuntime *engine, int change);
+
+// The heap
+
+// The bytes that the engine has in use.
+size_t engine_heap_bytes(JSRuntime *engine);
+// Frees the unreachable cycles among what has been made since the last call.
+void engine_collect_young_cycles(JSContext *ctx);
 
 #endif

@@ -5,8 +5,6 @@
 
 #include "core/memo.h"
 #include "core/runtime.h"
-#include "gaps/gaps.h"
-#include "gaps/layout.h"
 
 static int compare_id(const void *id, const void *builtin) {
   return strcmp(id, ((const rt_builtin *)builtin)->id);
@@ -54,9 +52,10 @@ static int run_script(JSContext *ctx, const rt_builtin *builtin, JSValue module,
   JSValue function = JS_EvalFunction(ctx, script);
   if (JS_IsException(function))
     return -1;
-  rt_regexp_statics_frozen++;
+  /* Built-ins load when no program expects it, as between a match and `console.log(RegExp.$1)`. */
+  engine_freeze_regexp_statics(JS_GetRuntime(ctx), 1);
   JSValue result = JS_Call(ctx, function, exports, 3, (JSValue[]){exports, require, module});
-  rt_regexp_statics_frozen--;
+  engine_freeze_regexp_statics(JS_GetRuntime(ctx), -1);
   JS_FreeValue(ctx, function);
   JS_FreeValue(ctx, result);
   return JS_IsException(result) ? -1 : 0;
@@ -124,7 +123,7 @@ static bool is_unsettled(JSContext *ctx, JSValueConst global, const char *name) 
   JS_FreeAtom(ctx, atom);
   if (found <= 0)
     return false;
-  bool is_ours = JS_GetClassID(property.getter) == ENGINE_CLASS_C_FUNCTION;
+  bool is_ours = engine_is_native_function(property.getter);
   JS_FreeValue(ctx, property.value);
   JS_FreeValue(ctx, property.getter);
   JS_FreeValue(ctx, property.setter);

@@ -1,8 +1,5 @@
-#include <assert.h>
-
 #include "core/link.h"
 #include "core/runtime.h"
-#include "gaps/layout.h"
 
 static rt_pin *pins;
 static JSValue uint8_array, buffer_class;
@@ -10,26 +7,15 @@ static JSValue uint8_array, buffer_class;
 /* Also gives the ArrayBuffer, borrowed. */
 static int find_bytes(JSContext *ctx, JSValueConst value, rt_bytes *bytes, JSValueConst *owner) {
   static uint8_t nothing[1];
-  JSClassID id;
-  void *opaque = JS_GetAnyOpaque(value, &id);
-  *bytes = (rt_bytes){nothing, 0};
-  if (id < ENGINE_CLASS_ARRAY_BUFFER || id > ENGINE_CLASS_DATA_VIEW) {
-    rt_throw(ctx, RT_TYPE_ERROR, "ERR_INVALID_ARG_TYPE",
-             "The argument must be a Buffer, TypedArray, DataView or ArrayBuffer");
-    return -1;
-  }
-  assert(opaque != NULL);
-  const engine_view *view = id >= ENGINE_CLASS_FIRST_VIEW ? opaque : NULL;
-  *owner = view == NULL ? value : JS_MKPTR(JS_TAG_OBJECT, view->buffer_object);
-  const engine_array_buffer *buffer = view == NULL ? opaque : engine_opaque(*owner);
-  size_t available = buffer->length;
-  size_t offset = view == NULL ? 0 : view->offset;
-  if (offset >= available)
+  engine_bytes found = {0};
+  bool has_bytes = engine_get_bytes(value, &found);
+  *bytes = (rt_bytes){found.data != NULL ? found.data : nothing, found.length};
+  *owner = found.buffer;
+  if (has_bytes)
     return 0;
-  size_t length = view == NULL || view->tracks_length ? available - offset : view->length;
-  if (length <= available - offset)
-    *bytes = (rt_bytes){buffer->data + offset, length};
-  return 0;
+  rt_throw(ctx, RT_TYPE_ERROR, "ERR_INVALID_ARG_TYPE",
+           "The argument must be a Buffer, TypedArray, DataView or ArrayBuffer");
+  return -1;
 }
 
 int rt_to_bytes(JSContext *ctx, JSValueConst value, rt_bytes *bytes) {
@@ -48,8 +34,9 @@ int rt_to_byte_range(JSContext *ctx, JSValueConst value, JSValueConst offset, JS
   return JS_IsUndefined(length) ? 0 : rt_to_size(ctx, length, bytes->length, &bytes->length);
 }
 
-static void free_bytes(JSRuntime *engine, void *opaque, void *data) {
-  js_free_rt(engine, data);
+/* A size of 0 frees them. */
+static void *resize_bytes(JSRuntime *engine, void *opaque, void *data, size_t size) {
+  return js_realloc_rt(engine, data, size);
 }
 
 /* Loading runs JavaScript, which must not happen between reading bytes and copying them. */
@@ -69,7 +56,7 @@ JSValue rt_buffer_adopt(JSContext *ctx, void *data, size_t length) {
     data = js_malloc(ctx, 1);
   JSValue memory = load_buffer_class(ctx) < 0
                        ? JS_EXCEPTION
-                       : JS_NewArrayBuffer(ctx, data, length, free_bytes, NULL, false);
+                       : JS_NewArrayBuffer(ctx, data, length, 0, resize_bytes, NULL, false);
   if (JS_IsException(memory)) {
     js_free(ctx, data);
     return memory;
@@ -137,13 +124,15 @@ static JSValue unless_pinned(JSContext *ctx, JSValueConst self, int argc, JSValu
 }
 
 int rt_guard_pins(JSContext *ctx) {
-  static const char *const names[] = {"resize", "transfer", "transferToFixedLength"};
-  if (!JS_IsObject(uint8_array)) {
-    JSValue global = JS_GetGlobalObject(ctx);
+  static const char *const names[] = {"resize", "transfer", "transferToFixedLength",
+                                      "transferToImmutable"};
+  JSValue global = JS_GetGlobalObject(ctx);
+  if (!JS_IsObject(uint8_array))
     uint8_array = JS_GetPropertyStr(ctx, global, "Uint8Array");
-    JS_FreeValue(ctx, global);
-  }
-  JSValue prototype = JS_GetClassProto(ctx, ENGINE_CLASS_ARRAY_BUFFER);
+  JSValue constructor = JS_GetPropertyStr(ctx, global, "ArrayBuffer");
+  JSValue prototype = JS_GetPropertyStr(ctx, constructor, "prototype");
+  JS_FreeValue(ctx, constructor);
+  JS_FreeValue(ctx, global);
   int status = 0;
   for (int i = 0; i < RT_COUNT(names) && status >= 0; i++) {
     JSValue original = JS_GetPropertyStr(ctx, prototype, names[i]);

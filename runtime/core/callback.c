@@ -1,7 +1,6 @@
 #include "core/runtime.h"
 #include "core/task.h"
 #include "core/uncaught.h"
-#include "gaps/gaps.h"
 
 const rt_observer *rt_current_observer;
 JSValue rt_async_context;
@@ -11,23 +10,23 @@ static int depth;
 
 /* TAKES `context`. */
 static inline void hand_over(JSContext *ctx, rt_callback *callback, rt_queue queue,
-                             JSValueConst function, JSValue context, JSValueConst reaction) {
+                             JSValueConst function, JSValue context, uint32_t noted_origin) {
   callback->function = JS_DupValue(ctx, function);
   callback->async_context = context;
   callback->queue = queue;
   if (rt_current_observer != NULL) {
-    callback->origin = rt_current_observer->scheduled(ctx, queue, function, reaction);
+    callback->origin = rt_current_observer->scheduled(ctx, queue, function, noted_origin);
   }
 }
 
 void rt_schedule(JSContext *ctx, rt_callback *callback, rt_queue queue, JSValueConst function) {
-  hand_over(ctx, callback, queue, function, JS_DupValue(ctx, rt_async_context), JS_UNDEFINED);
+  hand_over(ctx, callback, queue, function, JS_DupValue(ctx, rt_async_context), 0);
 }
 
 void rt_schedule_reaction(JSContext *ctx, rt_callback *callback, JSValueConst handler,
-                          JSValueConst reaction) {
-  JSValue context = rt_reaction_label(ctx, reaction, RT_LABEL_CONTEXT);
-  hand_over(ctx, callback, RT_QUEUE_MICROTASK, handler, context, reaction);
+                          const engine_label *label) {
+  hand_over(ctx, callback, RT_QUEUE_MICROTASK, handler, JS_DupValue(ctx, label->context),
+            label->origin);
 }
 
 int rt_callback_set(JSContext *ctx, rt_callback *callback, JSValueConst function) {

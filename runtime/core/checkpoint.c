@@ -5,10 +5,9 @@
 #include "core/runtime.h"
 #include "core/task.h"
 #include "core/uncaught.h"
-#include "gaps/gaps.h"
 
 enum {
-  MAX_ARGUMENTS = 5, /* the most that any of the engine's jobs has */
+  MAX_ARGUMENTS = ENGINE_MAX_JOB_ARGUMENTS,
   FIRST_CAPACITY = 32,
   LARGEST_IDLE_CAPACITY = 4096,
 };
@@ -139,26 +138,21 @@ static JSValue import_dynamically(JSContext *ctx, int argc, JSValueConst *argv) 
   return rt_invoke(ctx, "runtime/lib/module/esm", "importDynamically", argc, argv);
 }
 
-/* Replaces the engine's own. Two of its jobs have five arguments: a promise's reaction (resolve,
- * reject, handler, whether rejected, value) and import() (resolve, reject, referrer, specifier,
- * attributes), which our loader takes over. */
-int JS_EnqueueJob(JSContext *ctx, JSJobFunc *job_func, int argc, JSValueConst *argv) {
-  bool is_reaction = argc == MAX_ARGUMENTS && JS_IsBool(argv[3]);
-  bool is_import = argc == MAX_ARGUMENTS && !is_reaction;
+static engine_label label_reaction(JSContext *ctx) {
+  uint32_t origin = rt_current_observer != NULL ? rt_current_observer->reaction_origin(ctx) : 0;
+  return (engine_label){JS_DupValue(ctx, rt_async_context), origin};
+}
+
+static void enqueue(JSContext *ctx, const engine_job *job) {
   rt_callback callback = {0};
-  if (is_reaction) {
-    /* An `await` has no promise of its own to resolve. */
-    rt_schedule_reaction(ctx, &callback, argv[2], JS_IsObject(argv[0]) ? argv[0] : argv[2]);
-  } else {
+  if (job->label != NULL)
+    rt_schedule_reaction(ctx, &callback, job->handler, job->label);
+  else
     rt_schedule(ctx, &callback, RT_QUEUE_MICROTASK, JS_UNDEFINED);
-  }
-  if (is_import) {
-    JSValue referrer = rt_import_referrer(ctx, argv[2]);
-    JSValueConst arguments[] = {argv[0], argv[1], referrer, argv[3], argv[4]};
-    push(&microtasks, &callback, ctx, import_dynamically, argc, arguments);
-    JS_FreeValue(ctx, referrer);
-  } else {
-    push(&microtasks, &callback, ctx, job_func, argc, argv);
-  }
-  return 0;
+  push(&microtasks, &callback, ctx, job->run, job->argc, job->argv);
+}
+
+void rt_take_jobs(JSRuntime *engine) {
+  static const engine_job_hooks hooks = {label_reaction, enqueue, import_dynamically};
+  engine_set_job_hooks(engine, &hooks);
 }

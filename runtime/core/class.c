@@ -41,7 +41,7 @@ static int register_class(JSContext *ctx, rt_class *type) {
     return 0;
   if (type->parent != NULL && register_class(ctx, type->parent) < 0)
     return -1;
-  JSClassID id = JS_NewClassID(&type->id);
+  JSClassID id = JS_NewClassID(JS_GetRuntime(ctx), &type->id);
   assert(id <= MAX_CLASS_ID);
   JSClassDef definition = {.class_name = type->name, .finalizer = finalize, .gc_mark = mark_fields};
   if (JS_NewClass(JS_GetRuntime(ctx), id, &definition) < 0)

@@ -9,7 +9,8 @@ static uint64_t deadline_ns = UINT64_MAX;
 static volatile sig_atomic_t got_sigint;
 static bool has_stopped;
 
-static int should_stop(JSRuntime *engine, void *opaque) {
+/* The first parameter is the runtime in one release of the engine, and the realm in the next. */
+static int should_stop(void *unused, void *opaque) {
   if (rt_current_observer != NULL && rt_current_observer->running != NULL) {
     rt_current_observer->running(rt_context());
   }
@@ -18,7 +19,7 @@ static int should_stop(JSRuntime *engine, void *opaque) {
 }
 
 void rt_watch_interrupts(JSRuntime *engine) {
-  JS_SetInterruptHandler(engine, should_stop, NULL);
+  JS_SetInterruptHandler(engine, (JSInterruptHandler *)should_stop, NULL);
 }
 
 static void note_sigint(int number) {

@@ -11,10 +11,10 @@
 #include "core/builtins.h"
 #include "core/heap.h"
 #include "core/interrupt.h"
+#include "core/realm.h"
 #include "core/runtime.h"
 #include "core/task.h"
 #include "core/uncaught.h"
-#include "gaps/gaps.h"
 
 rt_start_facts rt_start;
 JSContext *rt_main_realm;
@@ -65,22 +65,6 @@ void rt_exit(int code) {
   exit(code);
 }
 
-JSContext *rt_new_realm(JSRuntime *engine) {
-  JSContext *ctx = JS_NewContext(engine);
-  if (ctx == NULL)
-    return NULL;
-  JSValue global = JS_GetGlobalObject(ctx);
-  bool failed = rt_add_stack_traces(ctx, global) < 0 || rt_add_regexp_statics(ctx, global) < 0 ||
-                rt_add_missing_builtins(ctx, global) < 0 || rt_bound_json_depth(ctx, global) < 0 ||
-                rt_mend_native_text(ctx, global) < 0 || rt_mend_date_text(ctx, global) < 0 ||
-                rt_guard_pins(ctx) < 0;
-  JS_FreeValue(ctx, global);
-  if (!failed)
-    return ctx;
-  JS_FreeContext(ctx);
-  return NULL;
-}
-
 /* Otherwise the next file opened would stand in for a closed standard stream. */
 static void fill_standard_descriptors(void) {
   struct pollfd standard[] = {{.fd = 0}, {.fd = 1}, {.fd = 2}};
@@ -94,10 +78,11 @@ static void fill_standard_descriptors(void) {
 static bool start_engine(void) {
   JSRuntime *engine = rt_new_engine();
   rt_deepen_stack(engine);
+  rt_take_jobs(engine);
   rt_track_rejections(engine);
   JS_SetCanBlock(engine, true);
   JSContext *ctx = rt_main_realm = rt_new_realm(engine);
-  if (ctx == NULL || rt_mend_weak_maps(ctx) < 0)
+  if (ctx == NULL)
     return false;
   rt_watch_interrupts(engine);
   JSValue global = JS_GetGlobalObject(ctx);

@@ -10,9 +10,6 @@ int rt_main(int argc, char **argv);
 /* Runs the exit hooks, then exit(). The engine is left as it is: the kernel frees it faster. */
 _Noreturn void rt_exit(int code);
 
-/* A realm with the language's own globals, the engine's gaps closed. */
-JSContext *rt_new_realm(JSRuntime *engine);
-
 typedef struct {
   int argc;
   char **argv;

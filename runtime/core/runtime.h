@@ -7,7 +7,7 @@
 #ifndef RT_CORE_RUNTIME_H
 #define RT_CORE_RUNTIME_H
 
-#include <quickjs.h>
+#include <engine.h>
 #include <stdbool.h>
 #include <uv.h>
 
@@ -37,10 +37,6 @@ JSValue rt_require(JSContext *ctx, const char *id);
 
 /* Calls one of its exports. */
 JSValue rt_invoke(JSContext *ctx, const char *id, const char *name, int argc, JSValueConst *argv);
-
-/* The JavaScript stack, in the form that gaps/stack-trace/frames.h reads. Release it with
- * JS_FreeCString. */
-const char *rt_backtrace(JSContext *ctx);
 
 /* Stores `value`, which it takes, in a static variable, and releases what was there. */
 void rt_keep(JSValue *slot, JSValue value);

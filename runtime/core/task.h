@@ -2,7 +2,7 @@
 #ifndef RT_CORE_TASK_H
 #define RT_CORE_TASK_H
 
-#include <quickjs.h>
+#include <engine.h>
 #include <stdbool.h>
 #include <stdint.h>
 
@@ -10,12 +10,11 @@
 
 /* Watches the queues, for tools. None of its functions may run JavaScript or throw. */
 typedef struct {
-  /* A function was handed over, by whatever is on the stack (see rt_backtrace). The result comes
-   * back as `origin`. `function` is undefined for the engine's own jobs, and has no name for an
-   * `await`. A promise's reaction counts as handed over when it joins the microtask queue; only
-   * then is `reaction` defined, for rt_reaction_backtrace. */
-  uint32_t (*scheduled)(JSContext *ctx, rt_queue queue, JSValueConst function,
-                        JSValueConst reaction);
+  /* A function was handed over, by whatever is on the stack. The result comes back as `origin`.
+   * `function` is undefined for the engine's own jobs, and has no name for an `await`. A promise's
+   * reaction counts as handed over when it joins the microtask queue; only then is `noted` other
+   * than 0, if reaction_origin gave that. */
+  uint32_t (*scheduled)(JSContext *ctx, rt_queue queue, JSValueConst function, uint32_t noted);
   /* Around each call; these nest when C code calls back beneath JavaScript. */
   void (*enter)(JSContext *ctx, rt_queue queue, JSValueConst function, uint32_t origin);
   void (*leave)(JSContext *ctx);
@@ -23,15 +22,9 @@ typedef struct {
   void (*running)(JSContext *ctx);
   /* Just before a timer runs. */
   void (*timer_due)(const rt_callback *callback, uint64_t late_ns);
-  /* Whether each `then` should note its stack for now, which is costly. */
-  bool (*wants_origins)(void);
+  /* At each `then` and `await`. */
+  uint32_t (*reaction_origin)(JSContext *ctx);
 } rt_observer;
-
-/* rt_backtrace as it was at a reaction's `then` or `await`. It also takes the `function` with
- * which an `await` is entered. For anything else it gives the present stack. */
-const char *rt_reaction_backtrace(JSContext *ctx, JSValueConst reaction);
-
-bool rt_stack_is_empty(JSContext *ctx);
 
 /* NULL unless a tool sets it, which it does before rt_main. */
 extern const rt_observer *rt_current_observer;
@@ -39,15 +32,15 @@ extern const rt_observer *rt_current_observer;
 /* What AsyncLocalStorage has stored for the running code. Anything but an object means nothing. */
 extern JSValue rt_async_context;
 
-/* Must be called before the context first becomes an object. */
-int rt_label_reactions(JSContext *ctx);
+/* Has the engine put its jobs in our microtask queue. */
+void rt_take_jobs(JSRuntime *engine);
 
 /* Fills an unset callback, capturing the async context. */
 void rt_schedule(JSContext *ctx, rt_callback *callback, rt_queue queue, JSValueConst function);
 
 /* The same for a promise's reaction, which has the context of its `then` or `await`. */
 void rt_schedule_reaction(JSContext *ctx, rt_callback *callback, JSValueConst handler,
-                          JSValueConst reaction);
+                          const engine_label *label);
 
 /* Calls it in its context. Unlike rt_call, this borrows `argv`. */
 JSValue rt_run(const rt_callback *callback, JSValueConst receiver, int argc, JSValueConst *argv);

@@ -1,5 +1,4 @@
 #include "core/runtime.h"
-#include "gaps/layout.h"
 
 enum {
   REPLACEMENT = 0xfffd
@@ -23,14 +22,11 @@ JSValue rt_string_new(JSContext *ctx, size_t count, bool wide, void *units) {
     return rt_throw(ctx, RT_ERROR, "ERR_STRING_TOO_LONG",
                     "Cannot create a string longer than 0x%x characters", ENGINE_STRING_MAX);
   }
-  engine_string *string = js_malloc(ctx, sizeof *string + (wide ? 2 * count : count + 1));
-  if (string == NULL)
-    return JS_EXCEPTION;
-  *string = (engine_string){.ref_count = 1, .length = count, .wide = wide};
-  if (!wide)
-    string->units[count] = '\0';
-  memcpy(units, &(void *){string->units}, sizeof(void *));
-  return JS_MKPTR(JS_TAG_STRING, string);
+  void *start = NULL;
+  JSValue string = engine_new_string(ctx, count, wide, &start);
+  if (!JS_IsException(string))
+    memcpy(units, &start, sizeof start);
+  return string;
 }
 
 JSValue rt_string_from_latin1(JSContext *ctx, const void *data, size_t length) {
@@ -105,8 +101,8 @@ JSValue rt_string_from_cstring(JSContext *ctx, const char *text) {
   return rt_string_from_utf8(ctx, text, strlen(text));
 }
 
-JSValue rt_to_code_units(JSContext *ctx, JSValueConst value, rt_code_units *units) {
-  *units = (rt_code_units){.data = ""};
+JSValue rt_to_code_units(JSContext *ctx, JSValueConst value, engine_units *units) {
+  *units = (engine_units){.data = ""};
   if (!JS_IsString(value)) {
     return rt_throw(ctx, RT_TYPE_ERROR, "ERR_INVALID_ARG_TYPE", "The argument must be a string");
   }
@@ -114,12 +110,11 @@ JSValue rt_to_code_units(JSContext *ctx, JSValueConst value, rt_code_units *unit
   JSValue flat = JS_ToString(ctx, value);
   if (JS_IsException(flat))
     return flat;
-  const engine_string *string = JS_VALUE_GET_PTR(flat);
-  *units = (rt_code_units){string->units, string->length, string->wide};
+  *units = engine_string_units(flat);
   return flat;
 }
 
-static inline uint32_t next_point(const rt_code_units *units, size_t *index) {
+static inline uint32_t next_point(const engine_units *units, size_t *index) {
   if (!units->wide)
     return ((const uint8_t *)units->data)[(*index)++];
   const uint16_t *data = units->data;
@@ -136,7 +131,7 @@ static inline int encoded_length(uint32_t point) {
   return point < 0x80 ? 1 : point < 0x800 ? 2 : point < 0x10000 ? 3 : 4;
 }
 
-static void encode(const rt_code_units *units, uint8_t *output) {
+static void encode(const engine_units *units, uint8_t *output) {
   static const uint8_t lead[] = {0, 0, 0xc0, 0xe0, 0xf0};
   for (size_t i = 0; i < units->count;) {
     uint32_t point = next_point(units, &i);
@@ -149,7 +144,7 @@ static void encode(const rt_code_units *units, uint8_t *output) {
 }
 
 /* Makes `text` the string's own units. */
-static int borrow_units(JSContext *ctx, JSValueConst value, rt_text *text, rt_code_units *units) {
+static int borrow_units(JSContext *ctx, JSValueConst value, rt_text *text, engine_units *units) {
   JSValue string = rt_to_code_units(ctx, value, units);
   *text = (rt_text){.data = units->data, .length = units->count};
   if (JS_IsException(string))
@@ -168,7 +163,7 @@ static int make_room(JSContext *ctx, rt_text *text, size_t length) {
 }
 
 int rt_to_utf8(JSContext *ctx, JSValueConst value, rt_text *text) {
-  rt_code_units units;
+  engine_units units;
   if (borrow_units(ctx, value, text, &units) < 0)
     return -1;
   size_t length = units.wide ? 0 : ascii_prefix(units.data, units.count);
@@ -183,7 +178,7 @@ int rt_to_utf8(JSContext *ctx, JSValueConst value, rt_text *text) {
 }
 
 int rt_to_latin1(JSContext *ctx, JSValueConst value, rt_text *text) {
-  rt_code_units units;
+  engine_units units;
   if (borrow_units(ctx, value, text, &units) < 0)
     return -1;
   if (!units.wide)

@@ -2,7 +2,7 @@
 #ifndef RT_CORE_TEXT_H
 #define RT_CORE_TEXT_H
 
-#include <quickjs.h>
+#include <engine.h>
 #include <stdbool.h>
 #include <stdint.h>
 
@@ -33,14 +33,7 @@ int rt_to_latin1(JSContext *ctx, JSValueConst value, rt_text *text);
 /* Safe on a zeroed text, and after a failed conversion. */
 void rt_text_free(JSContext *ctx, rt_text *text);
 
-/* A string's code units as the engine stores them: uint16_t if `wide`, otherwise uint8_t. */
-typedef struct {
-  const void *data;
-  size_t count;
-  bool wide;
-} rt_code_units;
-
 /* Returns the value that owns the units, to be freed after use. Throws unless given a string. */
-JSValue rt_to_code_units(JSContext *ctx, JSValueConst value, rt_code_units *units);
+JSValue rt_to_code_units(JSContext *ctx, JSValueConst value, engine_units *units);
 
 #endif

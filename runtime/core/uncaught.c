@@ -6,7 +6,6 @@
 #include "core/main.h"
 #include "core/runtime.h"
 #include "core/task.h"
-#include "gaps/layout.h"
 
 #define FAULTS "runtime/lib/process/faults"
 
@@ -31,7 +30,7 @@ void rt_note_throwing_context(JSValue context) {
 
 /* For when the JavaScript that reports errors has itself failed. */
 static void print_plainly(JSContext *ctx, JSValueConst error) {
-  JSValue stack = rt_peek(ctx, error, "stack");
+  JSValue stack = JS_IsError(error) ? JS_GetPropertyStr(ctx, error, "stack") : JS_UNDEFINED;
   const char *text = JS_ToCString(ctx, JS_IsString(stack) ? stack : error);
   fprintf(stderr, "%s\n", text != NULL ? text : "Uncaught exception");
   JS_FreeCString(ctx, text);
@@ -70,7 +69,7 @@ static void release(JSContext *ctx, rejection *entry) {
   JS_FreeValue(ctx, entry->async_context);
 }
 
-static void track(JSContext *ctx, JSValueConst promise, JSValueConst reason, JS_BOOL is_handled,
+static void track(JSContext *ctx, JSValueConst promise, JSValueConst reason, bool is_handled,
                   void *opaque) {
   if (is_handled) {
     /* The usual case is a handler straight after the rejection. Others are seen when reporting. */
@@ -95,8 +94,7 @@ void rt_track_rejections(JSRuntime *engine) {
 }
 
 static bool report(JSContext *ctx, const rejection *entry) {
-  const engine_promise *state = engine_opaque(entry->promise);
-  if (!entry->handled_late && state->is_handled)
+  if (!entry->handled_late && engine_promise_is_handled(entry->promise))
     return false;
   has_reported = true;
   const char *name = entry->handled_late ? "onRejectionHandled" : "onUnhandledRejection";
@@ -124,9 +122,15 @@ bool rt_report_rejections(void) {
 }
 
 void rt_forget_rejections(JSValueConst reason) {
+  JSContext *ctx = rt_context();
+  size_t kept = 0;
   for (size_t i = 0; i < rejection_count; i++) {
-    engine_promise *state = engine_opaque(rejections[i].promise);
-    if (JS_SameValue(rt_context(), state->result, reason))
-      state->is_handled = true;
+    JSValue result = JS_PromiseResult(ctx, rejections[i].promise);
+    if (!rejections[i].handled_late && JS_IsSameValue(ctx, result, reason))
+      release(ctx, &rejections[i]);
+    else
+      rejections[kept++] = rejections[i];
+    JS_FreeValue(ctx, result);
   }
+  rejection_count = kept;
 }

@@ -1,5 +1,4 @@
 #include "core/runtime.h"
-#include "gaps/layout.h"
 
 static const double LARGEST_SAFE_INTEGER = 9007199254740991.0;
 
@@ -43,12 +42,16 @@ int rt_to_uint32(JSContext *ctx, JSValueConst value, uint32_t *result) {
 }
 
 int rt_to_int64(JSContext *ctx, JSValueConst value, int64_t *result) {
-  /* The engine keeps exactly the BigInts that fit 64 bits in their short form. */
-  if (JS_VALUE_GET_TAG(value) == JS_TAG_SHORT_BIG_INT)
-    return JS_ToBigInt64(ctx, result, value);
-  if (!JS_IsBigInt(ctx, value)) {
+  if (!JS_IsBigInt(value))
     return to_integer(ctx, value, -LARGEST_SAFE_INTEGER, LARGEST_SAFE_INTEGER, result);
-  }
+  if (JS_ToBigInt64(ctx, result, value) < 0)
+    return -1;
+  /* That conversion wraps. */
+  JSValue back = JS_NewBigInt64(ctx, *result);
+  bool fits = JS_IsStrictEqual(ctx, back, value);
+  JS_FreeValue(ctx, back);
+  if (fits)
+    return 0;
   rt_throw(ctx, RT_RANGE_ERROR, "ERR_OUT_OF_RANGE", "The value must fit in 64 bits");
   return -1;
 }
@@ -77,13 +80,17 @@ const char *rt_to_cstring(JSContext *ctx, JSValueConst value) {
   return NULL;
 }
 
+bool rt_is_array(JSValueConst value) {
+  for (JSValueConst parts[2]; engine_get_proxy(value, parts);)
+    value = parts[0];
+  return JS_IsArray(value);
+}
+
 int rt_array_length(JSContext *ctx, JSValueConst array, uint32_t *length) {
-  int is_array = JS_IsArray(ctx, array);
-  if (is_array == 0) {
+  if (!rt_is_array(array)) {
     rt_throw(ctx, RT_TYPE_ERROR, "ERR_INVALID_ARG_TYPE", "The argument must be an array");
-  }
-  if (is_array <= 0)
     return -1;
+  }
   JSValue value = JS_GetPropertyStr(ctx, array, "length");
   int status = JS_IsException(value) ? -1 : rt_to_uint32(ctx, value, length);
   JS_FreeValue(ctx, value);
@@ -120,7 +127,7 @@ JSValue rt_peek(JSContext *ctx, JSValueConst object, const char *name) {
   JSAtom atom = JS_NewAtom(ctx, name);
   JSValue value = JS_UNDEFINED;
   JSValue holder = JS_DupValue(ctx, object);
-  while (JS_IsObject(holder) && JS_GetClassID(holder) != ENGINE_CLASS_PROXY) {
+  while (JS_IsObject(holder) && !JS_IsProxy(holder)) {
     JSPropertyDescriptor property;
     if (JS_GetOwnProperty(ctx, &property, holder, atom) > 0) {
       value = property.value;
@@ -138,14 +145,8 @@ JSValue rt_peek(JSContext *ctx, JSValueConst object, const char *name) {
 }
 
 JSAtom rt_registered_symbol(JSContext *ctx, const char *key) {
-  JSValue global = JS_GetGlobalObject(ctx);
-  JSValue symbols = rt_peek(ctx, global, "Symbol");
-  JSValue look_up = rt_peek(ctx, symbols, "for");
-  JSValue text = JS_NewString(ctx, key);
-  JSValue symbol = JS_Call(ctx, look_up, symbols, 1, &text);
+  JSValue symbol = JS_NewSymbol(ctx, key, true);
   JSAtom atom = JS_ValueToAtom(ctx, symbol);
-  JSValue used[] = {symbol, text, look_up, symbols, global};
-  for (int i = 0; i < RT_COUNT(used); i++)
-    JS_FreeValue(ctx, used[i]);
+  JS_FreeValue(ctx, symbol);
   return atom;
 }

@@ -23,6 +23,8 @@ int rt_to_size(JSContext *ctx, JSValueConst value, size_t max, size_t *result);
 const char *rt_to_cstring(JSContext *ctx, JSValueConst value);
 
 /* The length of an array. Reading its elements may run JavaScript. */
+/* As Array.isArray, which sees through proxies. */
+bool rt_is_array(JSValueConst value);
 int rt_array_length(JSContext *ctx, JSValueConst array, uint32_t *length);
 
 /* These add an ordinary property or element. They TAKE `value`, and fail if it or the target is

@@ -5,7 +5,6 @@
 const fs = require('node:fs');
 const { createRequire, isBuiltin } = require('node:module');
 const path = require('node:path');
-const { mendSource } = require('../gaps/source/mend');
 
 const root = path.resolve(__dirname, '../..');
 const REQUIRE_CALL = /(?<![\w$]|[^.]\.)require\((['"])([^'"\n]+)\1\)/g;
@@ -72,7 +71,7 @@ function asCommonJs(file, text) {
 function prepare(file, files) {
   const id = idOf(file);
   const text = fs.readFileSync(file, 'utf8');
-  const code = mendSource(asCommonJs(file, text));
+  const code = asCommonJs(file, text);
   // Resolving here leaves one table look-up for run time.
   const body = code.replace(REQUIRE_CALL, (call, _quote, specifier) => {
     const target = locate(specifier, file);
@@ -89,10 +88,22 @@ function prepare(file, files) {
   };
 }
 
+/**
+ * @param {string} folder
+ * @returns {string[]}
+ */
+function scriptsIn(folder) {
+  return fs
+    .readdirSync(folder)
+    .sort()
+    .map((name) => path.join(folder, name))
+    .flatMap((file) => (fs.statSync(file).isDirectory() ? scriptsIn(file) : file))
+    .filter((file) => file.endsWith('.js'));
+}
+
 /** @returns {Script[]} */
 function collectScripts() {
-  const own = fs.globSync('runtime/{lib,gaps}/**/*.js', { cwd: root }).sort();
-  const files = new Set(own.map((file) => path.join(root, file)));
+  const files = new Set(scriptsIn(path.join(root, 'runtime/lib')));
   const scripts = [];
   for (const file of files) scripts.push(prepare(file, files));
   return scripts;
@@ -100,7 +111,9 @@ function collectScripts() {
 
 /** A binding is known by its declaration file. */
 function collectBindings() {
-  const files = fs.globSync('runtime/bind/*.d.ts', { cwd: root });
+  const files = fs
+    .readdirSync(path.join(root, 'runtime/bind'))
+    .filter((name) => name.endsWith('.d.ts'));
   return files.map((file) => path.basename(file, '.d.ts'));
 }
 

@@ -3,16 +3,13 @@
 #include <quickjs.h>
 #include <stdio.h>
 #include <stdlib.h>
-
-#include "gaps/layout.h"
+#include <string.h>
 
 static bool report_exception(JSContext *ctx, const char *name) {
   JSValue error = JS_GetException(ctx);
   JSValue stack = JS_GetPropertyStr(ctx, error, "stack");
-  const char *message = JS_ToCString(ctx, error);
   const char *place = JS_ToCString(ctx, stack);
-  fprintf(stderr, "%s: %s\n%s", name, message, place);
-  JS_FreeCString(ctx, message);
+  fprintf(stderr, "%s: %s\n", name, place);
   JS_FreeCString(ctx, place);
   JS_FreeValue(ctx, stack);
   JS_FreeValue(ctx, error);
@@ -24,7 +21,8 @@ static bool compile(JSContext *ctx, const char *name, const char *source) {
   if (JS_IsException(script))
     return report_exception(ctx, name);
   size_t size;
-  uint8_t *bytecode = JS_WriteObject(ctx, &size, script, JS_WRITE_OBJ_BYTECODE);
+  uint8_t *bytecode =
+      JS_WriteObject(ctx, &size, script, JS_WRITE_OBJ_BYTECODE | JS_WRITE_OBJ_STRIP_SOURCE);
   JS_FreeValue(ctx, script);
   if (bytecode == NULL)
     return report_exception(ctx, name);
@@ -37,10 +35,7 @@ static bool compile(JSContext *ctx, const char *name, const char *source) {
 int main(void) {
   JSRuntime *engine = JS_NewRuntime();
   JSContext *ctx = JS_NewContext(engine);
-  bool ok = engine_layout_matches(ctx);
-  if (!ok)
-    fputs("This QuickJS differs from runtime/gaps/layout.h; use commit f113949\n", stderr);
-  JS_SetStripInfo(engine, JS_STRIP_SOURCE);
+  bool ok = true;
 
   char *name = NULL, *source = NULL;
   size_t name_capacity = 0, source_capacity = 0;

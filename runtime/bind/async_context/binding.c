@@ -6,8 +6,6 @@ static JSValue get(JSContext *ctx, JSValueConst self, int argc, JSValueConst *ar
 }
 
 static JSValue set(JSContext *ctx, JSValueConst self, int argc, JSValueConst *argv) {
-  if (rt_label_reactions(ctx) < 0)
-    return JS_EXCEPTION;
   rt_keep(&rt_async_context, JS_DupValue(ctx, argv[0]));
   return JS_UNDEFINED;
 }

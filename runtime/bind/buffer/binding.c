@@ -23,7 +23,7 @@ static JSValue buffer_decode(JSContext *ctx, JSValueConst self, int argc, JSValu
   return rt_decode(ctx, encoding, bytes.data, bytes.length);
 }
 
-static JSValue new_encoded(JSContext *ctx, rt_encoding encoding, const rt_code_units *text) {
+static JSValue new_encoded(JSContext *ctx, rt_encoding encoding, const engine_units *text) {
   uint8_t *data;
   size_t room = rt_encoded_length(encoding, text);
   JSValue buffer = rt_buffer_new(ctx, room, &data);
@@ -37,7 +37,7 @@ static JSValue new_encoded(JSContext *ctx, rt_encoding encoding, const rt_code_u
   return shorter;
 }
 
-static JSValue write_encoded(JSContext *ctx, rt_encoding encoding, const rt_code_units *text,
+static JSValue write_encoded(JSContext *ctx, rt_encoding encoding, const engine_units *text,
                              JSValueConst *range) {
   rt_bytes out;
   if (rt_to_byte_range(ctx, range[0], range[1], range[2], &out) < 0)
@@ -54,7 +54,7 @@ enum {
 static JSValue buffer_from_text(JSContext *ctx, JSValueConst self, int argc, JSValueConst *argv,
                                 int job) {
   rt_encoding encoding;
-  rt_code_units text;
+  engine_units text;
   if (rt_to_encoding(ctx, argv[1], &encoding) < 0)
     return JS_EXCEPTION;
   JSValue owner = rt_to_code_units(ctx, argv[0], &text);
@@ -69,7 +69,7 @@ static JSValue buffer_from_text(JSContext *ctx, JSValueConst self, int argc, JSV
 
 static JSValue buffer_encode_into(JSContext *ctx, JSValueConst self, int argc, JSValueConst *argv) {
   rt_bytes out;
-  rt_code_units text;
+  engine_units text;
   if (rt_to_bytes(ctx, argv[1], &out) < 0)
     return JS_EXCEPTION;
   JSValue owner = rt_to_code_units(ctx, argv[0], &text);

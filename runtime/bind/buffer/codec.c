@@ -14,8 +14,11 @@ int rt_to_encoding(JSContext *ctx, JSValueConst value, rt_encoding *encoding) {
   return 0;
 }
 
-static void free_memory(JSRuntime *engine, void *unused, void *data) {
+static void *resize_memory(JSRuntime *engine, void *opaque, void *data, size_t size) {
+  if (size > 0)
+    return realloc(data, size);
   free(data);
+  return NULL;
 }
 
 JSValue rt_buffer_take(JSContext *ctx, void *data, size_t length) {
@@ -25,7 +28,7 @@ JSValue rt_buffer_take(JSContext *ctx, void *data, size_t length) {
     free(data);
     return copy;
   }
-  JSValue memory = JS_NewArrayBuffer(ctx, data, length, free_memory, NULL, false);
+  JSValue memory = JS_NewArrayBuffer(ctx, data, length, 0, resize_memory, NULL, false);
   if (JS_IsException(memory)) {
     free(data);
     return memory;
@@ -132,12 +135,12 @@ JSValue rt_decode(JSContext *ctx, rt_encoding encoding, const uint8_t *data, siz
   return string;
 }
 
-static inline uint32_t unit_at(const rt_code_units *text, size_t index) {
+static inline uint32_t unit_at(const engine_units *text, size_t index) {
   return text->wide ? ((const uint16_t *)text->data)[index] : ((const uint8_t *)text->data)[index];
 }
 
 /* Reads one character and moves past it. A lone surrogate is U+FFFD. */
-static inline uint32_t next_code_point(const rt_code_units *text, size_t *index) {
+static inline uint32_t next_code_point(const engine_units *text, size_t *index) {
   uint32_t unit = unit_at(text, (*index)++);
   if (unit >> 11 != 0x1b)
     return unit;
@@ -150,7 +153,7 @@ static inline size_t utf8_size(uint32_t point) {
   return 1 + (point >= 0x80) + (point >= 0x800) + (point >= 0x10000);
 }
 
-size_t rt_encoded_length(rt_encoding encoding, const rt_code_units *text) {
+size_t rt_encoded_length(rt_encoding encoding, const engine_units *text) {
   size_t count = text->count;
   switch (encoding) {
   case RT_UTF8: {
@@ -172,7 +175,7 @@ size_t rt_encoded_length(rt_encoding encoding, const rt_code_units *text) {
   }
 }
 
-size_t rt_encode_utf8(const rt_code_units *text, uint8_t *out, size_t room, size_t *units_read) {
+size_t rt_encode_utf8(const engine_units *text, uint8_t *out, size_t room, size_t *units_read) {
   size_t fitting = text->count < room ? text->count : room;
   if (!text->wide && rt_is_ascii(text->data, fitting)) {
     memcpy(out, text->data, fitting);
@@ -201,7 +204,7 @@ static int hex_digit(uint8_t letter) {
   return letter >= 'a' && letter <= 'f' ? letter - 'a' + 10 : -1;
 }
 
-static size_t encode_hex(const rt_code_units *text, uint8_t *out, size_t room) {
+static size_t encode_hex(const engine_units *text, uint8_t *out, size_t room) {
   size_t written = 0;
   for (; written < room && written < text->count / 2; written++) {
     int high = hex_digit(unit_at(text, written * 2));
@@ -214,7 +217,7 @@ static size_t encode_hex(const rt_code_units *text, uint8_t *out, size_t room) {
 }
 
 /* Takes both alphabets, skips what is in neither, and ends at the first '='. */
-static size_t encode_base64(const rt_code_units *text, uint8_t *out, size_t room) {
+static size_t encode_base64(const engine_units *text, uint8_t *out, size_t room) {
   static uint8_t successors[256]; /* each digit's value plus one */
   if (successors['A'] == 0) {
     const char *digits = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
@@ -241,7 +244,7 @@ static size_t encode_base64(const rt_code_units *text, uint8_t *out, size_t room
   return written;
 }
 
-size_t rt_encode(rt_encoding encoding, const rt_code_units *text, uint8_t *out, size_t room) {
+size_t rt_encode(rt_encoding encoding, const engine_units *text, uint8_t *out, size_t room) {
   size_t count = text->count;
   switch (encoding) {
   case RT_UTF8: return rt_encode_utf8(text, out, room, &count);

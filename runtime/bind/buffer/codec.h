@@ -24,13 +24,13 @@ JSValue rt_decode(JSContext *ctx, rt_encoding encoding, const uint8_t *data, siz
 JSValue rt_buffer_take(JSContext *ctx, void *data, size_t length);
 
 /* How many bytes rt_encode writes, given the room. For malformed hex or Base64 it writes fewer. */
-size_t rt_encoded_length(rt_encoding encoding, const rt_code_units *text);
+size_t rt_encoded_length(rt_encoding encoding, const engine_units *text);
 
 /* Writes as many whole characters as fit and returns the number of bytes. */
-size_t rt_encode(rt_encoding encoding, const rt_code_units *text, uint8_t *out, size_t room);
+size_t rt_encode(rt_encoding encoding, const engine_units *text, uint8_t *out, size_t room);
 
 /* The same for UTF-8; `*units_read` says how much of the text that took. */
-size_t rt_encode_utf8(const rt_code_units *text, uint8_t *out, size_t room, size_t *units_read);
+size_t rt_encode_utf8(const engine_units *text, uint8_t *out, size_t room, size_t *units_read);
 
 bool rt_is_ascii(const uint8_t *data, size_t length);
 bool rt_is_utf8(const uint8_t *data, size_t length);

@@ -67,7 +67,7 @@ static int to_bits(JSContext *ctx, JSValueConst value, int format, uint64_t *bit
   int size = format & SIZE_MASK;
   if (size == 8 && !(format & FLOAT)) {
     int64_t wrapped;
-    if (!JS_IsBigInt(ctx, value))
+    if (!JS_IsBigInt(value))
       return 0;
     if (JS_ToBigInt64(ctx, &wrapped, value) < 0)
       return -1;
@@ -75,7 +75,7 @@ static int to_bits(JSContext *ctx, JSValueConst value, int format, uint64_t *bit
     JSValue stored = format & SIGNED ? JS_NewBigInt64(ctx, wrapped) : JS_NewBigUint64(ctx, *bits);
     if (JS_IsException(stored))
       return -1;
-    int fits = JS_StrictEq(ctx, stored, value);
+    int fits = JS_IsStrictEqual(ctx, stored, value);
     JS_FreeValue(ctx, stored);
     return fits;
   }

@@ -18,7 +18,7 @@ static OSSL_PARAM *single_param(JSContext *ctx, const char *name, JSValueConst v
   } else if (JS_IsNumber(value)) {
     added = rt_to_int64(ctx, value, &integer) == 0 &&
             libcrypto.OSSL_PARAM_BLD_push_int64(builder, name, integer);
-  } else if (JS_IsArray(ctx, value) > 0) {
+  } else if (rt_is_array(value)) {
     JSValue digits = JS_GetPropertyUint32(ctx, value, 0);
     added = rt_to_bytes(ctx, digits, &bytes) == 0 &&
             (number = libcrypto.BN_bin2bn(bytes.data, bytes.length, NULL)) &&

@@ -46,7 +46,7 @@ static bool is_value_unit(unsigned unit) {
 
 static inline bool consists_of(JSContext *ctx, JSValueConst text, bool (*allows)(unsigned),
                                size_t least) {
-  rt_code_units units;
+  engine_units units;
   if (!JS_IsString(text))
     return false;
   JSValue owner = rt_to_code_units(ctx, text, &units);

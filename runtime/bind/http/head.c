@@ -167,7 +167,7 @@ static void append_value(head_writer *head, const http_field *field, JSValueCons
 
 /* An array makes a line of each element, but a request may have only one line of cookies. */
 static void append_field(head_writer *head, const http_field *field) {
-  bool is_list = JS_IsObject(field->value) && JS_IsArray(head->ctx, field->value) > 0;
+  bool is_list = rt_is_array(field->value);
   bool one_line = field->key == atoms[FIELD_COOKIE];
   uint32_t count = 1;
   if (is_list && rt_array_length(head->ctx, field->value, &count) < 0)

@@ -92,7 +92,7 @@ int rt_export_environment(JSContext *ctx, JSValueConst exports) {
   };
   static JSClassID id;
   JSClassDef definition = {.class_name = "Object", .exotic = &methods};
-  if (JS_NewClass(JS_GetRuntime(ctx), JS_NewClassID(&id), &definition) < 0)
+  if (JS_NewClass(JS_GetRuntime(ctx), JS_NewClassID(JS_GetRuntime(ctx), &id), &definition) < 0)
     return -1;
   JSValue plain = JS_NewObject(ctx);
   JS_SetClassProto(ctx, id, JS_GetPrototype(ctx, plain));

@@ -1,7 +1,6 @@
 #include "core/interrupt.h"
-#include "core/main.h"
+#include "core/realm.h"
 #include "core/runtime.h"
-#include "gaps/layout.h"
 
 static int flags_for(const char *mode) {
   if (strcmp(mode, "check") == 0)
@@ -43,15 +42,9 @@ static JSValue make_configurable(JSContext *ctx, JSValueConst self, int argc, JS
   JSAtom name = JS_IsObject(argv[0]) ? JS_ValueToAtom(ctx, argv[1]) : JS_ATOM_NULL;
   if (name == JS_ATOM_NULL)
     return JS_ThrowTypeError(ctx, "Invalid argument");
-  engine_shape *shape = ((engine_object *)JS_VALUE_GET_PTR(argv[0]))->shape;
-  for (int i = shape->count - 1; i >= 0 && !shape->is_hashed; i--) {
-    if (shape->properties[i].name == name) {
-      shape->properties[i].flags |= JS_PROP_CONFIGURABLE;
-      break;
-    }
-  }
+  int status = engine_make_configurable(ctx, argv[0], name);
   JS_FreeAtom(ctx, name);
-  return JS_UNDEFINED;
+  return status < 0 ? JS_EXCEPTION : JS_UNDEFINED;
 }
 
 static const JSCFunctionListEntry functions[] = {

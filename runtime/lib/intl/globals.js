@@ -23,7 +23,7 @@ const METHODS = {
 const MAKERS = {
   Collator: () => (locales, options) => ({
     compare: (/** @type {string} */ a, /** @type {string} */ b) =>
-      require('../../gaps/missing-builtins/locale').localeCompare(a, b, locales, options),
+      require('./methods').localeCompare(a, b, locales, options),
   }),
   DateTimeFormat: () => require('./dates').DateTimeFormat,
   ListFormat: () => require('./phrases').ListFormat,

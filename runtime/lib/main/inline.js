@@ -6,7 +6,7 @@ const loader = require('../../bind/loader');
 const { cwd, isTerminal } = require('../../bind/process');
 const { BUILTIN_NAMES, loadBuiltin } = require('../module/builtins');
 const Module = require('../module/commonjs');
-const { compileCommonJs, compileScript, couldBeModule } = require('../module/compile');
+const { compileCommonJs, couldBeModule } = require('../module/compile');
 const { options, scriptArgv, sources } = require('./settings');
 
 /**
@@ -38,7 +38,7 @@ function runSource(source, name) {
     return;
   }
   Object.assign(globalThis, { exports: module.exports, __filename: name, __dirname: '.' });
-  const result = compileScript(source, (text) => loader.evaluate(text, name));
+  const result = loader.evaluate(source, name);
   if (prints) process.once('exit', () => console.log(result));
 }
 

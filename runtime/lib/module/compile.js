@@ -5,50 +5,13 @@ const { evaluate } = require('../../bind/loader');
 const WRAPPER = ['(function (exports, require, module, __filename, __dirname) { ', '\n});'];
 
 /**
- * A script's name that makes stack traces shift its positions; see RT_OFFSET_MARK.
+ * A script's name that makes stack traces shift its positions; see ENGINE_OFFSET_MARK.
  * @param {string} name
  * @param {number} lines
  * @param {number} columns Applies to the first line.
  */
 function withOffsets(name, lines, columns) {
   return `${name}\x1f${lines},${columns}`;
-}
-
-/**
- * Rewrites what the engine refuses although it is valid.
- * @param {string} source
- * @param {unknown} error
- */
-function repair(source, error) {
-  if (!Error.isError(error) || error.name !== 'SyntaxError') return source;
-  if (error.message === 'break/continue label not found')
-    return require('../../gaps/stacked-labels/rewrite').continueAtLastLabels(source);
-  if (
-    /^(?:invalid property name|expecting)/.test(error.message) &&
-    /\basync\s*(?:;|=>)/.test(source)
-  )
-    return require('../../gaps/async-name/rewrite').shieldAsyncNames(source);
-  return source;
-}
-
-/**
- * Hands `compile` the source with what the engine gets wrong rewritten.
- * @template T
- * @param {string} source
- * @param {(source: string) => T} compile
- */
-function compileScript(source, compile) {
-  const isPlain = !source.includes('await') && !source.includes('yield');
-  const mended = isPlain ? source : require('../../gaps/source/mend').mendSource(source);
-  for (let text = mended; ;) {
-    try {
-      return compile(text);
-    } catch (error) {
-      const repaired = repair(text, error);
-      if (repaired === text) throw error;
-      text = repaired;
-    }
-  }
 }
 
 /**
@@ -59,9 +22,7 @@ function compileScript(source, compile) {
 function compileCommonJs(source, filename, [head, tail] = WRAPPER) {
   const body = source.startsWith('#!') ? `//${source.slice(2)}` : source;
   const name = withOffsets(filename, 0, -head.length);
-  return /** @type {Function} */ (
-    compileScript(body, (text) => evaluate(head + text + tail, name))
-  );
+  return /** @type {Function} */ (evaluate(head + body + tail, name));
 }
 
 /**
@@ -75,4 +36,4 @@ function couldBeModule(source, error) {
   return error instanceof SyntaxError && MODULE_SYNTAX.test(source);
 }
 
-module.exports = { WRAPPER, compileCommonJs, compileScript, couldBeModule, withOffsets };
+module.exports = { WRAPPER, compileCommonJs, couldBeModule, withOffsets };

@@ -52,7 +52,7 @@ async function run(entry) {
  * @param {Record<string, string>} [attributes]
  */
 async function importModule(specifier, referrer, attributes) {
-  const [name] = String(referrer).split('\x1f');
+  const name = String(referrer);
   const url = /^(?:file|data):/.test(name)
     ? name
     : toFileUrl(resolvePath(name[0] === '/' ? '/' : cwd(), name));

@@ -4,7 +4,7 @@
 
 const { EsModule, readText } = require('../../bind/loader');
 const Module = require('./commonjs');
-const { compileCommonJs, compileScript, couldBeModule } = require('./compile');
+const { compileCommonJs, couldBeModule } = require('./compile');
 const { formatOf } = require('./packages');
 const { dirname, fromFileUrl } = require('./paths');
 const { resolveImport } = require('./resolve');
@@ -52,7 +52,7 @@ function remember(key, make) {
  */
 function sourceEntry(url, read) {
   return remember(url, () => {
-    const module = compileScript(read(), (source) => new EsModule(source, url));
+    const module = new EsModule(read(), url);
     const filename = url.startsWith('file:') ? fromFileUrl(url) : undefined;
     Object.assign(module.meta, filename && { dirname: dirname(filename), filename }, {
       main: false,

@@ -3,7 +3,6 @@
 // Runs what was typed, or finds that it is not finished.
 
 const { evaluateHere } = require('../../bind/vm');
-const { compileScript } = require('../module/compile');
 
 class Recoverable extends SyntaxError {
   /** @param {Error} error */
@@ -61,8 +60,7 @@ function evaluateInput(context, typed, name, stopsOnSigint, done) {
   const code = asTyped(typed);
   const awaits = /\bawait\b/.test(code);
   const evaluate = context?.evaluate ?? evaluateHere;
-  const run = () =>
-    compileScript(code, (text) => evaluate(text, name, awaits ? 'await' : 'run', 0, stopsOnSigint));
+  const run = () => evaluate(code, name, awaits ? 'await' : 'run', 0, stopsOnSigint);
   let result;
   try {
     result = context ? context.around(run) : run();

@@ -3,7 +3,7 @@
 const { evaluateHere } = require('../../bind/vm');
 const errors = require('../internal/errors');
 const validate = require('../internal/validate');
-const { compileScript, withOffsets } = require('../module/compile');
+const { withOffsets } = require('../module/compile');
 
 /** @typedef {import('./context').Context} Context */
 /** @typedef {import('node:vm').RunningScriptOptions & import('node:vm').CreateContextOptions} Options */
@@ -74,8 +74,7 @@ function run(code, name, context, { timeout, breakOnSigint = false }) {
   if (timeout !== undefined) validate.checkUint32(timeout, 'options.timeout', 1);
   validate.checkBoolean(breakOnSigint, 'options.breakOnSigint');
   const evaluate = context?.evaluate ?? evaluateHere;
-  const action = () =>
-    compileScript(code, (text) => evaluate(text, name, 'run', timeout ?? 0, breakOnSigint));
+  const action = () => evaluate(code, name, 'run', timeout ?? 0, breakOnSigint);
   return context ? context.around(action) : action();
 }
 
@@ -91,7 +90,7 @@ class Script {
   constructor(code, options) {
     this.#code = `${code}`;
     this.#name = scriptName(toOptions(options));
-    compileScript(this.#code, (text) => evaluateHere(text, this.#name, 'check', 0, false));
+    evaluateHere(this.#code, this.#name, 'check', 0, false);
     if (Object(options).cachedData !== undefined) this.cachedDataRejected = true;
     this.sourceMapURL = /\/\/[#@] sourceMappingURL=(\S+)\s*$/.exec(this.#code.slice(-4096))?.[1];
   }

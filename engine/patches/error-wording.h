@@ -1,0 +1,1 @@
+static const char *v8_wording(const char *format);

@@ -1,0 +1,11 @@
+const says = (action, message) => same(thrown(action).message, message);
+const loop = {};
+loop.self = loop;
+says(() => new Array(-1), 'Invalid array length');
+says(() => new Date(NaN).toISOString(), 'Invalid time value');
+says(() => Object.keys(null), 'Cannot convert undefined or null to object');
+says(() => { early; let early; }, "Cannot access 'early' before initialization");
+says(() => globalThis.none.key, "Cannot read properties of undefined (reading 'key')");
+says(() => (null.key = 1), "Cannot set properties of null (setting 'key')");
+same(thrown(() => JSON.stringify(loop)).message.split('\n')[0], 'Converting circular structure to JSON');
+same(new TypeError('circular reference').message, 'circular reference');

@@ -1,0 +1,3 @@
+enum {
+  EVAL_FLAG_HOST_LINKS = 1 << 24
+};

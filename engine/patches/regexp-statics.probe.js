@@ -1,0 +1,11 @@
+/(b)(x)?(c)/.test('abcdé€');
+same([RegExp.$1, RegExp.$2, RegExp.$3, RegExp.$4, RegExp.lastParen], ['b', '', 'c', '', 'c']);
+same([RegExp.leftContext, RegExp.lastMatch, RegExp.rightContext], ['a', 'bc', 'dé€']);
+/nothing/.test('abc');
+same(RegExp.input, 'abcdé€');
+'a1b2'.replace(/(\d)/g, '');
+same(RegExp.$1, '2');
+/(a)(b)(c)(d)(e)(f)(g)(h)(i)(j)(k)/.exec(`${'-'.repeat(5000)}abcdefghijk`.slice(1000));
+same([RegExp.$9, RegExp.lastParen, RegExp.leftContext.length], ['i', 'k', 4000]);
+RegExp.input = 5;
+same([RegExp.$_, RegExp.$1], ['5', 'a']);

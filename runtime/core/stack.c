@@ -1,0 +1,34 @@
+/* The engine's frames are large, so matching Node's 11,000 calls takes more than the usual 8 MiB.
+ */
+#include <alloca.h>
+#include <sys/resource.h>
+
+#include "core/realm.h"
+
+enum {
+  WANTED_BYTES = 16 << 20,
+  /* For the environment, and for C code that is called from the deepest frame. */
+  RESERVE_BYTES = 3 << 20,
+};
+
+/* Touching the far end extends the stack's mapping for good, at the cost of one page. */
+__attribute__((noinline, no_sanitize_address)) static void extend_stack(size_t size) {
+  *(volatile char *)alloca(size) = 0;
+}
+
+void rt_deepen_stack(JSRuntime *engine) {
+  struct rlimit limit = {0};
+  getrlimit(RLIMIT_STACK, &limit);
+  size_t usable = WANTED_BYTES;
+  struct rlimit raised = {WANTED_BYTES + 2 * RESERVE_BYTES, limit.rlim_max};
+  if (limit.rlim_cur < raised.rlim_cur) {
+    if (setrlimit(RLIMIT_STACK, &raised) == 0) {
+      extend_stack(WANTED_BYTES + RESERVE_BYTES);
+      /* The limit also sizes threads' stacks, and children inherit it. */
+      setrlimit(RLIMIT_STACK, &limit);
+    } else {
+      usable = limit.rlim_cur / 2;
+    }
+  }
+  JS_SetMaxStackSize(engine, usable);
+}
