@@ -88,7 +88,7 @@ static JSValue map_file(JSContext *ctx, JSValueConst self, int argc, JSValueCons
   void *bytes = mmap(NULL, status.st_size, PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0);
   if (bytes == MAP_FAILED)
     return rt_throw_uv(ctx, -errno, "mmap");
-  return JS_NewArrayBuffer(ctx, bytes, status.st_size, NULL, NULL, false);
+  return JS_NewArrayBuffer(ctx, bytes, status.st_size, 0, NULL, NULL, false);
 }
 
 static JSValue raise_signal(JSContext *ctx, JSValueConst self, int argc, JSValueConst *argv) {
