@@ -20,3 +20,6 @@ globalThis.thrown = (action) => {
   }
   throw new Error(`${action} did not throw`);
 };
+
+// The shells have their own; this one is for Node.
+globalThis.setTimeZone ??= (name) => (process.env.TZ = name);

@@ -1,10 +1,11 @@
 // Usage: shell FILE...
-// Runs scripts and modules (.mjs) on the bare engine, with only print() and gc() added. It is built
+// Runs scripts and modules (.mjs) on the bare engine, with only print(), gc() and setTimeZone() added. It is built
 // with our patches and without them. Fails on an uncaught exception or an unhandled rejection.
 #include <quickjs.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <time.h>
 
 enum {
   STACK_BYTES = 4 << 20
@@ -61,6 +62,16 @@ static JSValue collect(JSContext *ctx, JSValueConst self, int argc, JSValueConst
   return JS_UNDEFINED;
 }
 
+static JSValue set_time_zone(JSContext *ctx, JSValueConst self, int argc, JSValueConst *argv) {
+  const char *name = JS_ToCString(ctx, argv[0]);
+  if (name == NULL)
+    return JS_EXCEPTION;
+  setenv("TZ", name, true);
+  tzset();
+  JS_FreeCString(ctx, name);
+  return JS_UNDEFINED;
+}
+
 static void run(JSContext *ctx, const char *path) {
   const char *extension = strrchr(path, '.');
   bool is_module = extension != NULL && strcmp(extension, ".mjs") == 0;
@@ -77,7 +88,8 @@ static void run(JSContext *ctx, const char *path) {
 
 int main(int argc, char **argv) {
   static const JSCFunctionListEntry globals[] = {JS_CFUNC_DEF("print", 1, print),
-                                                 JS_CFUNC_DEF("gc", 0, collect)};
+                                                 JS_CFUNC_DEF("gc", 0, collect),
+ JS_CFUNC_DEF("setTimeZone", 1, set_time_zone)};
   JSRuntime *engine = JS_NewRuntime();
   JS_SetMaxStackSize(engine, STACK_BYTES);
   JS_SetModuleLoaderFunc(engine, NULL, load_module, NULL);

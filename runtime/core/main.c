@@ -5,6 +5,7 @@
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <time.h>
 #include <unistd.h>
 
 #include "bind/timers/timers.h"
@@ -117,6 +118,8 @@ int rt_main(int argc, char **argv) {
     uv_disable_stdio_inheritance();
   signal(SIGPIPE, SIG_IGN);
   signal(SIGXFSZ, SIG_IGN);
+  /* The C library reads the zone's file once, and settles for UTC if no descriptor is free then. */
+  tzset();
   if (!start_engine()) {
     fputs("gyre: cannot start the JavaScript engine\n", stderr);
     return EXIT_FAILURE;
