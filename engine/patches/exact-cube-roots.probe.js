@@ -1,0 +1,1 @@
+for (let root = -1000; root <= 1000; root++) same(Math.cbrt(root ** 3), root);

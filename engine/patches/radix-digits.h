@@ -1,0 +1,1 @@
+static JSValue number_in_radix(JSContext *ctx, double number, int radix);
