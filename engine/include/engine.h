@@ -55,6 +55,10 @@ JSValue engine_non_index_keys(JSContext *ctx, JSValueConst object, bool only_enu
 // Does what the language forbids, so that node:vm can take a declared variable off a global object.
 int engine_make_configurable(JSContext *ctx, JSValueConst object, JSAtom name);
 
+// For a variable that is not defined, `explain` may give the words that follow its name in the
+// ReferenceError. Null leaves the usual ones.
+void engine_explain_absent_globals(JSRuntime *engine, const char *(*explain)(const char *name));
+
 // Modules
 
 typedef enum {
@@ -103,12 +107,16 @@ typedef struct {
   engine_label (*label_reaction)(JSContext *ctx);
   // May be called while objects are being freed, so it must not run JavaScript.
   void (*enqueue)(JSContext *ctx, const engine_job *job);
+  // The same for a FinalizationRegistry's callback, which is not a microtask.
+  void (*enqueue_cleanup)(JSContext *ctx, const engine_job *job);
   // The job for import(). It gets resolve, reject, the referrer, the specifier and the attributes.
   JSJobFunc *import_dynamically;
 } engine_job_hooks;
 
 // Gives all jobs to the host, in place of the engine's own queue.
 void engine_set_job_hooks(JSRuntime *engine, const engine_job_hooks *hooks);
+// Lets go of what WeakRefs have kept alive. Call it when the stack and the microtask queue are empty.
+void engine_release_kept_targets(JSRuntime *engine);
 
 // Stacks
 

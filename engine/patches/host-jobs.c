@@ -32,6 +32,10 @@ int JS_EnqueueJob(JSContext *ctx, JSJobFunc *job_func, int argc, JSValueConst *a
     return upstream_JS_EnqueueJob(ctx, job_func, argc, argv);
   assert(argc <= ENGINE_MAX_JOB_ARGUMENTS);
   JSJobFunc *run = job_func == js_dynamic_import_job ? hooks->import_dynamically : job_func;
-  hooks->enqueue(ctx, &(engine_job){run, argc, argv, NULL, JS_UNDEFINED});
+  engine_job job = {run, argc, argv, NULL, JS_UNDEFINED};
+  if (job_func == js_finrec_job)
+    hooks->enqueue_cleanup(ctx, &job);
+  else
+    hooks->enqueue(ctx, &job);
   return 0;
 }

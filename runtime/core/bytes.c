@@ -124,8 +124,7 @@ static JSValue unless_pinned(JSContext *ctx, JSValueConst self, int argc, JSValu
 }
 
 int rt_guard_pins(JSContext *ctx) {
-  static const char *const names[] = {"resize", "transfer", "transferToFixedLength",
-                                      "transferToImmutable"};
+  static const char *const names[] = {"resize", "transfer", "transferToFixedLength"};
   JSValue global = JS_GetGlobalObject(ctx);
   if (!JS_IsObject(uint8_array))
     uint8_array = JS_GetPropertyStr(ctx, global, "Uint8Array");
@@ -136,7 +135,8 @@ int rt_guard_pins(JSContext *ctx) {
   int status = 0;
   for (int i = 0; i < RT_COUNT(names) && status >= 0; i++) {
     JSValue original = JS_GetPropertyStr(ctx, prototype, names[i]);
-    JSValue guarded = JS_NewCFunctionData(ctx, unless_pinned, 0, 0, 1, &original);
+    int length = strcmp(names[i], "resize") == 0;
+    JSValue guarded = JS_NewCFunctionData2(ctx, unless_pinned, names[i], length, 0, 1, &original);
     JS_FreeValue(ctx, original);
     status = JS_SetPropertyStr(ctx, prototype, names[i], guarded);
   }

@@ -29,6 +29,7 @@ typedef struct {
 } task_queue;
 
 static task_queue ticks, microtasks;
+static task_queue cleanups; /* the callbacks of FinalizationRegistries */
 
 static void grow(task_queue *queue) {
   size_t capacity = queue->capacity == 0 ? FIRST_CAPACITY : 2 * queue->capacity;
@@ -95,6 +96,7 @@ bool rt_checkpoint(void) {
     shrink_if_large(&ticks);
     rt_run_microtasks();
   } while (ticks.count > 0 || rt_report_rejections());
+  engine_release_kept_targets(JS_GetRuntime(rt_context()));
   rt_heap_tidy();
   return true;
 }
@@ -152,7 +154,30 @@ static void enqueue(JSContext *ctx, const engine_job *job) {
   push(&microtasks, &callback, ctx, job->run, job->argc, job->argv);
 }
 
+/* Those that become due meanwhile wait for the next turn. */
+static void run_cleanups(uv_idle_t *idle) {
+  uv_idle_stop(idle);
+  for (size_t due = cleanups.count; due > 0; due--) {
+    rt_scope_open();
+    if (!rt_scope_end(run_first(&cleanups)))
+      rt_settle();
+  }
+  if (cleanups.count == 0)
+    shrink_if_large(&cleanups);
+}
+
+/* As in Node, they run from the loop, in no async context, and do not keep the process alive. */
+static void enqueue_cleanup(JSContext *ctx, const engine_job *job) {
+  static uv_idle_t idle;
+  if (idle.loop == NULL) {
+    uv_idle_init(rt_loop(), &idle);
+    uv_unref((uv_handle_t *)&idle);
+  }
+  push(&cleanups, &(rt_callback){.function = JS_UNDEFINED}, ctx, job->run, job->argc, job->argv);
+  uv_idle_start(&idle, run_cleanups);
+}
+
 void rt_take_jobs(JSRuntime *engine) {
-  static const engine_job_hooks hooks = {label_reaction, enqueue, import_dynamically};
+  static const engine_job_hooks hooks = {label_reaction, enqueue, enqueue_cleanup, import_dynamically};
   engine_set_job_hooks(engine, &hooks);
 }

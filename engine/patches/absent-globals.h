@@ -1,0 +1,1 @@
+static bool throw_explained_absence(JSContext *ctx, JSAtom name);

@@ -1,0 +1,2 @@
+struct JSWeakRefData;
+static void keep_target(JSContext *ctx, struct JSWeakRefData *ref);

@@ -1,0 +1,3 @@
+const ref = new WeakRef({ name: 'kept' });
+gc();
+same(ref.deref()?.name, 'kept');
