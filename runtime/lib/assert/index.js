@@ -25,7 +25,7 @@ function callText(callee) {
     /^ +at (?:.*?\()?(?:file:\/\/)?(\/.*):(\d+):(\d+)\)?$/m.exec(holder.stack) ?? [];
   try {
     const text = require('../fs').readFileSync(file, 'utf8').split('\n')[+line - 1];
-    // Engines differ in which part of a call they point to.
+    // The column is that of the callee's last name, and the text starts at its first.
     const calls = [...text.matchAll(/(?<![\w$.\x80-\uffff])[\w$.\x80-\uffff]+\(/g)].filter(
       ({ index }) => index < +column,
     );
