@@ -96,6 +96,8 @@ typedef struct {
   const char *file;
   int file_length;
   const char *eval_origin; // null unless the code came from eval or Function
+  int eval_origin_length;
+  const char *source_url; // null unless such code names itself
   int line, column;
 } site_place;
 
@@ -104,7 +106,11 @@ static site_place locate_at(JSContext *ctx, JSAtom script, int line, int column)
   if (script == JS_ATOM_NULL || (place.script = JS_AtomToCString(ctx, script)) == NULL)
     return place;
   place.eval_origin = eval_origin_in(place.script);
-  place.file = place.eval_origin != NULL ? "<anonymous>" : place.script;
+  place.file = place.script;
+  if (place.eval_origin != NULL) {
+    place.source_url = source_url_in(place.eval_origin, &place.eval_origin_length);
+    place.file = place.source_url != NULL ? place.source_url : "<anonymous>";
+  }
   const char *mark = strchrnul(place.file, ENGINE_OFFSET_MARK);
   place.file_length = mark - place.file;
   if (*mark != '\0') {
@@ -140,6 +146,8 @@ static JSValue function_name_of(JSContext *ctx, const call_site *site) {
   JSValueConst name = peek_property(site->function, JS_ATOM_name);
   bool is_script = code != NULL && code->func_name == JS_ATOM__eval_;
   bool is_nameless = is_script || !is_named(name);
+  if (is_nameless && code != NULL && code->inferred_name != JS_ATOM_NULL)
+    return JS_AtomToString(ctx, code->inferred_name);
   site_place place = locate_at(ctx, site->script, 0, 0);
   bool is_evaluated = place.eval_origin != NULL;
   JS_FreeCString(ctx, place.script);
@@ -297,8 +305,8 @@ static void put_place(StringBuffer *text, const call_site *site) {
   } else if (place.script == NULL) {
     string_buffer_puts8(text, "<anonymous>");
   } else {
-    if (place.eval_origin != NULL) {
-      put_utf8(text, place.eval_origin, strlen(place.eval_origin));
+    if (place.eval_origin != NULL && place.source_url == NULL) {
+      put_utf8(text, place.eval_origin, place.eval_origin_length);
       string_buffer_puts8(text, ", ");
     }
     put_utf8(text, place.file, place.file_length);
@@ -359,6 +367,7 @@ typedef enum {
   SITE_ENCLOSING_LINE,
   SITE_EVAL_ORIGIN,
   SITE_FILE,
+  SITE_FILE_OR_URL,
   SITE_IS_EVAL,
   SITE_FUNCTION, // from here on, the place is not needed
   SITE_THIS,
@@ -380,11 +389,13 @@ static JSValue describe_place(JSContext *ctx, const site_place *place, site_ques
   bool is_eval = place->eval_origin != NULL;
   if (question == SITE_IS_EVAL)
     return js_bool(is_eval);
+  if (place->source_url != NULL && (question == SITE_EVAL_ORIGIN || question == SITE_FILE_OR_URL))
+    return JS_NewString(ctx, place->source_url);
   if (question == SITE_EVAL_ORIGIN)
     return is_eval ? JS_NewString(ctx, place->eval_origin) : JS_UNDEFINED;
   if (place->script == NULL)
     return JS_NULL;
-  if (question == SITE_FILE)
+  if (question == SITE_FILE || question == SITE_FILE_OR_URL)
     return is_eval ? JS_UNDEFINED : JS_NewStringLen(ctx, place->file, place->file_length);
   return js_int32(question == SITE_LINE || question == SITE_ENCLOSING_LINE ? place->line
                                                                            : place->column);
@@ -456,7 +467,7 @@ static const JSCFunctionListEntry call_site_methods[] = {
     SITE_METHOD("getPosition", SITE_POSITION),
     SITE_METHOD("getPromiseIndex", SITE_PROMISE_INDEX),
     SITE_METHOD("getScriptHash", SITE_SCRIPT_HASH),
-    SITE_METHOD("getScriptNameOrSourceURL", SITE_FILE),
+    SITE_METHOD("getScriptNameOrSourceURL", SITE_FILE_OR_URL),
     SITE_METHOD("getThis", SITE_THIS),
     SITE_METHOD("getTypeName", SITE_TYPE_NAME),
     SITE_METHOD("isAsync", SITE_IS_ASYNC),
