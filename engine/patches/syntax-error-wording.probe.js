@@ -1,0 +1,25 @@
+for (const [message, ...sources] of [
+  ["Identifier 'a' has already been declared", 'let a; let a', 'let a; var a', 'var a; class a {}', 'function f(a) { let a }'],
+  ["Identifier '#a' has already been declared", 'class A { #a; #a }'],
+  ["Unexpected identifier 'b'", 'a b', 'x = { a: 1 b: 2 }', 'unawait b'],
+  ["Unexpected token ';'", 'x = ;', 'x.;'],
+  ["Unexpected token '<'", '<div/>'],
+  ["Unexpected token 'export'", 'export default 1'],
+  ['Unexpected number', 'var 1', 'function f(1) {}'],
+  ['Unexpected end of input', 'if (a) {', 'x = `a'],
+  ['Invalid or unexpected token', '"a', '1a', '/* a', 'x = @'],
+  ['Invalid regular expression: missing /', 'x = /a'],
+  ['missing ) after argument list', 'f(1 2)', 'f(...a'],
+  ['Cannot use import statement outside a module', 'import a from "a"', 'import { a } from "a"'],
+  ["Cannot use 'import.meta' outside a module", 'import.meta'],
+  ['await is only valid in async functions and the top level bodies of modules', 'await f()', '() => { x = await 1 }'],
+  ['Missing initializer in const declaration', 'const a;'],
+  ['Invalid left-hand side in assignment', '1 = 2'],
+  ['Illegal return statement', 'return'],
+  ['Illegal break statement', 'break'],
+  ["Undefined label 'a'", 'break a'],
+  ['Unexpected strict mode reserved word', '"use strict"; var static'],
+  ["Private field '#a' must be declared in an enclosing class", 'class A { f() { this.#a } }'],
+]) {
+  for (const source of sources) same([source, String(thrown(() => (0, eval)(source)))], [source, `SyntaxError: ${message}`]);
+}
