@@ -1,0 +1,1 @@
+static void mark_weak_map(JSRuntime *rt, JSValueConst map, JS_MarkFunc *visit);

@@ -1,0 +1,1 @@
+static JSValueConst flat_form(JSValueConst text);
