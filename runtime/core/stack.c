@@ -6,7 +6,12 @@
 #include "core/realm.h"
 
 enum {
+/* Frames are several times larger without optimisation, or with a sanitizer. */
+#if defined(__SANITIZE_ADDRESS__) || !defined(__OPTIMIZE__)
+  WANTED_BYTES = 48 << 20,
+#else
   WANTED_BYTES = 16 << 20,
+#endif
   /* For the environment, and for C code that is called from the deepest frame. */
   RESERVE_BYTES = 3 << 20,
 };
