@@ -1,8 +1,8 @@
 'use strict';
 
 // Packages read `_events` directly, so it has Node's shape: a lone function, or an array of two or
-// more. An array is only ever appended to in place; any other change replaces it. `emit` therefore
-// needs no copy, only the length that it saw at the start.
+// more. A short array is only ever appended to in place; any other change replaces it. `emit`
+// therefore needs no copy of it, only the length that it saw at the start.
 
 const { defineLazy } = require('../internal/define');
 const validate = require('../internal/validate');
@@ -21,6 +21,9 @@ const CAPTURES = Symbol('kCapture');
 const errorMonitor = Symbol('events.errorMonitor');
 const captureRejectionSymbol = Symbol.for('nodejs.rejection');
 const { apply } = Reflect;
+
+/** A list that is longer than this may lose listeners in place. */
+const SHORT_LIST = 32;
 
 let defaultMaxListeners = 10;
 
@@ -143,6 +146,10 @@ function removeListener(name, listener) {
     if (entry !== listener && entry.listener !== listener) return this;
     delete table[name];
     this._eventsCount--;
+  } else if (entry.length > SHORT_LIST + 1) {
+    const rest = require('./long-lists').without(entry, listener);
+    if (rest === undefined) return this;
+    table[name] = succeed(entry, rest);
   } else {
     let index = entry.length - 1;
     while (index >= 0 && entry[index] !== listener && entry[index].listener !== listener) index--;
@@ -203,7 +210,8 @@ const methods = {
     } else if (typeof entry === 'function') {
       apply(entry, this, args);
     } else {
-      for (let i = 0, count = entry.length; i < count; i++) apply(entry[i], this, args);
+      const list = entry.length > SHORT_LIST ? entry.slice() : entry;
+      for (let i = 0, count = list.length; i < count; i++) apply(list[i], this, args);
     }
     return true;
   },

@@ -17,6 +17,9 @@ const PERMIT = Symbol('permit');
 /** @type {(signal: AbortSignal, reason: unknown) => void} */
 let abort;
 
+/** Clears the timers of timeout signals that were dropped. @type {FinalizationRegistry<NodeJS.Timeout> | undefined} */
+let droppedTimeouts;
+
 class AbortSignal extends EventTarget {
   #aborted = false;
   /** @type {unknown} */
@@ -30,6 +33,14 @@ class AbortSignal extends EventTarget {
    */
   #followers;
   #sweepAt = 16;
+  /**
+   * For a signal from timeout(), whose timer holds this map and is otherwise weak: an entry for the
+   * signal itself and for each follower, while that has listeners. The value is always this signal.
+   * @type {Map<WeakRef<AbortSignal>, AbortSignal> | undefined}
+   */
+  #awaitedBy;
+  /** What stands for a signal from any() in its sources' maps. @type {WeakRef<AbortSignal> | undefined} */
+  #key;
 
   /** @param {symbol} [permit] */
   constructor(permit = undefined) {
@@ -59,10 +70,37 @@ class AbortSignal extends EventTarget {
   static timeout(delay) {
     validate.checkUint32(delay, 'delay');
     const signal = new AbortSignal(PERMIT);
-    const expire = () =>
-      abort(signal, exception('The operation was aborted due to timeout', 'TimeoutError'));
-    require('../../bind/timers').setTimeout(expire, delay).unref();
+    const key = new WeakRef(signal);
+    const timers = require('../../bind/timers');
+    const timer = timers.setTimeout(
+      AbortSignal.#expire,
+      delay,
+      key,
+      (signal.#awaitedBy = new Map()),
+    );
+    (droppedTimeouts ??= new FinalizationRegistry(timers.clearTimeout)).register(
+      signal,
+      timer.unref(),
+      key,
+    );
+    stateOf(signal).onListenersChanged = (type, count) => {
+      if (type === 'abort') signal.#setAwaited(key, count > 0);
+    };
     return signal;
+  }
+
+  /** @param {WeakRef<AbortSignal>} key */
+  static #expire(key) {
+    droppedTimeouts?.unregister(key);
+    const signal = key.deref();
+    if (signal)
+      abort(signal, exception('The operation was aborted due to timeout', 'TimeoutError'));
+  }
+
+  /** @type {(key: WeakRef<AbortSignal>, isAwaited: boolean) => void} */
+  #setAwaited(key, isAwaited) {
+    if (isAwaited) this.#awaitedBy?.set(key, this);
+    else this.#awaitedBy?.delete(key);
   }
 
   /** @param {Iterable<AbortSignal>} signals */
@@ -83,7 +121,7 @@ class AbortSignal extends EventTarget {
     if (early) return AbortSignal.abort(early.#reason);
 
     const signal = new AbortSignal(PERMIT);
-    const key = new WeakRef(signal);
+    const key = (signal.#key = new WeakRef(signal));
     const sources = (signal.#sources = new Set(
       given.flatMap((source) => [...(source.#sources ?? [source])]),
     ));
@@ -95,9 +133,11 @@ class AbortSignal extends EventTarget {
   /** @type {(key: WeakRef<AbortSignal>, sources: Set<AbortSignal>) => (type: string, count: number) => void} */
   static #holder(key, sources) {
     return (type, count) => {
-      if (type === 'abort')
-        for (const source of sources)
-          source.#followers?.set(key, count > 0 ? key.deref() : undefined);
+      if (type !== 'abort') return;
+      for (const source of sources) {
+        source.#followers?.set(key, count > 0 ? key.deref() : undefined);
+        source.#setAwaited(key, count > 0);
+      }
     };
   }
 
@@ -118,6 +158,8 @@ class AbortSignal extends EventTarget {
       signal.#followers = undefined;
       for (const each of all) [each.#aborted, each.#reason] = [true, reason];
       for (const each of all) {
+        const key = each.#key;
+        if (key) for (const source of each.#sources ?? []) source.#setAwaited(key, false);
         each.#sources?.clear();
         if (!stateOf(each).listeners.has('abort')) continue;
         const { Event, progressOf } = require('./event');

@@ -11,7 +11,7 @@ const errors = () => require('../internal/errors');
 const UNSTOPPABLE = Symbol('unstoppable');
 
 /**
- * @typedef {{ callback: any, key: object, once: boolean, passive: boolean, unstoppable: boolean, removed: boolean }} Listener
+ * @typedef {{ callback: any, key: object, once: boolean, passive: boolean, unstoppable: boolean, removed: boolean, unfollow?: () => void }} Listener
  * @typedef {object} State
  * @property {Map<string, Map<object, Listener>>} listeners By type, then by keyOf.
  * @property {number} [maxListeners]
@@ -41,10 +41,21 @@ function throwLater(error) {
 function remove(state, type, listener) {
   if (listener.removed) return;
   listener.removed = true;
+  listener.unfollow?.();
   const listeners = state.listeners.get(type) ?? new Map();
   listeners.delete(listener.key);
   if (listeners.size === 0) state.listeners.delete(type);
   state.onListenersChanged?.(type, listeners.size);
+}
+
+/**
+ * The signal may live far longer than the listener, so it forgets one that is removed first.
+ * @type {(signal: AbortSignal, state: State, type: string, listener: Listener) => void}
+ */
+function removeOnAbort(signal, state, type, listener) {
+  const onAbort = () => remove(state, type, listener);
+  signal.addEventListener('abort', onAbort, /** @type {object} */ ({ [UNSTOPPABLE]: true }));
+  listener.unfollow = () => signal.removeEventListener('abort', onAbort);
 }
 
 /** @type {(target: object, state: State, type: string, count: number) => void} */
@@ -105,6 +116,7 @@ class EventTarget {
     const listeners = state.listeners.get(type) ?? new Map();
     const key = keyOf(callback, capture);
     if (listeners.has(key)) return;
+    /** @type {Listener} */
     const listener = {
       callback,
       key,
@@ -117,11 +129,7 @@ class EventTarget {
     if (listeners.size > 1 && state.maxListeners !== 0)
       warnOfLeak(this, state, type, listeners.size);
     state.onListenersChanged?.(type, listeners.size);
-    signal?.addEventListener(
-      'abort',
-      () => remove(state, type, listener),
-      /** @type {object} */ ({ once: true, [UNSTOPPABLE]: true }),
-    );
+    if (signal) removeOnAbort(signal, state, type, listener);
   }
 
   /** @type {(type: string, callback: unknown, options?: any) => void} */
