@@ -2,9 +2,11 @@
 // Usage: node bench/run.js [--rounds N] [--quick] [SUITE|WORKLOAD...]
 // Prints a Markdown table for each suite, and saves the figures as build/bench/SUITE.json.
 // --quick skips the extra rounds that a difference under 10% needs.
+// The suite `growth` is in growth/, and is not a comparison.
 const fs = require('node:fs');
 const path = require('node:path');
 const { parseArgs } = require('node:util');
+const { checkGrowth } = require('./growth/run');
 const { compare } = require('./runner/compare');
 const suites = require('./runner/suites');
 
@@ -42,6 +44,7 @@ async function main() {
     options: { rounds: { type: 'string', default: '5' }, quick: { type: 'boolean' } },
   });
   const known = suites.flatMap((suite) => [suite, ...suite.workloads]).map(({ name }) => name);
+  known.push('growth');
   const unknown = positionals.find((name) => !known.includes(name));
   if (unknown) {
     console.error(`No benchmark is named ${unknown}. Choose from: ${known.join(' ')}`);
@@ -57,6 +60,7 @@ async function main() {
     const file = path.join(__dirname, `../build/bench/${suite.name}.json`);
     if (isChosen(suite)) fs.writeFileSync(file, JSON.stringify(rows));
   }
+  if (isChosen({ name: 'growth' }) && !checkGrowth()) process.exitCode = 1;
 }
 
 main();
