@@ -1,0 +1,1 @@
+static void define_message(JSContext *ctx, JSValueConst error, const char *text);
