@@ -1,10 +1,14 @@
 # A thin front for CMake. Every target installs what it needs first.
 SCRIPT ?=
 PREFIX ?= /usr/local
+# Folders to use in place of what scripts/setup would fetch.
 QUICKJS ?=
-export QUICKJS
+LLHTTP ?=
+export QUICKJS LLHTTP
 
-CONFIGURE = cmake -G Ninja --log-level=WARNING --no-warn-unused-cli -DQUICKJS_PREFIX="$(QUICKJS)" \
+CONFIGURE = cmake -G Ninja --log-level=WARNING --no-warn-unused-cli \
+  -DQUICKJS_SOURCE:PATH="$$(realpath -s "$${QUICKJS:-.deps/quickjs}")" \
+  -DLLHTTP_SOURCE:PATH="$$(realpath -s "$${LLHTTP:-.deps/llhttp}")" \
   -DGYRE_ORACLE_PREFIX="$(CURDIR)/.deps/conda"
 NODE = .deps/conda/bin/node
 

@@ -29,6 +29,10 @@ target_compile_options(engine PRIVATE -funsigned-char -fno-tree-vectorize -ffunc
 if(NOT GYRE_SANITIZE AND NOT CMAKE_BUILD_TYPE STREQUAL Debug)
   target_compile_definitions(engine PRIVATE NDEBUG)
 endif()
+if(GYRE_SANITIZE)
+  # Optimising the instrumented interpreter, and tracking its variables, would take minutes.
+  target_compile_options(engine PRIVATE -Og -g1)
+endif()
 
 # The probes run on these two, to show that each patch works and that it is still needed.
 add_executable(engine-shell EXCLUDE_FROM_ALL check/shell.c)

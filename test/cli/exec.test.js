@@ -11,6 +11,7 @@ const {
   gyre,
   node,
   node14,
+  needsNode14,
   nodes,
   run,
   start,
@@ -233,13 +234,17 @@ test('CMake and CTest build and test a project', async (t) => {
   );
 });
 
-test('a Node whose libuv is older than 1.46 reaches its abstract sockets', async () => {
-  const script = `
+test(
+  'a Node whose libuv is older than 1.46 reaches its abstract sockets',
+  needsNode14,
+  async () => {
+    const script = `
     const net = require('net');
     const server = net.createServer((socket) => socket.end(process.versions.uv + '\\n'));
     server.listen('\\0name', () => {
       net.connect('\\0name').on('close', () => server.close()).pipe(process.stdout);
     });`;
-  // All such names are one address there, so the test has a network to itself.
-  assert.equal(await succeed(['unshare', '-rn', ...exec, node14, '-e', script]), VERSION);
-});
+    // All such names are one address there, so the test has a network to itself.
+    assert.equal(await succeed(['unshare', '-rn', ...exec, node14, '-e', script]), VERSION);
+  },
+);

@@ -46,7 +46,8 @@ async function checkInstallation(t, prefix) {
   assert.doesNotMatch(await succeed(['readelf', '-d', gyre]), /R(UN)?PATH/);
   assert.equal(await succeed(['find', prefix, '-type', 'l', '-lname', '/*']), '');
   assert.ok(!fs.existsSync(path.join(prefix, 'include/uv.h')));
-  assert.ok(fs.existsSync(path.join(prefix, 'share/doc/gyre/licenses/acorn')));
+  for (const part of ['acorn', 'llhttp', 'quickjs/LICENSE'])
+    assert.ok(fs.existsSync(path.join(prefix, 'share/doc/gyre/licenses', part)), part);
 
   fs.cpSync(path.join(root, 'examples/weather'), cwd, { recursive: true });
   const env = { PORT: '0', NODE_PATH: path.join(root, 'test/cases/packages/node_modules') };
@@ -121,7 +122,8 @@ test('installed from a clone, it needs nothing of that clone', { skip }, async (
     return t.skip('the dependencies have uncommitted changes');
   await succeed(['make', '-C', 'a clone', 'install', `PREFIX=${cwd}/prefix`], {
     cwd,
-    env: { MAKEFLAGS: undefined },
+    // Optimising the engine again would take a minute and show nothing new.
+    env: { MAKEFLAGS: undefined, CMAKE_BUILD_TYPE: 'Debug' },
     ...SLOW,
   });
   fs.rmSync(path.join(cwd, 'a clone'), { recursive: true });

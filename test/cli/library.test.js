@@ -4,7 +4,7 @@ const assert = require('node:assert/strict');
 const fs = require('node:fs');
 const path = require('node:path');
 const { test } = require('node:test');
-const { root, build, gyre, run, scratch, succeed } = require('../support/programs');
+const { root, build, gyre, needsLibuv, run, scratch, succeed } = require('../support/programs');
 
 const libuv = path.join(build, 'libuv');
 const library = path.join(build, 'lib/libgyre.so');
@@ -17,16 +17,20 @@ async function exportsOf(file) {
 // Through this one it learns of fork handlers.
 const INTERPOSED = '__register_atfork';
 
-test('it exports exactly what libuv does, gyre_ names and one of the C library', async () => {
-  const [ours, theirs] = await Promise.all(
-    [library, path.join(libuv, 'lib/libuv.so.1')].map(exportsOf),
-  );
-  assert.deepEqual(
-    ours.filter((name) => !name.startsWith('gyre_')),
-    [INTERPOSED, ...theirs.filter((name) => name.startsWith('uv_'))],
-  );
-  assert.equal(ours.filter((name) => name.startsWith('uv_')).length, 318);
-});
+test(
+  'it exports exactly what libuv does, gyre_ names and one of the C library',
+  needsLibuv,
+  async () => {
+    const [ours, theirs] = await Promise.all(
+      [library, path.join(libuv, 'lib/libuv.so.1')].map(exportsOf),
+    );
+    assert.deepEqual(
+      ours.filter((name) => !name.startsWith('gyre_')),
+      [INTERPOSED, ...theirs.filter((name) => name.startsWith('uv_'))],
+    );
+    assert.equal(ours.filter((name) => name.startsWith('uv_')).length, 318);
+  },
+);
 
 test('the tests call every exported function', async () => {
   const imported = await succeed([
@@ -91,7 +95,7 @@ const FIELDS = {
   uv_lib_t: 'handle errmsg',
 };
 
-test("sizes, offsets and constants equal the installed libuv's", async (t) => {
+test("sizes, offsets and constants equal the installed libuv's", needsLibuv, async (t) => {
   const header = await succeed([
     'cc',
     '-E',
@@ -152,24 +156,28 @@ test('a program written for libuv builds as C or C++ with only its flags changed
   }
 });
 
-test('random sequences of operations look the same on both pollers and on libuv', async () => {
-  const model = (program, GYRE_POLLER) =>
-    succeed([path.join(build, program), '--child', 'model'], { env: { GYRE_POLLER } });
-  const expected = (await model('test/lib-tests-libuv')).split('\n');
-  assert.ok(expected.length > 1000);
-  const hasRing =
-    (await run([gyre, '-e', 'setImmediate(() => {})'], { env: { GYRE_POLLER: 'uring' } })).code ===
-    0;
-  for (const [program, poller] of [
-    ['test/lib-tests', 'epoll'],
-    ['test/lib-tests', hasRing ? 'uring' : ''],
-    ['asan/test/lib-tests', ''],
-  ]) {
-    if (!fs.existsSync(path.join(build, program))) continue;
-    const lines = (await model(program, poller)).split('\n');
-    for (const [seed, line] of expected.entries()) assert.equal(lines[seed], line);
-  }
-});
+test(
+  'random sequences of operations look the same on both pollers and on libuv',
+  needsLibuv,
+  async () => {
+    const model = (program, GYRE_POLLER) =>
+      succeed([path.join(build, program), '--child', 'model'], { env: { GYRE_POLLER } });
+    const expected = (await model('test/lib-tests-libuv')).split('\n');
+    assert.ok(expected.length > 1000);
+    const hasRing =
+      (await run([gyre, '-e', 'setImmediate(() => {})'], { env: { GYRE_POLLER: 'uring' } }))
+        .code === 0;
+    for (const [program, poller] of [
+      ['test/lib-tests', 'epoll'],
+      ['test/lib-tests', hasRing ? 'uring' : ''],
+      ['asan/test/lib-tests', ''],
+    ]) {
+      if (!fs.existsSync(path.join(build, program))) continue;
+      const lines = (await model(program, poller)).split('\n');
+      for (const [seed, line] of expected.entries()) assert.equal(lines[seed], line);
+    }
+  },
+);
 
 test('with io_uring refused, a busy server runs on epoll unprompted', async () => {
   const script = `

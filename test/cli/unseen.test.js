@@ -4,7 +4,16 @@ const assert = require('node:assert/strict');
 const fs = require('node:fs');
 const path = require('node:path');
 const { test } = require('node:test');
-const { gyre, node18, node14, run, scratch, succeed } = require('../support/programs');
+const {
+  gyre,
+  node18,
+  node14,
+  needsNode18,
+  needsNode14,
+  run,
+  scratch,
+  succeed,
+} = require('../support/programs');
 const { TOOLS, explore, toolFolder } = require('../support/tools');
 
 // Appends to the list as the preloaded library does for a libuv that it must leave alone.
@@ -32,7 +41,7 @@ for (const [tool, words] of Object.entries(TOOLS)) {
     assert.equal(result.code, 2);
   });
 
-  test(`${tool} runs a program on Node 14, and says that it is too old`, async (t) => {
+  test(`${tool} runs a program on Node 14, and says that it is too old`, needsNode14, async (t) => {
     const source = 'setTimeout(() => console.log("it ran"), 1)';
     const result = await run([gyre, ...words, '--', node14, '-e', source], toolFolder(t));
     assert.equal(told(result).length, 1);
@@ -68,14 +77,14 @@ test('a search with an unseen program is not complete', async (t) => {
   assert.deepEqual([complete, unseen.length], [false, 2]);
 });
 
-test('explore does not blame the program for a failure on Node 14', async (t) => {
+test('explore does not blame the program for a failure on Node 14', needsNode14, async (t) => {
   const command = [gyre, 'explore', '--', node14, '-e', 'process.exit(1)'];
   const { stdout, stderr, code } = await run(command, { cwd: scratch(t) });
   assert.match(stderr, /Node 14\S+ is too old/);
   assert.deepEqual([stdout, code], ['', 2]);
 });
 
-test('trace names the function behind a stall on Node 18', async (t) => {
+test('trace names the function behind a stall on Node 18', needsNode18, async (t) => {
   const cwd = scratch(t, {
     'app.js': `function addUp() { for (const end = Date.now() + 300; Date.now() < end; ); }
       require('fs').stat('.', () => addUp());`,
@@ -87,7 +96,7 @@ test('trace names the function behind a stall on Node 18', async (t) => {
   assert.match(stderr, /one poll-phase callback.*\n +in addUp \(app.js:1\)/);
 });
 
-test('explain labels queues and their lines on Node 18', async (t) => {
+test('explain labels queues and their lines on Node 18', needsNode18, async (t) => {
   const cwd = scratch(t, {
     'app.js': `setTimeout(() => console.log('later'), 1);
       process.nextTick(() => console.log('soon'));`,

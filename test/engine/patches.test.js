@@ -6,10 +6,12 @@ const fs = require('node:fs');
 const path = require('node:path');
 const { test } = require('node:test');
 const { PATCHES, readPatches } = require('../../engine/patcher');
-const { root, build, node, run, succeed } = require('../support/programs');
+const { root, build, node26, needsNode26, run, succeed } = require('../support/programs');
 
 const prelude = path.join(root, 'engine/check/prelude.js');
-const source = /^QUICKJS_SOURCE:PATH=(.*)$/m.exec(fs.readFileSync(`${build}/CMakeCache.txt`, 'utf8'))[1];
+const source = /^QUICKJS_SOURCE:PATH=(.*)$/m.exec(
+  fs.readFileSync(`${build}/CMakeCache.txt`, 'utf8'),
+)[1];
 
 // A probe of cost does in a moment what would take the stock engine minutes.
 const STOCK_CPU_SECONDS = 1;
@@ -35,5 +37,7 @@ for (const { name, needlessIf, isOptional } of readPatches()) {
 
   const isForV8 = !fs.readFileSync(probe, 'utf8').includes('// Not for V8');
   if (isForV8)
-    test(`${name} agrees with Node`, () => succeed([node, '--expose-gc', '-r', prelude, probe]));
+    test(`${name} agrees with Node`, needsNode26, () =>
+      succeed([node26, '--expose-gc', '-r', prelude, probe]),
+    );
 }

@@ -3,7 +3,7 @@
 // is not a stand-in that only throws; that says nothing of how complete the thing behind it is.
 const { execFileSync } = require('node:child_process');
 const { builtinModules } = require('node:module');
-const { gyre, node } = require('./programs');
+const { gyre, node26 } = require('./programs');
 
 const MOST_LISTED = 12;
 
@@ -30,7 +30,7 @@ function listNames(ids) {
 
 const modules = builtinModules.filter((id) => !id.startsWith('_') && id !== 'sys');
 const ids = [...modules, 'globalThis'];
-const [theirs, ours] = [node, gyre].map((program) => {
+const [theirs, ours] = [node26, gyre].map((program) => {
   const code = `(${listNames})(${JSON.stringify(ids)})`;
   return JSON.parse(execFileSync(program, ['--no-warnings', '-e', code]));
 });

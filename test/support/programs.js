@@ -8,7 +8,26 @@ const path = require('node:path');
 const root = path.resolve(__dirname, '../..');
 const build = path.resolve(root, process.env.GYRE_TEST_BUILD ?? 'build');
 const gyre = path.join(build, 'bin/gyre');
-const node = path.join(root, '.deps/conda/bin/node');
+
+const nodeOnPath = process.env.PATH.split(':')
+  .map((folder) => path.join(folder, 'node'))
+  .find(fs.existsSync);
+// From conda-forge: the oracle, the oldest Node that the tools support, and one that is too old.
+const [node26, node18, node14] = ['conda', 'node18', 'node14'].map((name) =>
+  path.join(root, '.deps', name, 'bin/node'),
+);
+// For tests in which any Node will do.
+const node = fs.existsSync(node26) ? node26 : (nodeOnPath ?? process.execPath);
+
+// The options of a test that needs an oracle. Where one is required, its absence fails the test.
+function needs(file, title) {
+  const isSkipped = !fs.existsSync(file) && !process.env.GYRE_REQUIRE_ORACLES;
+  return { skip: isSkipped && `this needs ${title} from conda-forge` };
+}
+const needsNode26 = needs(node26, 'Node 26');
+const needsNode18 = needs(node18, 'Node 18');
+const needsNode14 = needs(node14, 'Node 14');
+const needsLibuv = needs(path.join(build, 'libuv'), 'libuv 1.52');
 
 // Extra certificates double Node's start-up time, and the test runner's marker changes its output.
 const baseEnv = { ...process.env, NODE_EXTRA_CA_CERTS: undefined, NODE_TEST_CONTEXT: undefined };
@@ -65,16 +84,9 @@ async function succeed(command, options) {
 }
 
 // The oracle, and the Node on the PATH if that is another: most builds link libuv statically.
-const nodeOnPath = process.env.PATH.split(':')
-  .map((folder) => path.join(folder, 'node'))
-  .find(fs.existsSync);
-const nodes = [{ title: 'Node 26', path: node }];
+const nodes = [{ title: node === node26 ? 'Node 26' : "the system's Node", path: node }];
 if (nodeOnPath && fs.realpathSync(nodeOnPath) !== fs.realpathSync(node))
   nodes.push({ title: 'the Node on the PATH', path: nodeOnPath });
-// The oldest that the tools support, and one that is too old for them.
-const [node18, node14] = ['node18', 'node14'].map((name) =>
-  path.join(root, '.deps', name, 'bin/node'),
-);
 // What the tools can run a script on.
 const engines = [
   { title: 'the runtime', target: [] },
@@ -107,8 +119,13 @@ module.exports = {
   build,
   gyre,
   node,
+  node26,
   node18,
   node14,
+  needsNode26,
+  needsNode18,
+  needsNode14,
+  needsLibuv,
   nodes,
   engines,
   succeed,

@@ -3,7 +3,7 @@
 const fs = require('node:fs');
 const path = require('node:path');
 const { parseArgs } = require('node:util');
-const { gyre, node, run } = require('./programs');
+const { gyre, node26, run } = require('./programs');
 
 const USAGE = `Usage: scripts/cases [--runtime 'COMMAND'] [--jobs N] [--record] FILE|FOLDER...
   --runtime  what runs each case; default: build/bin/gyre
@@ -58,7 +58,7 @@ async function check(runtime, file) {
 }
 
 async function record(file) {
-  const { actual, stderr } = await runCase([node], file);
+  const { actual, stderr } = await runCase([node26], file);
   fs.writeFileSync(outputFile(file), actual, 'latin1');
   if (!actual.endsWith('exit 0\n')) console.log(`${file}: ${actual.split('\n').at(-2)}\n${stderr}`);
   return !actual.endsWith('timed out\n');
