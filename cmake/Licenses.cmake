@@ -15,9 +15,13 @@ foreach(index RANGE 1 ${last})
   endif()
 endforeach()
 
-foreach(package libbrotli-dev libc-ares-dev liburing-dev libzstd-dev node-llhttp zlib1g-dev)
+foreach(package libbrotli-dev libc-ares-dev liburing-dev libzstd-dev zlib1g-dev)
   install(FILES /usr/share/doc/${package}/copyright DESTINATION ${licenses}/${package} OPTIONAL)
 endforeach()
+
+# Debian's package names it one way, and llhttp's own releases another.
+file(GLOB texts ${LLHTTP_SOURCE}/copyright ${LLHTTP_SOURCE}/LICENSE*)
+install(FILES ${texts} DESTINATION ${licenses}/llhttp)
 
 # QuickJS carries its licence at the top of its header.
 file(READ ${QUICKJS_SOURCE}/quickjs.h header LIMIT 4096)

@@ -1,10 +1,16 @@
-set(LLHTTP_SOURCES /usr/share/llhttp CACHE PATH "Holds llhttp's api.c, http.c and llhttp.c")
-find_path(LLHTTP_INCLUDE llhttp.h PATHS /usr/share/include/llhttp ${LLHTTP_SOURCES} REQUIRED)
+set(LLHTTP_SOURCE ${PROJECT_SOURCE_DIR}/.deps/llhttp CACHE PATH "A release of llhttp 9")
 
-add_library(llhttp STATIC
-  ${LLHTTP_SOURCES}/api.c ${LLHTTP_SOURCES}/http.c ${LLHTTP_SOURCES}/llhttp.c)
-target_include_directories(llhttp SYSTEM PUBLIC ${LLHTTP_INCLUDE})
-# The default mode accepts a bare CR, and wrong endings of chunks.
-target_compile_definitions(llhttp PUBLIC LLHTTP_STRICT_MODE=1)
-target_compile_options(llhttp PRIVATE -w)
+if(EXISTS ${LLHTTP_SOURCE}/src/llhttp.c)
+  add_library(llhttp STATIC
+    ${LLHTTP_SOURCE}/src/api.c ${LLHTTP_SOURCE}/src/http.c ${LLHTTP_SOURCE}/src/llhttp.c)
+  target_include_directories(llhttp SYSTEM PUBLIC ${LLHTTP_SOURCE}/include)
+  target_compile_options(llhttp PRIVATE -w)
+elseif(EXISTS ${LLHTTP_SOURCE}/libllhttp.a)
+  add_library(llhttp STATIC IMPORTED GLOBAL)
+  set_target_properties(llhttp PROPERTIES
+    IMPORTED_LOCATION ${LLHTTP_SOURCE}/libllhttp.a
+    INTERFACE_INCLUDE_DIRECTORIES ${LLHTTP_SOURCE}/include)
+else()
+  message(FATAL_ERROR "There is no llhttp in ${LLHTTP_SOURCE}: run scripts/setup")
+endif()
 target_link_libraries(gyre_runtime PRIVATE llhttp)

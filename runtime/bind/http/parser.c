@@ -71,9 +71,8 @@ static int raise_event(http_parser *parser, const input_pass *pass, event which,
 }
 
 static JSValue method_name(JSContext *ctx, const http_scanner *scanner) {
-  static JSValue names[HTTP_FLUSH + 1];
-  if (scanner->is_query)
-    return JS_NewString(ctx, "QUERY");
+  static JSValue names[UINT8_MAX + 1];
+  _Static_assert(sizeof scanner->llhttp.method == 1, "every method has a slot");
   JSValue *name = &names[scanner->llhttp.method];
   if (!JS_IsString(*name)) {
     rt_keep(name, JS_NewAtomString(ctx, llhttp_method_name(scanner->llhttp.method)));
@@ -241,7 +240,7 @@ static JSValue get_property(JSContext *ctx, JSValueConst self, int which) {
   if (parser == NULL)
     return JS_EXCEPTION;
   scan_place place = parser->scanner.place;
-  bool in_message = place != BETWEEN_MESSAGES && place != AFTER_LAST_MESSAGE;
+  bool in_message = place != BETWEEN_MESSAGES;
   if (which == IN_MESSAGE)
     return JS_NewBool(ctx, in_message);
   bool awaited = (in_message || parser->fresh) && (which == MESSAGE_AGE || place <= IN_HEAD);

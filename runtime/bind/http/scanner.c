@@ -1,15 +1,9 @@
-/* llhttp is paused at everything that is reported, so no JavaScript ever runs beneath it. Heads and
- * trailers reach it a line at a time, which is where bare line feeds and folded lines are caught.
- */
+/* llhttp is paused at everything that is reported, so no JavaScript ever runs beneath it. */
 #include "bind/http/scanner.h"
 
 enum {
   MAX_CHUNK_EXTENSION_BYTES = 16384
 };
-
-/* This llhttp predates the QUERY method, so it is shown another of the same length. */
-static const char query[] = "QUERY";
-static const char query_stand_in[] = "PURGE";
 
 static http_scanner *scanner_of(llhttp_t *llhttp) {
   return (http_scanner *)llhttp;
@@ -60,10 +54,6 @@ static int end_span(http_scanner *scanner) {
 static int on_name_complete(llhttp_t *llhttp) {
   http_scanner *scanner = scanner_of(llhttp);
   size_t length = scanner->text.length - scanner->span_start;
-  if (length == 0) {
-    fail(scanner, "HPE_INVALID_HEADER_TOKEN", "Invalid header token");
-    return HPE_USER;
-  }
   scanner->has_host |= HTTP_IS_WORD(scanner->text.data + scanner->span_start, length, "host");
   scanner->has_expect |= HTTP_IS_WORD(scanner->text.data + scanner->span_start, length, "expect");
   if (scanner->max_fields > 0 && ++scanner->field_count > scanner->max_fields) {
@@ -93,18 +83,20 @@ static int report(http_scanner *scanner, scan_result result, scan_place next) {
 }
 
 static int on_head_complete(llhttp_t *llhttp) {
-  if (llhttp->type == HTTP_REQUEST && (llhttp->flags & F_TRANSFER_ENCODING) &&
-      !(llhttp->flags & F_CHUNKED) && !scanner_of(llhttp)->lenient) {
-    fail(scanner_of(llhttp), "HPE_INVALID_TRANSFER_ENCODING",
-         "Request has invalid `Transfer-Encoding`");
-    return -1;
-  }
   return report(scanner_of(llhttp), SCAN_HEAD, IN_BODY);
 }
 
 static void forget_text(http_scanner *scanner) {
   http_text_clear(rt_context(), &scanner->text);
   scanner->counted_bytes = scanner->span_start = scanner->first_length = scanner->field_count = 0;
+}
+
+static int on_message_begin(llhttp_t *llhttp) {
+  http_scanner *scanner = scanner_of(llhttp);
+  forget_text(scanner);
+  scanner->place = IN_HEAD;
+  scanner->has_host = scanner->has_expect = false;
+  return HPE_OK;
 }
 
 static int on_chunk_extension(llhttp_t *llhttp, const char *data, size_t length) {
@@ -117,10 +109,8 @@ static int on_chunk_extension(llhttp_t *llhttp, const char *data, size_t length)
 }
 
 static int on_chunk_header(llhttp_t *llhttp) {
-  http_scanner *scanner = scanner_of(llhttp);
-  scanner->counted_bytes = 0;
-  scanner->previous_byte = '\n';
-  return report(scanner, SCAN_MORE, llhttp->content_length == 0 ? IN_TRAILERS : IN_BODY);
+  scanner_of(llhttp)->counted_bytes = 0;
+  return HPE_OK;
 }
 
 static int on_body(llhttp_t *llhttp, const char *data, size_t length) {
@@ -133,13 +123,11 @@ static int on_body(llhttp_t *llhttp, const char *data, size_t length) {
 }
 
 static int on_message_complete(llhttp_t *llhttp) {
-  http_scanner *scanner = scanner_of(llhttp);
-  bool more =
-      llhttp_should_keep_alive(llhttp) || scanner->lenient || llhttp->status_code / 100 == 1;
-  return report(scanner, SCAN_COMPLETE, more ? BETWEEN_MESSAGES : AFTER_LAST_MESSAGE);
+  return report(scanner_of(llhttp), SCAN_COMPLETE, BETWEEN_MESSAGES);
 }
 
 static const llhttp_settings_t settings = {
+    .on_message_begin = on_message_begin,
     .on_url = on_text,
     .on_url_complete = on_first_complete,
     .on_status = on_text,
@@ -157,11 +145,18 @@ static const llhttp_settings_t settings = {
 };
 
 void http_scanner_init(http_scanner *scanner, bool for_requests, bool lenient) {
-  llhttp_init(&scanner->llhttp, for_requests ? HTTP_REQUEST : HTTP_RESPONSE, &settings);
-  llhttp_set_lenient_headers(&scanner->llhttp, lenient);
-  llhttp_set_lenient_chunked_length(&scanner->llhttp, lenient);
-  llhttp_set_lenient_transfer_encoding(&scanner->llhttp, lenient);
-  scanner->lenient = lenient;
+  llhttp_t *llhttp = &scanner->llhttp;
+  llhttp_init(llhttp, for_requests ? HTTP_REQUEST : HTTP_RESPONSE, &settings);
+  llhttp_set_lenient_headers(llhttp, lenient);
+  llhttp_set_lenient_chunked_length(llhttp, lenient);
+  llhttp_set_lenient_keep_alive(llhttp, lenient);
+  llhttp_set_lenient_transfer_encoding(llhttp, lenient);
+  llhttp_set_lenient_version(llhttp, lenient);
+  llhttp_set_lenient_data_after_close(llhttp, lenient);
+  llhttp_set_lenient_optional_lf_after_cr(llhttp, lenient);
+  llhttp_set_lenient_optional_cr_before_lf(llhttp, lenient);
+  llhttp_set_lenient_optional_crlf_after_chunk(llhttp, lenient);
+  llhttp_set_lenient_spaces_after_chunk_size(llhttp, lenient);
 }
 
 void http_scan_skip_body(http_scanner *scanner) {
@@ -185,62 +180,6 @@ static scan_result feed(http_scanner *scanner, const char **cursor, const char *
   return outcome(scanner, status);
 }
 
-static scan_result feed_line(http_scanner *scanner, const char **cursor, const char *end) {
-  const char *start = *cursor;
-  const char *line_feed = memchr(start, '\n', (size_t)(end - start));
-  const char *stop = line_feed != NULL ? line_feed + 1 : end;
-  if (!scanner->lenient) {
-    if (scanner->previous_byte == '\n' && is_blank(*start)) {
-      return fail(scanner, "HPE_INVALID_HEADER_TOKEN", "Unexpected whitespace after header value");
-    }
-    if (line_feed != NULL && (line_feed > start ? line_feed[-1] : scanner->previous_byte) != '\r') {
-      return fail(scanner, "HPE_CR_EXPECTED", "Missing expected CR after header value");
-    }
-  }
-  scanner->previous_byte = stop[-1];
-  return feed(scanner, cursor, stop);
-}
-
-static scan_result feed_query_letter(http_scanner *scanner, const char **cursor) {
-  unsigned index = scanner->query_letters++;
-  if (**cursor != query[index]) {
-    return fail(scanner, "HPE_INVALID_METHOD", "Invalid method encountered");
-  }
-  ++*cursor;
-  return outcome(scanner, llhttp_execute(&scanner->llhttp, &query_stand_in[index], 1));
-}
-
-static void begin_message(http_scanner *scanner, char first_byte) {
-  llhttp_reset(&scanner->llhttp);
-  forget_text(scanner);
-  scanner->place = IN_HEAD;
-  scanner->has_host = scanner->has_expect = false;
-  scanner->is_query = scanner->llhttp.type == HTTP_REQUEST && first_byte == query[0];
-  scanner->query_letters = 0;
-  scanner->previous_byte = '\0';
-}
-
-static scan_result step(http_scanner *scanner, const char **cursor, const char *end) {
-  if (scanner->unfinished)
-    return feed(scanner, cursor, *cursor);
-  if (scanner->place == IN_BODY)
-    return feed(scanner, cursor, end);
-  if (scanner->place == BETWEEN_MESSAGES || scanner->place == AFTER_LAST_MESSAGE) {
-    if (**cursor == '\r' || **cursor == '\n') {
-      ++*cursor;
-      return SCAN_MORE;
-    }
-    if (scanner->place == AFTER_LAST_MESSAGE) {
-      return fail(scanner, "HPE_CLOSED_CONNECTION", "Data after `Connection: close`");
-    }
-    begin_message(scanner, **cursor);
-  }
-  if (scanner->is_query && scanner->query_letters < sizeof query - 1) {
-    return feed_query_letter(scanner, cursor);
-  }
-  return feed_line(scanner, cursor, end);
-}
-
 scan_result http_scan(http_scanner *scanner, const char **cursor, const char *end) {
   if (scanner->result == SCAN_HEAD) {
     forget_text(scanner);
@@ -249,16 +188,16 @@ scan_result http_scan(http_scanner *scanner, const char **cursor, const char *en
   }
   scan_result result = scanner->result = SCAN_MORE;
   while (result == SCAN_MORE && (*cursor < end || scanner->unfinished)) {
-    result = step(scanner, cursor, end);
+    result = feed(scanner, cursor, scanner->unfinished ? *cursor : end);
   }
   return result;
 }
 
 scan_result http_scan_end(http_scanner *scanner) {
-  if (scanner->place == BETWEEN_MESSAGES || scanner->place == AFTER_LAST_MESSAGE)
+  if (scanner->place == BETWEEN_MESSAGES)
     return SCAN_MORE;
   if (scanner->llhttp.finish == HTTP_FINISH_SAFE_WITH_CB) {
-    report(scanner, SCAN_COMPLETE, AFTER_LAST_MESSAGE);
+    report(scanner, SCAN_COMPLETE, BETWEEN_MESSAGES);
     return SCAN_COMPLETE;
   }
   return fail(scanner, "HPE_INVALID_EOF_STATE", "Invalid EOF state");

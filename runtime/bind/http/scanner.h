@@ -1,4 +1,4 @@
-/* llhttp, with the limits and the strictness that it lacks. */
+/* llhttp, with limits on sizes, as a scanner that returns what it finds. */
 #ifndef RT_BIND_HTTP_SCANNER_H
 #define RT_BIND_HTTP_SCANNER_H
 
@@ -17,23 +17,19 @@ typedef enum {
 typedef enum {
   BETWEEN_MESSAGES,
   IN_HEAD,
-  IN_BODY,
-  IN_TRAILERS,
-  AFTER_LAST_MESSAGE
+  IN_BODY
 } scan_place;
 
 typedef struct {
   llhttp_t llhttp;
   size_t max_head_bytes;
   uint32_t max_fields; /* 0 for no limit */
-  bool lenient;
 
   scan_place place;
   http_text text;
   size_t first_length; /* of the URL or reason */
   bool has_host;
   bool has_expect;
-  bool is_query;
   const char *body;
   size_t body_length;
   const char *error_code;
@@ -43,8 +39,6 @@ typedef struct {
   size_t counted_bytes;
   size_t span_start;
   uint32_t field_count;
-  unsigned query_letters;
-  char previous_byte;
   bool unfinished;
 } http_scanner;
 
