@@ -1,6 +1,7 @@
 // Usage: shell FILE...
-// Runs scripts and modules (.mjs) on the bare engine, with only print(), gc() and setTimeZone() added. It is built
-// with our patches and without them. Fails on an uncaught exception or an unhandled rejection.
+// Runs scripts and modules (.mjs) on the bare engine, with only print(), gc() and setTimeZone()
+// added. It is built with our patches and without them. Fails on an uncaught exception or an
+// unhandled rejection.
 #include <quickjs.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -14,7 +15,8 @@ enum {
 static JSValue unhandled;
 
 static _Noreturn void fail(JSContext *ctx, JSValueConst error) {
-  const char *stack = JS_IsError(error) ? JS_ToCString(ctx, JS_GetPropertyStr(ctx, error, "stack")) : "";
+  const char *stack =
+      JS_IsError(error) ? JS_ToCString(ctx, JS_GetPropertyStr(ctx, error, "stack")) : "";
   fprintf(stderr, "%s\n%s\n", JS_ToCString(ctx, error), stack);
   _Exit(EXIT_FAILURE);
 }
@@ -89,7 +91,7 @@ static void run(JSContext *ctx, const char *path) {
 int main(int argc, char **argv) {
   static const JSCFunctionListEntry globals[] = {JS_CFUNC_DEF("print", 1, print),
                                                  JS_CFUNC_DEF("gc", 0, collect),
- JS_CFUNC_DEF("setTimeZone", 1, set_time_zone)};
+                                                 JS_CFUNC_DEF("setTimeZone", 1, set_time_zone)};
   JSRuntime *engine = JS_NewRuntime();
   JS_SetMaxStackSize(engine, STACK_BYTES);
   JS_SetModuleLoaderFunc(engine, NULL, load_module, NULL);

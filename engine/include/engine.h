@@ -115,7 +115,8 @@ typedef struct {
 
 // Gives all jobs to the host, in place of the engine's own queue.
 void engine_set_job_hooks(JSRuntime *engine, const engine_job_hooks *hooks);
-// Lets go of what WeakRefs have kept alive. Call it when the stack and the microtask queue are empty.
+// Lets go of what WeakRefs have kept alive. Call it when the stack and the microtask queue are
+// empty.
 void engine_release_kept_targets(JSRuntime *engine);
 
 // Stacks

@@ -169,7 +169,8 @@ static bool read_iso_time(date_reader *r) {
   if (skip_date_token(r, ':')) {
     if (!take_digits(r, 2, 0, 59, &r->time[2]))
       return false;
-    if (skip_date_token(r, '.') && ((r->time[0] == 24 && r->next.value > 0) || !take_milliseconds(r)))
+    if (skip_date_token(r, '.') &&
+        ((r->time[0] == 24 && r->next.value > 0) || !take_milliseconds(r)))
       return false;
   }
   return read_iso_offset(r) && r->next.kind == DATE_END;
@@ -300,7 +301,8 @@ static bool settle_time(const date_reader *r, double fields[4]) {
       return false;
     fields[0] = n[0] % 12 + r->half_day_hours;
   }
-  return n[0] == 24 ? (n[1] | n[2] | n[3]) == 0 : n[0] < 24 && n[1] < 60 && n[2] < 60 && n[3] < 1000;
+  return n[0] == 24 ? (n[1] | n[2] | n[3]) == 0
+                    : n[0] < 24 && n[1] < 60 && n[2] < 60 && n[3] < 1000;
 }
 
 static double parse_date(JSString *text) {

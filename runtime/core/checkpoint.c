@@ -178,6 +178,7 @@ static void enqueue_cleanup(JSContext *ctx, const engine_job *job) {
 }
 
 void rt_take_jobs(JSRuntime *engine) {
-  static const engine_job_hooks hooks = {label_reaction, enqueue, enqueue_cleanup, import_dynamically};
+  static const engine_job_hooks hooks = {label_reaction, enqueue, enqueue_cleanup,
+                                         import_dynamically};
   engine_set_job_hooks(engine, &hooks);
 }
