@@ -19,7 +19,7 @@ module.exports = [
   { files: ['**/*.js', '**/*.cjs'], languageOptions: { sourceType: 'commonjs' } },
   {
     // Old Nodes must be able to parse it, to say that they are too old.
-    files: ['cli/agent/index.js'],
+    files: ['cli/agent/gyre-agent.js'],
     languageOptions: { ecmaVersion: 2015 },
     rules: { 'no-unused-vars': ['error', { caughtErrors: 'none' }] },
   },

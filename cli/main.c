@@ -101,15 +101,14 @@ static void bind_tools(JSContext *ctx) {
 }
 
 static int run_tool(int argc, char **argv) {
-  signal_fd = cli_catch_signals(argv);
-  // Options for Node are meant for the program under the tool, so they go round it.
-  const char *options = getenv("NODE_OPTIONS");
-  if (options != NULL &&
-      (setenv("GYRE_NODE_OPTIONS", options, true) != 0 || unsetenv("NODE_OPTIONS") != 0))
-    cli_fail(EXIT_FAILURE, "out of memory");
   // Its many runs inherit this, which spares each of them a pass through `gyre exec`.
   if (strcmp(argv[1], "explore") == 0)
     cli_preload(true, false);
+  cli_keep_inheritance(argv);
+  signal_fd = cli_catch_signals(argv);
+  // These are meant for the program, and the tool's own runtime would act on them.
+  unsetenv("NODE_OPTIONS");
+  unsetenv("NODE_CHANNEL_FD");
   static char **arguments;
   arguments = calloc(argc + 2, sizeof *arguments);
   if (arguments == NULL)
@@ -122,7 +121,6 @@ static int run_tool(int argc, char **argv) {
 }
 
 int main(int argc, char **argv) {
-  cli_restore_ignored_signals();
   if (argc > 1) {
     if (strcmp(argv[1], "exec") == 0)
       cli_exec(argv + 2);

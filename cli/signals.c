@@ -1,5 +1,5 @@
-// Catches every signal that would kill a tool, and tells cli/tools/signals.js through a pipe.
-// JavaScript could neither catch the real-time signals nor tell a sent SIGSEGV from a crash.
+// Catches the signals that are meant for a tool's program, and tells cli/tools/signals.js through a
+// pipe. JavaScript could neither catch the real-time signals nor tell a sent SIGSEGV from a crash.
 #include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
@@ -11,8 +11,6 @@
 
 #include "cli.h"
 
-#define IGNORED_VARIABLE "GYRE_IGNORED_SIGNALS"
-
 enum {
   SENT_TO_GROUP = 0x80 // added to a signal's number, in the pipe
 };
@@ -21,10 +19,9 @@ static int report_fd;
 static bool is_witness;
 static struct sigaction previous[NSIG];
 
-// The runtime ignores SIGPIPE and SIGXFSZ.
-static bool would_kill(int number) {
-  static const int others[] = {SIGKILL, SIGSTOP, SIGTSTP,  SIGTTIN, SIGTTOU, SIGCONT,
-                               SIGCHLD, SIGURG,  SIGWINCH, SIGPIPE, SIGXFSZ};
+// The terminal sends SIGTTIN and SIGTTOU for the tool's own reads and writes too.
+static bool is_passed_on(int number) {
+  static const int others[] = {SIGKILL, SIGSTOP, SIGTTIN, SIGTTOU, SIGCHLD};
   for (size_t i = 0; i < sizeof others / sizeof *others; i++) {
     if (others[i] == number)
       return false;
@@ -37,10 +34,14 @@ static bool would_kill(int number) {
 static bool is_own(int number, const siginfo_t *info) {
   if (info->si_code <= SI_USER)
     return info->si_pid == getpid();
-  return number != SIGINT && number != SIGQUIT && number != SIGHUP && number != SIGALRM;
+  return number != SIGINT && number != SIGQUIT && number != SIGHUP && number != SIGALRM &&
+         number != SIGTSTP && number != SIGCONT && number != SIGWINCH;
 }
 
 static void on_signal(int number, siginfo_t *info, void *context) {
+  // The write that caused it fails, which is enough.
+  if ((number == SIGPIPE || number == SIGXFSZ) && is_own(number, info))
+    return;
   int saved_errno = errno;
   uint8_t report = number | (is_witness ? SENT_TO_GROUP : 0);
   // The tool closes the pipe when there is no program left to stand aside for.
@@ -50,6 +51,9 @@ static void on_signal(int number, siginfo_t *info, void *context) {
   }
   errno = saved_errno;
 }
+
+static const struct sigaction catching = {.sa_sigaction = on_signal,
+                                          .sa_flags = SA_SIGINFO | SA_RESTART};
 
 // An idle process, which gets only the signals that go to the whole process group, as Ctrl-C does.
 static _Noreturn void be_witness(pid_t tool, char **argv, int read_fd, const sigset_t *mask) {
@@ -63,6 +67,8 @@ static _Noreturn void be_witness(pid_t tool, char **argv, int read_fd, const sig
     memset(*argv, 0, strlen(*argv));
   for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++)
     close(fd);
+  for (size_t i = 0; i < cli_inherited.fd_count; i++)
+    close(cli_inherited.fds[i]);
   close(read_fd);
   sigprocmask(SIG_SETMASK, mask, NULL);
   for (;;)
@@ -84,18 +90,15 @@ int cli_catch_signals(char **argv) {
   int read_fd = above_standard_streams(ends[0]);
   report_fd = above_standard_streams(ends[1]);
 
+  // What was blocked stays blocked in the program, so the tool has to pass it on too.
   sigset_t all, mask;
   sigfillset(&all);
-  sigprocmask(SIG_SETMASK, &all, &mask);
-  struct sigaction action = {.sa_sigaction = on_signal, .sa_flags = SA_SIGINFO | SA_RESTART};
-  unsigned long long ignored = 0;
+  sigemptyset(&mask);
+  sigprocmask(SIG_SETMASK, &all, NULL);
   for (int number = 1; number < NSIG; number++) {
-    sigaction(number, would_kill(number) ? &action : NULL, &previous[number]);
-    if (previous[number].sa_handler == SIG_IGN)
-      ignored |= 1ULL << (number - 1);
+    if (is_passed_on(number))
+      sigaction(number, &catching, &previous[number]);
   }
-  if (ignored != 0 && setenv(IGNORED_VARIABLE, cli_format("%llu", ignored), true) != 0)
-    cli_fail(EXIT_USAGE, "out of memory");
   // Without a witness every signal is passed on.
   pid_t tool = getpid();
   if (fork() == 0)
@@ -104,14 +107,16 @@ int cli_catch_signals(char **argv) {
   return read_fd;
 }
 
-void cli_restore_ignored_signals(void) {
-  const char *text = getenv(IGNORED_VARIABLE);
-  if (text == NULL)
-    return;
-  unsigned long long ignored = strtoull(text, NULL, 10);
-  for (int number = 1; number < NSIG; number++) {
-    if (ignored >> (number - 1) & 1)
-      signal(number, SIG_IGN);
-  }
-  unsetenv(IGNORED_VARIABLE);
+void cli_retake_signals(void) {
+  sigaction(SIGPIPE, &catching, NULL);
+  sigaction(SIGXFSZ, &catching, NULL);
+  sigaction(SIGWINCH, &catching, NULL);
+}
+
+void cli_stop(int signal) {
+  struct sigaction before;
+  bool is_replaced = sigaction(signal, &(struct sigaction){.sa_handler = SIG_DFL}, &before) == 0;
+  raise(signal);
+  if (is_replaced)
+    sigaction(signal, &before, NULL);
 }

@@ -3,8 +3,11 @@
 #include <fcntl.h>
 #include <signal.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/mman.h>
+#include <sys/socket.h>
 #include <sys/stat.h>
+#include <sys/un.h>
 #include <unistd.h>
 
 #include "cli.h"
@@ -91,6 +94,24 @@ static JSValue map_file(JSContext *ctx, JSValueConst self, int argc, JSValueCons
   return JS_NewArrayBuffer(ctx, bytes, status.st_size, NULL, NULL, false);
 }
 
+// Node's API has no local datagram sockets.
+static JSValue bind_datagrams(JSContext *ctx, JSValueConst self, int argc, JSValueConst *argv) {
+  const char *name = JS_ToCString(ctx, argv[0]);
+  if (name == NULL)
+    return JS_EXCEPTION;
+  struct sockaddr_un address = {.sun_family = AF_UNIX};
+  size_t length = strnlen(name, sizeof address.sun_path - 1);
+  memcpy(address.sun_path + 1, name, length);
+  JS_FreeCString(ctx, name);
+  int fd = socket(AF_UNIX, SOCK_DGRAM | SOCK_CLOEXEC, 0);
+  if (fd >= 0 && bind(fd, (struct sockaddr *)&address,
+                      offsetof(struct sockaddr_un, sun_path) + 1 + length) != 0) {
+    close(fd);
+    fd = -1;
+  }
+  return JS_NewInt32(ctx, fd);
+}
+
 static JSValue raise_signal(JSContext *ctx, JSValueConst self, int argc, JSValueConst *argv) {
   int32_t number;
   if (rt_to_int32(ctx, argv[0], &number) < 0)
@@ -102,6 +123,7 @@ static JSValue raise_signal(JSContext *ctx, JSValueConst self, int argc, JSValue
 static const JSCFunctionListEntry functions[] = {
     JS_CFUNC_DEF("raise", 1, raise_signal),
     JS_CFUNC_DEF("openPipe", 0, open_pipe),
+    JS_CFUNC_DEF("bindDatagrams", 1, bind_datagrams),
     JS_CFUNC_DEF("mapFile", 1, map_file),
 };
 
@@ -109,7 +131,7 @@ void cli_bind_tools(JSContext *ctx, int signal_fd) {
   JSValue global = JS_GetGlobalObject(ctx), binding = JS_NewObject(ctx);
   if (rt_set(ctx, binding, "signalFd", JS_NewInt32(ctx, signal_fd)) < 0 ||
       RT_EXPORT(ctx, binding, functions) < 0 || rt_class_export(ctx, binding, &watcher_class) < 0 ||
-      rt_set(ctx, global, "toolBinding", binding) < 0)
+      !cli_bind_program(ctx, binding) || rt_set(ctx, global, "toolBinding", binding) < 0)
     cli_fail(EXIT_USAGE, "out of memory");
   JS_FreeValue(ctx, global);
 }

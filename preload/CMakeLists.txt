@@ -35,8 +35,8 @@ function(list_functions output)
 endfunction()
 
 # libgyre, plus the code that takes over a program's libuv, and the addon for Node's agent.
-set(takeover children.c environment.c libuv.c object.c patch.c processor.c program.c rebind.c
-  report.c takeover.c tripwire.c unseen.c)
+set(takeover agent_option.c children.c environment.c libuv.c object.c patch.c processor.c program.c
+  rebind.c report.c takeover.c tripwire.c unseen.c)
 add_preloaded(preload $<TARGET_OBJECTS:gyre_objects> addon.c ${takeover})
 list_functions(functions.h)
 target_include_directories(gyre_preload PRIVATE ${CMAKE_CURRENT_BINARY_DIR})

@@ -7,7 +7,9 @@
 #include <string.h>
 #include <unistd.h>
 
-static const char preload_prefix[] = "LD_PRELOAD=";
+#include "agent_option.h"
+
+static const char preload_prefix[] = "LD_PRELOAD=", options_prefix[] = "NODE_OPTIONS=";
 
 // The loader takes the last of several.
 static const char *value_of(char *const *env, const char *prefix) {
@@ -79,21 +81,39 @@ static size_t array_bytes(char *const *env) {
   return (count + 1) * sizeof *env;
 }
 
-size_t environment_copy_bytes(char *const *env) {
+bool environment_loses_preload(char *const *env) {
   const char *list = value_of(env, preload_prefix);
-  if (list == NULL || sift(env, list, NULL))
+  return list != NULL && !sift(env, list, NULL);
+}
+
+// While our library is loaded into the child, it sees to the agent's option there.
+size_t environment_copy_bytes(char *const *env) {
+  if (!environment_loses_preload(env))
     return 0;
-  return array_bytes(env) + sizeof preload_prefix + strlen(list);
+  const char *options = value_of(env, options_prefix);
+  return array_bytes(env) + sizeof preload_prefix + strlen(value_of(env, preload_prefix)) +
+         (options != NULL ? sizeof options_prefix + strlen(options) : 0);
+}
+
+// `room` is as long as the variable.
+static char *without_lost_agent(char *variable, char *room) {
+  if (!agent_option_is_lost(variable + strlen(options_prefix)))
+    return variable;
+  memcpy(room, variable, strlen(variable) + 1);
+  agent_option_remove(room + strlen(options_prefix));
+  return room;
 }
 
 char *const *environment_correct(char *const *env, void *room) {
-  const char *list = value_of(env, preload_prefix);
+  const char *list = value_of(env, preload_prefix), *options = value_of(env, options_prefix);
   assert(list != NULL);
   char **copy = room, *variable = (char *)room + array_bytes(env);
   char *kept = stpcpy(variable, preload_prefix);
   sift(env, list, kept);
   for (; *env != NULL; env++) {
-    if (*env != list - strlen(preload_prefix))
+    if (options != NULL && *env == options - strlen(options_prefix))
+      *copy++ = without_lost_agent(*env, kept + strlen(list) + 1);
+    else if (*env != list - strlen(preload_prefix))
       *copy++ = *env;
     else if (*kept != '\0')
       *copy++ = variable;

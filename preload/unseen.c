@@ -1,6 +1,7 @@
 #include "unseen.h"
 
 #include <assert.h>
+#include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
 #include <stdio.h>
@@ -10,9 +11,12 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "observe/notice.h"
+
 static char file[PATH_MAX];
 
 void unseen_start(void) {
+  gy_notice_start();
   // GYRE_RECORD is "FLAGS STALL_US DETAIL FOLDER".
   const char *record = secure_getenv("GYRE_RECORD"), *folder = secure_getenv("GYRE_PLAN");
   int skipped = 0;
@@ -25,6 +29,10 @@ void unseen_start(void) {
 
 bool unseen_is_wanted(void) {
   return file[0] != '\0';
+}
+
+bool unseen_is_shut_out(void) {
+  return unseen_is_wanted() && access(file, F_OK) != 0 && errno == EACCES;
 }
 
 typedef struct {
@@ -65,8 +73,10 @@ void unseen_append(const char *program, const char *reason, const char *library)
   }
   entry.text[entry.length++] = '\n';
   int fd = open(file, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0666);
-  if (fd < 0)
+  if (fd < 0) {
+    gy_notice_send(entry.text, entry.length);
     return;
+  }
   // One write, so that lines from several processes never mix. A failure has nobody to go to.
   if (fits_size_limit(fd, entry.length))
     (void)!write(fd, entry.text, entry.length);

@@ -10,6 +10,9 @@ void unseen_start(void);
 // Whether a tool is attached.
 bool unseen_is_wanted(void);
 
+// Whether this process may not use the tool's folder, as when it has become another user's.
+bool unseen_is_shut_out(void);
+
 // `library` is where the libuv is, or NULL if in the program. Safe in the child of a vfork().
 void unseen_append(const char *program, const char *reason, const char *library);
 

@@ -1,31 +1,33 @@
 'use strict';
 // Starts the agent's parts, on a Node whose loop is being recorded.
 const fs = require('node:fs');
-const path = require('node:path');
 
 /**
  * Loading the addon into any other Node would take over a running loop. `process.versions.uv`
  * cannot tell: the official builds of Node 18 give their own libuv's version even on libgyre.
- * @param {string} addon
+ * @returns {string | undefined} The preloaded library, if this Node is being recorded.
  */
-function isRecorded(addon) {
+function findAddon() {
   try {
     const mapped = fs.readFileSync('/proc/self/maps', 'utf8');
-    return mapped.includes(`/${path.basename(addon)}\n`) && /\/\d+-\d+\.record$/m.test(mapped);
+    if (!/\/\d+-\d+\.record$/m.test(mapped)) return undefined;
+    return / (\/.*\/libgyre-preload\.so)$/m.exec(mapped)?.[1];
   } catch {
-    return false;
+    return undefined;
   }
 }
 
-/** @param {string} addon @param {boolean} samples */
-function attach(addon, samples) {
-  // Under --permission the record is the loop's alone, without the program's names.
-  if (process.permission !== undefined || !isRecorded(addon)) return;
+/** @param {boolean} samples @param {(reason: string) => void} tellUnseen */
+function attach(samples, tellUnseen) {
+  const addon = findAddon();
+  if (addon === undefined) return;
   require('./record').load(addon).attach();
   require('./origins').watchOrigins();
   const listTimers = require('./timers').watchTimers();
-  if (samples) require('./stalls').watchStalls(addon, listTimers);
+  const obstacle = samples && require('./stalls').watchStalls(addon, listTimers);
   if (require('node:worker_threads').isMainThread) require('./queues').watchQueues();
+  if (obstacle) tellUnseen(obstacle);
 }
 
 module.exports = { attach };
+//# sourceURL=node:gyre/attach

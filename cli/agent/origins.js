@@ -81,3 +81,4 @@ function watchOrigins() {
 }
 
 module.exports = { watchOrigins };
+//# sourceURL=node:gyre/origins

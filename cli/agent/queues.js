@@ -56,3 +56,4 @@ function watchQueues() {
 }
 
 module.exports = { watchQueues };
+//# sourceURL=node:gyre/queues

@@ -61,3 +61,4 @@ function callSites() {
 const nameOf = (callback) => (typeof callback === 'function' ? record.text(callback.name) : 0);
 
 module.exports = { QUEUE, record, load, isUsers, storeStack, callSites, nameOf };
+//# sourceURL=node:gyre/record

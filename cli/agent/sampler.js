@@ -99,3 +99,4 @@ function stop() {
 // main thread is closing the session.
 setInterval(() => {}, LONGEST_PROFILE_MS);
 main().then(stop, stop);
+//# sourceURL=node:gyre/sampler

@@ -86,3 +86,4 @@ function watchTimers() {
 }
 
 module.exports = { watchTimers, setInterval: timers.setInterval };
+//# sourceURL=node:gyre/timers

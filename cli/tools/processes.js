@@ -40,11 +40,15 @@ function describeProcess(pid) {
   if (text === '' || (fields[0] === 'Z' && fields[17] === '1')) return undefined;
   return {
     pid,
+    state: fields[0],
     parent: Number(fields[1]),
     group: Number(fields[2]),
     startTime: Number(fields[19]),
   };
 }
+
+/** @param {number} pid */
+const isStopped = (pid) => describeProcess(pid)?.state === 'T';
 
 /** @param {number} pid */
 const sharesOurGroup = (pid) => describeProcess(pid)?.group === describeProcess(process.pid)?.group;
@@ -116,6 +120,7 @@ module.exports = {
   GRACE_MS,
   signalIfAlive,
   describeProcess,
+  isStopped,
   sharesOurGroup,
   signalFamily,
   killFamily,

@@ -4,7 +4,9 @@
 const fs = require('node:fs');
 const { signals: SIGNALS } = require('node:os').constants;
 const { binding, readIfReady } = require('./binding');
-const { signalIfAlive, sharesOurGroup } = require('./processes');
+const { startHelper } = require('./helpers/start');
+const { signalIfAlive, isStopped, sharesOurGroup } = require('./processes');
+const { noteStop } = require('./record/stops');
 
 /**
  * @typedef {{ code: number | null, signal: NodeJS.Signals | null }} Ending
@@ -13,6 +15,11 @@ const { signalIfAlive, sharesOurGroup } = require('./processes');
 
 const SENT_TO_GROUP = 0x80;
 const WITNESS_MS = 300;
+const { SIGCONT, SIGTSTP, SIGURG, SIGWINCH } = SIGNALS;
+
+/** Whether it ends a process that has no handler. @param {number} signal */
+const isFatal = (signal) => ![SIGCONT, SIGTSTP, SIGURG, SIGWINCH].includes(signal);
+const nowUs = () => Number(process.hrtime.bigint()) / 1000;
 
 /** @type {Listener[]} */
 const listeners = [];
@@ -46,9 +53,14 @@ function endLike(ending) {
   if (ending.signal === 'SIGINT' || ending.signal === 'SIGTERM') dieOnExit(SIGNALS[ending.signal]);
 }
 
-/** As under nohup. @param {number} signal */
-const wasIgnored = (signal) =>
-  ((BigInt(process.env.GYRE_IGNORED_SIGNALS ?? 0) >> BigInt(signal - 1)) & 1n) === 1n;
+const { wasIgnored } = binding;
+
+/** What the signal would do to a tool that did not catch it. @param {number} signal */
+function actByDefault(signal) {
+  if (wasIgnored(signal)) return;
+  if (isFatal(signal)) die(signal);
+  else if (signal === SIGTSTP) binding.stop(signal);
+}
 
 /** Handles the signals that have come so far. Until something listens, they end the tool. */
 function takeSignals() {
@@ -57,8 +69,8 @@ function takeSignals() {
   for (const report of buffer.subarray(0, count)) {
     if (report >= SENT_TO_GROUP) {
       sentToGroupAt.set(report - SENT_TO_GROUP, performance.now());
-    } else if (listeners.length === 0 && !wasIgnored(report)) {
-      die(report);
+    } else if (listeners.length === 0) {
+      actByDefault(report);
     } else {
       for (const listener of listeners) listener(report);
     }
@@ -81,6 +93,31 @@ function stopCatching() {
   fs.closeSync(binding.signalFd);
 }
 
+/** @param {number} signal @param {number} sinceMs */
+const wentToGroup = (signal, sinceMs) => (sentToGroupAt.get(signal) ?? -Infinity) >= sinceMs;
+
+/** Waits for the witness to speak of a signal that has just come. @param {number} signal @param {(wentToGroup: boolean) => void} then */
+function askWitness(signal, then) {
+  const sinceMs = performance.now() - WITNESS_MS;
+  setTimeout(() => {
+    // The tool may have been too busy with its report to hear from the witness.
+    takeSignals();
+    then(wentToGroup(signal, sinceMs));
+  }, WITNESS_MS).unref();
+}
+
+/** The shell sees only the tool, and takes the terminal back when that stops. @param {import('./target').Run} run @param {number} signal */
+function stopWith({ pid, recordFolder }, signal) {
+  const [startUs, sinceMs] = [nowUs(), performance.now() - WITNESS_MS];
+  const waker = startHelper('waker', 'ignore', [`${process.pid}`, `${pid}`]).on('error', () => {});
+  takeSignals();
+  if (isStopped(pid)) binding.stop(signal);
+  waker.kill('SIGKILL');
+  takeSignals();
+  if (recordFolder)
+    noteStop(recordFolder, wentToGroup(signal, sinceMs) ? 0 : pid, startUs, nowUs());
+}
+
 /**
  * Lets the program decide what signals mean. It must get each only once: many programs take a
  * second as an order to skip their orderly shutdown.
@@ -90,19 +127,29 @@ function passSignals(run) {
   let endedAtMs = Infinity;
   const noteEnd = () => (endedAtMs = performance.now());
   run.ended.then(noteEnd, noteEnd);
+  let isStopping = false;
+  let continues = 0;
+  run.onStop = (signal) => {
+    isStopping = true;
+    stopWith(run, signal);
+    isStopping = false;
+  };
   onSignal((signal) => {
-    const sinceMs = performance.now() - WITNESS_MS;
     // The tool may be waiting for a reader that never reads. A signal close to the program's end is
     // rather a copy of the one that ended it, such as npx sends, and must not cost the report.
-    if (endedAtMs < sinceMs && !wasIgnored(signal)) die(signal);
-    const passOn = () => {
-      // The tool may have been too busy with its report to hear from the witness.
-      takeSignals();
-      if (run.hasEnded) return;
-      const wentToGroup = (sentToGroupAt.get(signal) ?? -Infinity) >= sinceMs;
-      if (!wentToGroup || !sharesOurGroup(run.pid)) signalIfAlive(run.pid, signal);
-    };
-    setTimeout(passOn, WITNESS_MS).unref();
+    if (endedAtMs < performance.now() - WITNESS_MS) return actByDefault(signal);
+    if (signal === SIGCONT) {
+      continues++;
+      if (!run.hasEnded && isStopped(run.pid)) return signalIfAlive(run.pid, signal);
+      // The program has been continued already.
+      if (isStopping) return;
+    }
+    const continuesBefore = continues;
+    askWitness(signal, (isGroups) => {
+      // SIGCONT cancels a stop that is still on its way, as it does in the kernel.
+      if (run.hasEnded || (signal === SIGTSTP && continues > continuesBefore)) return;
+      if (!isGroups || !sharesOurGroup(run.pid)) signalIfAlive(run.pid, signal);
+    });
   });
 }
 
@@ -110,7 +157,10 @@ module.exports = {
   SIGNALS,
   statusOf,
   endLike,
+  isFatal,
   wasIgnored,
+  actByDefault,
+  askWitness,
   takeSignals,
   onSignal,
   releaseSignals,

@@ -1,9 +1,11 @@
 'use strict';
 // Starts the program under a tool.
-const { spawn } = require('node:child_process');
+const fs = require('node:fs');
 const path = require('node:path');
+const { Child, toBytes, givenArguments, givenVariable, closeInheritedFds } = require('./child');
 const { noteLeftover } = require('./cleanup');
 const { ToolError } = require('./errors');
+const { receiveNotices } = require('./notices');
 const { describeProcess } = require('./processes');
 const { takeSignals } = require('./signals');
 const { describeUnseen } = require('./unseen');
@@ -16,12 +18,11 @@ const { describeUnseen } = require('./unseen');
  */
 
 /**
- * @typedef {object} Run
- * @property {number} pid
+ * @typedef {object} RunParts
  * @property {import('./processes').Family} family
- * @property {boolean} hasEnded
- * @property {Promise<import('./signals').Ending>} ended
+ * @property {string} [recordFolder]
  * @property {() => void} release Until this is called, its processes end if the tool does.
+ * @typedef {Child & RunParts} Run
  */
 
 const CANNOT_RUN = [126, 127];
@@ -36,60 +37,61 @@ const toolsMark = `${process.pid}-${process.hrtime.bigint().toString(36)}`;
 /** Explored runs that overlap have different folders. The others get the same environment. @param {Attachments} attachments */
 const markFor = ({ plan }) => (plan ? `${toolsMark}-${path.basename(plan.folder)}` : toolsMark);
 
-/** @param {Attachments} attachments @param {string} mark */
+/** What a run's environment has that the tool's had not, as byte strings. @param {Attachments} attachments @param {string} mark */
 function environment({ record, samples, plan }, mark) {
-  const { GYRE_NODE_OPTIONS = '', ...env } = process.env;
-  const file = shared('agent/index.js');
+  // Under --permission, Node may not follow a link to it.
+  const file = toBytes(fs.realpathSync(shared('agent/gyre-agent.js')));
   // Only where it must be, since the oldest Nodes take quotes for a part of the name.
   const agent = /[ "\\]/.test(file) ? `"${file.replace(/["\\]/g, '\\$&')}"` : file;
-  const unseen = path.join((record ?? plan)?.folder ?? '', 'unseen');
-  const addon = record && path.join(home, 'lib/gyre/libgyre-preload.so');
   const flags = (record?.outputCounter ? 1 : 0) | (record?.asLibuv ? 2 : 0);
+  /** @param {string} name @param {string} first */
+  const before = (name, first) => [first, givenVariable(name)].filter(Boolean).join(' ');
   return {
-    ...env,
-    NODE_OPTIONS: `--require ${agent} ${GYRE_NODE_OPTIONS}`.trim(),
-    GYRE_AGENT: JSON.stringify({ addon, samples, seed: plan?.seed, unseen }),
+    NODE_OPTIONS: before('NODE_OPTIONS', `--require ${agent}`),
+    // No quotes or spaces, which a wrapper that passes the environment through a shell would spoil.
+    GYRE_AGENT: [samples && 'samples', plan && `seed:${plan.seed}`].filter(Boolean).join(),
     GYRE_RECORD:
-      record && `${flags} ${record.stallUs ?? 0} ${record.detailedRuns ?? 0} ${record.folder}`,
-    GYRE_OUTPUT: record?.outputCounter,
-    GYRE_PLAN: plan?.folder,
+      record &&
+      toBytes(`${flags} ${record.stallUs ?? 0} ${record.detailedRuns ?? 0} ${record.folder}`),
+    GYRE_OUTPUT: toBytes(record?.outputCounter ?? ''),
+    GYRE_PLAN: toBytes(plan?.folder ?? ''),
     // A tool may itself be running under another.
-    GYRE_RUNS: `${env.GYRE_RUNS ?? ''} ${mark}`.trim(),
+    GYRE_RUNS: before('GYRE_RUNS', mark),
   };
 }
 
 /**
- * @param {import('./arguments').Target} target
+ * @param {import('./arguments').Target} target Its command is the end of the tool's own arguments.
  * @param {Attachments} attachments
- * @param {import('node:child_process').SpawnOptions} options
+ * @param {import('./child').Options} options A tool's only run is not detached.
  * @returns {Run}
  */
 function startTarget({ command, isProgram }, attachments, options) {
-  const isPreloaded = !isProgram && process.env.LD_PRELOAD?.includes('libgyre-clock.so');
-  const words = isPreloaded
-    ? command
-    : ['exec', '--', ...(isProgram ? [] : [process.execPath]), ...command];
+  const gyre = toBytes(process.execPath);
+  const isPreloaded = !isProgram && givenVariable('LD_PRELOAD')?.includes('libgyre-clock.so');
+  const words = [
+    ...(isPreloaded ? [] : [gyre, 'exec', '--']),
+    ...(isProgram ? [] : [gyre]),
+    ...givenArguments.slice(-command.length),
+  ];
   // A signal that came before the program is the tool's own.
   takeSignals();
   /** @type {import('./processes').Family} */
   const family = { mark: markFor(attachments), known: [] };
   noteLeftover({ started: family });
-  const env = environment(attachments, family.mark);
-  const child = spawn(process.execPath, words, { env, ...options });
-  const program = child.pid && describeProcess(child.pid);
+  const { record, plan } = attachments;
+  const notices = receiveNotices((record ?? plan)?.folder ?? '', family.mark);
+  const changes = { ...environment(attachments, family.mark), GYRE_NOTICES: notices.address };
+  const child = new Child(words, changes, options);
+  const program = describeProcess(child.pid);
   if (program) family.known.push(program);
   noteLeftover({ started: family });
-  return {
-    pid: Number(child.pid),
-    family,
-    get hasEnded() {
-      return child.exitCode !== null || child.signalCode !== null;
-    },
-    ended: new Promise((resolve, reject) => {
-      child.on('error', reject).on('exit', (code, signal) => resolve({ code, signal }));
-    }),
-    release: () => noteLeftover({ ended: family.mark }),
+  if (!options.detached) closeInheritedFds(process.argv.slice(3, -command.length));
+  const release = () => {
+    notices.close();
+    noteLeftover({ ended: family.mark });
   };
+  return Object.assign(child, { family, recordFolder: record?.folder, release });
 }
 
 /** @param {import('./arguments').Target} target */

@@ -44,6 +44,16 @@ const readUnseen = (folder) => [
   ...fs.readdirSync(folder).flatMap(parseMarker),
 ];
 
+/** For a process that could not add its line itself. @param {string} folder @param {string} line */
+function addUnseen(folder, line) {
+  try {
+    fs.appendFileSync(path.join(folder, 'unseen'), line, { mode: 0o600 });
+  } catch (error) {
+    // On a full disk the empty file tells as much.
+    if (error.syscall === undefined) throw error;
+  }
+}
+
 /** Also clears the list, for the next run in that folder. @param {string} folder */
 function takeUnseen(folder) {
   const unseen = readUnseen(folder);
@@ -51,7 +61,7 @@ function takeUnseen(folder) {
   return unseen;
 }
 
-/** These are the words of cli/agent/index.js. @param {Unseen} unseen */
+/** These are the words of cli/agent/gyre-agent.js. @param {Unseen} unseen */
 const isOldNode = ({ reason }) => /^Node \S+ is too old/.test(reason);
 
 /** @param {Unseen} unseen */
@@ -63,4 +73,4 @@ function printUnseen(unseen) {
   for (const each of unseen) process.stderr.write(`gyre: ${describeUnseen(each)}\n`);
 }
 
-module.exports = { readUnseen, takeUnseen, isOldNode, describeUnseen, printUnseen };
+module.exports = { readUnseen, addUnseen, takeUnseen, isOldNode, describeUnseen, printUnseen };

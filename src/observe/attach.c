@@ -1,7 +1,11 @@
 // Attaches the recorder, the scheduler or both, as the program or its launcher asks.
+#include <fcntl.h>
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
+#include "observe/notice.h"
 #include "observe/record/output.h"
 #include "observe/record/recorder.h"
 #include "observe/schedule/scheduler.h"
@@ -14,7 +18,11 @@ static gy_hook_table hooks;
 static bool is_scheduled;
 static void (*recorder_loop_opened)(uv_loop_t *loop);
 
+static atomic_bool has_to_tell_shut_out;
+
 static void on_loop_opened(uv_loop_t *loop) {
+  if (atomic_exchange(&has_to_tell_shut_out, false))
+    gy_notice_shut_out(EACCES);
   if (is_scheduled)
     gy_schedule_start();
   if (recorder_loop_opened != NULL)
@@ -68,22 +76,34 @@ int gyre_record_start(const gyre_record_options *options) {
   return 0;
 }
 
+// A tool's folder is private to its user. Another's process tells the tool, if it ever has a loop.
+static bool may_use(const char *folder) {
+  if (faccessat(AT_FDCWD, folder, W_OK | X_OK, AT_EACCESS) == 0 || errno != EACCES)
+    return true;
+  has_to_tell_shut_out = true;
+  install();
+  return false;
+}
+
 // The launcher's wishes, which children inherit: GYRE_RECORD is "FLAGS STALL_US DETAIL FOLDER",
 // and GYRE_OUTPUT the file in which it counts the output that it has read.
 __attribute__((constructor)) static void attach_from_environment(void) {
   int saved_errno = errno;
   const char *record = secure_getenv("GYRE_RECORD"), *plan = secure_getenv("GYRE_PLAN");
+  gy_notice_start();
   gyre_record_options options;
   int length = 0;
-  if (record != NULL && sscanf(record, "%u %u %u %n", &options.flags, &options.stall_us,
-                               &options.detailed_runs, &length) == 3) {
+  if (record != NULL &&
+      sscanf(record, "%u %u %u %n", &options.flags, &options.stall_us, &options.detailed_runs,
+             &length) == 3 &&
+      may_use(record + length)) {
     options.folder = record + length;
     gyre_record_start(&options);
     const char *counter = secure_getenv("GYRE_OUTPUT");
     if (counter != NULL)
       gy_output_follow_pipe(counter);
   }
-  if (plan != NULL && gy_schedule_attach(&hooks, plan)) {
+  if (plan != NULL && may_use(plan) && gy_schedule_attach(&hooks, plan)) {
     is_scheduled = true;
     install();
   }

@@ -4,7 +4,7 @@ const fs = require('node:fs');
 const path = require('node:path');
 const { parseArguments } = require('../arguments');
 const { ToolError } = require('../errors');
-const { SIGNALS, onSignal, takeSignals, wasIgnored } = require('../signals');
+const { onSignal, takeSignals } = require('../signals');
 const { checkTarget } = require('../target');
 const { hasFailed, signature } = require('./outcomes');
 const { showProgress, printReport, reportAsData } = require('./report');
@@ -130,8 +130,7 @@ async function explore(args) {
   checkTarget(target);
   const runner = new Runner(target, options.timeout);
   takeSignals();
-  // Under nohup the search goes on.
-  onSignal((signal) => (signal === SIGNALS.SIGHUP && wasIgnored(signal)) || runner.stop(signal));
+  onSignal((signal) => runner.takeSignal(signal));
 
   const survey = await surveyWithSoundClock(runner, options);
   const summary = survey.summary();

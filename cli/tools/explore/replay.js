@@ -47,7 +47,7 @@ async function replay(args) {
   if (operands.length === 0) throw new ToolError(`no schedule. Usage: ${SYNTAX.usage}`);
   checkTarget(target);
   const { plan, check } = followSchedule(operands[0], scratchFolder());
-  const run = startTarget(target, { plan }, { stdio: 'inherit' });
+  const run = startTarget(target, { plan }, { stdio: [0, 1, 2] });
   passSignals(run);
   const ending = await run.ended;
   run.release();

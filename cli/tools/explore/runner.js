@@ -4,8 +4,8 @@ const fs = require('node:fs');
 const path = require('node:path');
 const { scratchFolder } = require('../cleanup');
 const { CaughtOutput, OutputStart } = require('../output');
-const { GRACE_MS, signalIfAlive, killFamily } = require('../processes');
-const { statusOf } = require('../signals');
+const { GRACE_MS, signalIfAlive, signalFamily, killFamily } = require('../processes');
+const { SIGNALS, statusOf, isFatal, wasIgnored, actByDefault, askWitness } = require('../signals');
 const { startTarget } = require('../target');
 const { takeUnseen } = require('../unseen');
 const { takeLogs } = require('./log');
@@ -37,6 +37,8 @@ class Runner {
   #running = new Set();
   /** @type {Set<number>} */
   #stopSignals = new Set();
+  #suspensions = 0;
+  #noInput = fs.openSync('/dev/null', 'r');
 
   /** @param {import('../arguments').Target} target @param {number} timeoutMs */
   constructor(target, timeoutMs) {
@@ -50,6 +52,15 @@ class Runner {
 
   /** @param {import('./plan').Plan} plan @param {string} [recordFolder] @returns {Promise<Result>} */
   async run(plan, recordFolder) {
+    const suspensions = this.#suspensions;
+    const result = await this.#runOnce(plan, recordFolder);
+    // A run that was suspended saw its clocks jump, and may have failed or timed out for that alone.
+    const isSpoiled = suspensions !== this.#suspensions && !recordFolder && !this.isStopped;
+    return isSpoiled ? this.run(plan) : result;
+  }
+
+  /** @param {import('./plan').Plan} plan @param {string} [recordFolder] @returns {Promise<Result>} */
+  async #runOnce(plan, recordFolder) {
     const folder = this.#free.pop() ?? fs.mkdtempSync(path.join(this.#folder, 'run-'));
     writePlan(folder, plan);
     const outputs = [catchOutput(), catchOutput()];
@@ -58,7 +69,7 @@ class Runner {
       record: recordFolder ? { folder: recordFolder } : undefined,
     };
     const run = startTarget(this.target, attachments, {
-      stdio: ['ignore', ...outputs.map(({ pipe }) => pipe.fd)],
+      stdio: [this.#noInput, outputs[0].pipe.fd, outputs[1].pipe.fd],
       detached: true,
     });
     for (const { pipe } of outputs) pipe.closeWriteEnd();
@@ -85,7 +96,30 @@ class Runner {
   }
 
   /** Each run has a process group of its own, so a signal reaches it only from here. @param {number} signal */
-  stop(signal) {
+  takeSignal(signal) {
+    if (signal === SIGNALS.SIGTSTP) {
+      if (!wasIgnored(signal)) this.#suspend();
+    } else if (!isFatal(signal)) {
+      // What goes to the group is the terminal's, and the runs have none.
+      askWitness(signal, (wentToGroup) => {
+        if (!wentToGroup) for (const { pid } of this.#running) signalIfAlive(pid, signal);
+      });
+    } else if (!wasIgnored(signal) || ![SIGNALS.SIGHUP, SIGNALS.SIGPIPE].includes(signal)) {
+      // Under nohup the search goes on.
+      this.#stop(signal);
+    }
+  }
+
+  /** The kernel discards SIGTSTP in a session that has no shell, so the runs get SIGSTOP. */
+  #suspend() {
+    this.#suspensions++;
+    for (const { family } of this.#running) signalFamily(family, 'SIGSTOP');
+    actByDefault(SIGNALS.SIGTSTP);
+    for (const { family } of this.#running) signalFamily(family, 'SIGCONT');
+  }
+
+  /** @param {number} signal */
+  #stop(signal) {
     // `timeout` sends its signal to the tool, and again to the tool's group.
     if (this.#stopSignals.has(signal)) return;
     this.#stopSignals.add(signal);

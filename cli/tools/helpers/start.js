@@ -5,11 +5,12 @@ const path = require('node:path');
 
 /**
  * It has a session of its own, so that no signal for the tool's process group reaches it.
- * @param {'watchdog' | 'copier'} name
+ * @param {'watchdog' | 'copier' | 'waker'} name
  * @param {import('node:child_process').StdioOptions} stdio
+ * @param {string[]} [args]
  */
-function startHelper(name, stdio) {
-  const helper = spawn(process.execPath, [path.join(__dirname, `${name}.js`)], {
+function startHelper(name, stdio, args = []) {
+  const helper = spawn(process.execPath, [path.join(__dirname, `${name}.js`), ...args], {
     env: { LD_LIBRARY_PATH: process.env.LD_LIBRARY_PATH },
     detached: true,
     stdio,

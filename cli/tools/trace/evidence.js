@@ -1,6 +1,7 @@
 'use strict';
 // Loads what findings are made from: the events that a record has kept for them.
 const { EVENT, EVENT_FLAG, CHUNK_FLAG, THREAD_FLAG } = require('../record/format');
+const { readStops } = require('../record/stops');
 const { programsThreads } = require('../record/threads');
 
 /**
@@ -29,6 +30,7 @@ function gatherEvidence(record, nowUs) {
   const main = status.threads.find(({ id }) => id === record.pid)?.index ?? 0;
   /** @type {Map<string, Event[]>} */
   const groups = new Map();
+  const stoppedUs = readStops(record);
   let endUs = nowUs ?? record.startedUs;
   for (const [index, chunk] of chunks.entries()) {
     // The newest may hold a stall that has not ended.
@@ -36,9 +38,17 @@ function gatherEvidence(record, nowUs) {
     for (const event of record.eventsOf(chunk)) {
       if (event.type === EVENT.sample && event.flags & EVENT_FLAG.mainThread) event.thread = main;
       else if (status.threads[event.thread]?.flags & THREAD_FLAG.isTools) continue;
+      if (event.type !== EVENT.output) endUs = Math.max(endUs, event.endUs);
+      const lostUs = event.type === EVENT.output ? 0 : stoppedUs(event.startUs, event.endUs);
+      if (lostUs > 0) {
+        event.durationUs -= lostUs;
+        if (event.type === EVENT.stall && status.threads[event.thread]) {
+          status.threads[event.thread].busyUs -= lostUs;
+          if (event.durationUs < record.stallUs) continue;
+        }
+      }
       const key = `${event.type} ${event.thread}`;
       if (!groups.get(key)?.push(event)) groups.set(key, [event]);
-      if (event.type !== EVENT.output) endUs = Math.max(endUs, event.endUs);
     }
   }
   for (const events of groups.values()) events.sort((a, b) => a.startUs - b.startUs);
@@ -51,6 +61,7 @@ function gatherEvidence(record, nowUs) {
     endUs,
     isRunning: nowUs !== undefined,
     eventsOf,
+    stoppedUs,
     ...programsThreads(status.threads),
   };
 }

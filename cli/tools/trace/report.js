@@ -18,9 +18,9 @@ const HOLDERS_PRINTED = 20;
 const toMs = (microseconds) => Math.round(microseconds) / 1000;
 
 /** How each loop has spent its time, with the stretch that it is in now. @param {import('./evidence').Evidence} evidence */
-function timeSpent({ record, loops, endUs, isRunning, eventsOf }) {
+function timeSpent({ record, loops, endUs, isRunning, eventsOf, stoppedUs }) {
   return loops.map(({ index, phase, turns, busyUs, waitingUs, busySinceUs }) => {
-    if (busySinceUs > 0) busyUs += endUs - busySinceUs;
+    if (busySinceUs > 0) busyUs += endUs - busySinceUs - stoppedUs(busySinceUs, endUs);
     else if (isRunning && PHASES[phase] === 'poll') {
       const ends = [EVENT.wait, EVENT.call, EVENT.run].map(
         (type) => eventsOf(type, index).at(-1)?.endUs ?? 0,

@@ -128,11 +128,12 @@ const explain = (evidence, stall) =>
 /** The stall that a thread is in now, if any. @param {Evidence} evidence @param {import('../record/file').Thread} loop */
 function explainPresentStall(evidence, { index, busySinceUs }) {
   const { endUs, record } = evidence;
-  if (busySinceUs === 0 || endUs - busySinceUs < record.stallUs) return undefined;
+  const durationUs = endUs - busySinceUs - evidence.stoppedUs(busySinceUs, endUs);
+  if (busySinceUs === 0 || durationUs < record.stallUs) return undefined;
   return explain(evidence, {
     startUs: busySinceUs,
     endUs,
-    durationUs: endUs - busySinceUs,
+    durationUs,
     thread: index,
   });
 }

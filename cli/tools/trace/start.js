@@ -45,7 +45,8 @@ function explainSlowStart(evidence, { index, turns, busySinceUs }) {
   );
   const [firstLate] = eventsOf(EVENT.lateTimer, index);
   const startUs = isGoing ? record.startedUs : (firstLate?.startUs ?? endUs);
-  const span = { startUs, endUs, durationUs: endUs - startUs, thread: index };
+  const durationUs = endUs - startUs - evidence.stoppedUs(startUs, endUs);
+  const span = { startUs, endUs, durationUs, thread: index };
   const late = lateTimers(evidence, span);
   if (span.durationUs < record.stallUs || (late.length === 0 && !isGoing)) return undefined;
   const hot = hotStacks(evidence, span);

@@ -8,6 +8,7 @@
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/param.h>
+#include <sys/resource.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
@@ -18,6 +19,7 @@
 
 enum {
   GROWTH_BYTES = 128 << 10,
+  ADDRESS_SPACE_SHARE = 256,
   MAX_TEXT_LENGTH = 2048,
   INDEX_SLOTS = 1 << 16,
   MAX_TEXTS = INDEX_SLOTS * 3 / 4,
@@ -60,15 +62,22 @@ static bool claim(void *area, size_t *usable, size_t needed) {
   return true;
 }
 
-static uint32_t chunks_within_file_limit(void) {
-  uint64_t bytes = MIN(gy_file_limit_bytes(), sizeof(gy_record));
+// Under ulimit -v, whatever the record maps is taken from the program.
+static uint64_t mapping_limit_bytes(void) {
+  struct rlimit limit = {RLIM_INFINITY, RLIM_INFINITY};
+  getrlimit(RLIMIT_AS, &limit);
+  return MAX(limit.rlim_cur / ADDRESS_SPACE_SHARE, offsetof(gy_record, chunks) + GROWTH_BYTES);
+}
+
+static uint32_t chunks_within_limits(void) {
+  uint64_t bytes = MIN(MIN(gy_file_limit_bytes(), mapping_limit_bytes()), sizeof(gy_record));
   bytes -= MIN(bytes, offsetof(gy_record, chunks));
   return (bytes - bytes % GROWTH_BYTES) / sizeof(gy_chunk);
 }
 
 // A record without room for its first names and events would only seem to show a quiet program.
 static int map_file(int fd, gy_record **mapped) {
-  chunk_capacity = chunks_within_file_limit();
+  chunk_capacity = chunks_within_limits();
   if (chunk_capacity == 0)
     return -EFBIG;
   size_t size = offsetof(gy_record, chunks) + chunk_capacity * sizeof(gy_chunk);

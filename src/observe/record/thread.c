@@ -7,6 +7,7 @@
 #include <sys/stat.h>
 
 #include "base/error.h"
+#include "observe/notice.h"
 #include "observe/record/recorder.h"
 #include "observe/virtual_clock.h"
 #include "os/clock.h"
@@ -45,7 +46,10 @@ static void tell_failure(int error) {
   char path[PATH_MAX];
   int length = snprintf(path, sizeof path, "%s/%.200s.%s.unrecorded", gy_record_options.folder,
                         program_invocation_short_name, uv_err_name(error));
-  if (length >= PATH_MAX || (mknod(path, S_IFREG | S_IRUSR | S_IWUSR, 0) != 0 && errno != EEXIST))
+  if (length < PATH_MAX && (mknod(path, S_IFREG | S_IRUSR | S_IWUSR, 0) == 0 || errno == EEXIST))
+    return;
+  // Only a program that asked for the record itself is told.
+  if (!gy_notice_shut_out(-error))
     fprintf(stderr, "gyre: cannot record in %s: %s\n", gy_record_options.folder,
             uv_strerror(error));
 }
