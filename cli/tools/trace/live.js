@@ -29,7 +29,7 @@ function watchLive(records) {
     );
     if (!finding || (finding.kind !== 'starvation' && finding.costUs < STUCK_AFTER_US)) return;
     // The names may still be on their way.
-    if (finding.culprit.length === 0 && nowUs() - sinceUs < STUCK_AFTER_US) return;
+    if (finding.culprit.length === 0 && finding.costUs < STUCK_AFTER_US) return;
     told.add(key);
     const time = ((nowUs() - records.files()[0].startedUs) / 1e6).toFixed(2);
     const details = finding.details.map((detail) => `     ${printable(detail)}\n`);
