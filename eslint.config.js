@@ -3,7 +3,7 @@ const js = require('@eslint/js');
 const globals = require('globals');
 
 module.exports = [
-  { ignores: ['build', '.deps', '**/node_modules'] },
+  { ignores: ['build', '.deps', '**/node_modules', 'engine/check/modules'] },
   js.configs.recommended,
   {
     languageOptions: { globals: globals.node },

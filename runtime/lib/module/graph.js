@@ -180,28 +180,25 @@ function loadGraph(root) {
 }
 
 /**
- * The engine's error for a missing export names neither the importer nor a facade's source.
- * @param {Error} error
+ * Adds to the engine's error for a missing export where the import is, and what to do if its target
+ * is CommonJS.
+ * @param {Error & { importer?: string }} error
  * @param {Set<Entry>} graph
  */
 function explainLinkError(error, graph) {
-  const name = /^Could not find export '(.*)' in module/.exec(error?.message)?.[1];
-  for (const { module, url, dependencies } of name ? graph : []) {
-    for (const [index, { specifier, names }] of module.requests().entries()) {
-      const target = dependencies?.[index];
-      if (!target || !name || !names?.includes(name)) continue;
-      const label = String(target.module.meta.url ?? 'node:facade').slice(0, 48);
-      if (!error.message.includes(label)) continue;
-      const message = target.isCommonJs
-        ? `Named export '${name}' not found. The requested module '${specifier}' is a CommonJS ` +
-          'module; import its default export, which is module.exports'
-        : `The requested module '${specifier}' does not provide an export named '${name}'`;
-      return Object.assign(new SyntaxError(message), {
-        stack: `SyntaxError: ${message}\n    at ${url}`,
-      });
-    }
-  }
-  return error;
+  const [, specifier, name] =
+    /^The requested module '(.*)' does not provide an export named '(.*)'$/.exec(error?.message) ??
+    [];
+  const importer = name && [...graph].find(({ url }) => url === error.importer);
+  if (!importer) return error;
+  const index = importer.module.requests().findIndex((request) => request.specifier === specifier);
+  const message = importer.dependencies?.[index]?.isCommonJs
+    ? `Named export '${name}' not found. The requested module '${specifier}' is a CommonJS ` +
+      'module; import its default export, which is module.exports'
+    : error.message;
+  return Object.assign(new SyntaxError(message), {
+    stack: `SyntaxError: ${message}\n    at ${importer.url}`,
+  });
 }
 
 module.exports = { entryFor, explainLinkError, loadGraph, sourceEntry };

@@ -1,0 +1,2 @@
+let unit;
+import { unit } from './unit.mjs';
