@@ -1,3 +1,4 @@
+/* eslint-disable no-unassigned-vars, no-unused-vars, getter-return, no-const-assign, constructor-super, no-this-before-super */
 const says = (action, message) => same(thrown(action).message, message);
 const loop = {};
 loop.self = loop;

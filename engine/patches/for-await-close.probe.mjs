@@ -1,3 +1,4 @@
+/* eslint-disable no-unused-vars */
 async function leave(methods, body) {
   const log = [];
   const iterator = {

@@ -1,3 +1,4 @@
+/* eslint-disable no-unused-vars */
 import { unit } from '../check/modules/unit.mjs';
 
 const failure = (name) => import(`../check/modules/${name}.mjs`).then(() => 'none', String);

@@ -1,3 +1,4 @@
+/* eslint-disable no-unused-vars */
 const units = { default: 8, of: 6, return: 4 }, of = 2;
 same(eval('for (var half = units.default / 2; half > 2; half /= 2); half'), 2);
 same(eval('for (var half = units?.of / 2 + of / 2; ; ) break; half'), 4);

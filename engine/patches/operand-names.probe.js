@@ -1,3 +1,4 @@
+/* eslint-disable no-unused-vars */
 const user = { profile: {}, load() {} }, key = 'name', none = undefined, pass = () => 1;
 for (const [source, message] of [
   ['user.save()', 'user.save is not a function'],

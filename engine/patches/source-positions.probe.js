@@ -1,3 +1,4 @@
+/* eslint-disable no-unused-vars, getter-return */
 function fail() { throw new Error(); }
 class Failing { constructor() { fail(); } }
 const pass = () => 1;
