@@ -26,7 +26,9 @@ module.exports = [
   { files: ['cli/page/*.js'], languageOptions: { sourceType: 'script', globals: globals.browser } },
   {
     files: ['engine/patches/*'],
-    languageOptions: { globals: { same: 'readonly', thrown: 'readonly', gc: 'readonly' } },
+    languageOptions: {
+      globals: { same: 'readonly', setTimeZone: 'readonly', thrown: 'readonly', gc: 'readonly' },
+    },
   },
   { files: ['**/*.spec.js'], languageOptions: { globals: globals.mocha } },
   {

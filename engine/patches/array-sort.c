@@ -300,10 +300,10 @@ static int sort_elements(JSContext *ctx, JSValueConst array, JSValueConst compar
   return status;
 }
 
-static JSValue js_array_sort(JSContext *ctx, JSValueConst self, int argc, JSValueConst *argv) {
+static JSValue js_array_sort(JSContext *ctx, JSValueConst this_val, int argc, JSValueConst *argv) {
   if (!JS_IsUndefined(argv[0]) && check_function(ctx, argv[0]) < 0)
     return JS_EXCEPTION;
-  JSValue array = JS_ToObject(ctx, self);
+  JSValue array = JS_ToObject(ctx, this_val);
   if (JS_IsException(array) || sort_elements(ctx, array, argv[0]) >= 0)
     return array;
   JS_FreeValue(ctx, array);

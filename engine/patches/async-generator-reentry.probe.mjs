@@ -8,6 +8,7 @@ Object.defineProperty(Object.prototype, 'then', {
   get() {
     delete Object.prototype.then;
     generator.next();
+    return undefined;
   },
 });
 generator.next();

@@ -315,7 +315,7 @@ static double parse_date(JSString *text) {
   return set_date_fields(fields, r.offset_sign == 0);
 }
 
-static JSValue js_Date_parse(JSContext *ctx, JSValueConst self, int argc, JSValueConst *argv) {
+static JSValue js_Date_parse(JSContext *ctx, JSValueConst this_val, int argc, JSValueConst *argv) {
   JSValue text = JS_ToString(ctx, argv[0]);
   if (JS_IsException(text))
     return text;

@@ -74,12 +74,12 @@ static void write_zone_name(char *text, size_t size, int64_t instant_ms) {
            abs(minutes) % 60);
 }
 
-static JSValue get_date_string(JSContext *ctx, JSValueConst self, int argc, JSValueConst *argv,
+static JSValue get_date_string(JSContext *ctx, JSValueConst this_val, int argc, JSValueConst *argv,
                                int magic) {
-  JSValue text = upstream_get_date_string(ctx, self, argc, argv, magic);
+  JSValue text = upstream_get_date_string(ctx, this_val, argc, argv, magic);
   double instant_ms;
   if (JS_IsException(text) || (magic & ~1) != DATE_TEXT_IS_LOCAL_TIME ||
-      JS_ThisTimeValue(ctx, &instant_ms, self) < 0 || isnan(instant_ms))
+      JS_ThisTimeValue(ctx, &instant_ms, this_val) < 0 || isnan(instant_ms))
     return text;
   char name[48];
   write_zone_name(name, sizeof name, (int64_t)instant_ms);

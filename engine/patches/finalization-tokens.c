@@ -35,14 +35,15 @@ static JSValue ticket_for(JSContext *ctx, JSFinalizationRegistryData *registry,
   return JS_EXCEPTION;
 }
 
-static JSValue js_finrec_register(JSContext *ctx, JSValueConst self, int argc, JSValueConst *argv) {
-  JSFinalizationRegistryData *registry = JS_GetOpaque(self, JS_CLASS_FINALIZATION_REGISTRY);
+static JSValue js_finrec_register(JSContext *ctx, JSValueConst this_val, int argc,
+                                  JSValueConst *argv) {
+  JSFinalizationRegistryData *registry = JS_GetOpaque(this_val, JS_CLASS_FINALIZATION_REGISTRY);
   JSValueConst token = argc > 2 ? argv[2] : JS_UNDEFINED;
   bool has_token = !JS_IsUndefined(token);
   // The engine registers none of these.
   if (registry == NULL || js_same_value(ctx, argv[0], argv[1]) ||
       (has_token && !is_valid_weakref_target(token)))
-    return upstream_js_finrec_register(ctx, self, argc, argv);
+    return upstream_js_finrec_register(ctx, this_val, argc, argv);
 
   JSValue ticket = has_token ? ticket_for(ctx, registry, token) : JS_UNDEFINED;
   if (JS_IsException(ticket))
@@ -51,25 +52,25 @@ static JSValue js_finrec_register(JSContext *ctx, JSValueConst self, int argc, J
   if (JS_IsException(held))
     return held;
   JSValue result =
-      upstream_js_finrec_register(ctx, self, 3, (JSValueConst[]){argv[0], held, ticket});
+      upstream_js_finrec_register(ctx, this_val, 3, (JSValueConst[]){argv[0], held, ticket});
   if (has_token && !JS_IsException(result))
     change_ticket(ticket, 1);
   JS_FreeValue(ctx, held);
   return result;
 }
 
-static JSValue js_finrec_unregister(JSContext *ctx, JSValueConst self, int argc,
+static JSValue js_finrec_unregister(JSContext *ctx, JSValueConst this_val, int argc,
                                     JSValueConst *argv) {
-  JSFinalizationRegistryData *registry = JS_GetOpaque(self, JS_CLASS_FINALIZATION_REGISTRY);
+  JSFinalizationRegistryData *registry = JS_GetOpaque(this_val, JS_CLASS_FINALIZATION_REGISTRY);
   if (registry == NULL || !is_valid_weakref_target(argv[0]))
-    return upstream_js_finrec_unregister(ctx, self, argc, argv);
+    return upstream_js_finrec_unregister(ctx, this_val, argc, argv);
   if (!JS_IsObject(registry->tickets))
     return JS_FALSE;
   JSValue ticket = js_map_get(ctx, registry->tickets, 1, argv, MAGIC_WEAK);
   if (!JS_IsObject(ticket))
     return JS_FALSE;
   js_map_delete(ctx, registry->tickets, 1, argv, MAGIC_WEAK);
-  upstream_js_finrec_unregister(ctx, self, 1, &ticket);
+  upstream_js_finrec_unregister(ctx, this_val, 1, &ticket);
   bool was_pending = change_ticket(ticket, -INT32_MAX) > 0;
   JS_FreeValue(ctx, ticket);
   return js_bool(was_pending);

@@ -19,7 +19,7 @@ static double scaled_norm(const double *numbers, int count) {
   return sqrt(sum) * largest;
 }
 
-static JSValue js_math_hypot(JSContext *ctx, JSValueConst self, int argc, JSValueConst *argv) {
+static JSValue js_math_hypot(JSContext *ctx, JSValueConst this_val, int argc, JSValueConst *argv) {
   double few[4];
   double *numbers = argc <= (int)countof(few) ? few : js_malloc(ctx, argc * sizeof(double));
   if (numbers == NULL)

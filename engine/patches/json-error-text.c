@@ -208,12 +208,12 @@ static void explain_json_failure(JSContext *ctx, JSString *text) {
   js_free(ctx, in_object);
 }
 
-static JSValue js_json_parse(JSContext *ctx, JSValueConst self, int argc, JSValueConst *argv) {
+static JSValue js_json_parse(JSContext *ctx, JSValueConst this_val, int argc, JSValueConst *argv) {
   JSValue text = JS_ToString(ctx, argv[0]);
   if (JS_IsException(text))
     return text;
   JSValueConst arguments[] = {text, argc > 1 ? argv[1] : JS_UNDEFINED};
-  JSValue result = upstream_js_json_parse(ctx, self, countof(arguments), arguments);
+  JSValue result = upstream_js_json_parse(ctx, this_val, countof(arguments), arguments);
   if (JS_IsException(result) && !JS_IsUncatchableError(ctx->rt->current_exception))
     explain_json_failure(ctx, JS_VALUE_GET_STRING(text));
   JS_FreeValue(ctx, text);

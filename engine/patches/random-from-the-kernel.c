@@ -12,11 +12,11 @@ static uint64_t kernel_seed(uint64_t salt) {
   return xorshift64star(&halves[0]) ^ halves[1] ^ salt;
 }
 
-static JSValue js_math_random(JSContext *ctx, JSValueConst self, int argc, JSValueConst *argv) {
+static JSValue js_math_random(JSContext *ctx, JSValueConst this_val, int argc, JSValueConst *argv) {
   if (!ctx->is_random_seeded) {
     uint64_t seed = kernel_seed(ctx->random_state);
     ctx->random_state = seed != 0 ? seed : 1; // the generator would stay at 0
     ctx->is_random_seeded = true;
   }
-  return upstream_js_math_random(ctx, self, argc, argv);
+  return upstream_js_math_random(ctx, this_val, argc, argv);
 }

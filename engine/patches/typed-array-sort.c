@@ -20,14 +20,14 @@ static void sort_by_halves(halves_sorter *s, JSValue *values, uint32_t count) {
   }
 }
 
-static JSValue js_typed_array_sort(JSContext *ctx, JSValueConst self, int argc,
+static JSValue js_typed_array_sort(JSContext *ctx, JSValueConst this_val, int argc,
                                    JSValueConst *argv) {
-  JSObject *array = get_typed_array(ctx, self);
+  JSObject *array = get_typed_array(ctx, this_val);
   if (array == NULL)
     return JS_EXCEPTION;
   if (!JS_IsFunction(ctx, argv[0]) || typed_array_is_immutable(array) ||
       typed_array_is_oob(array) || array->u.array.count < 2)
-    return upstream_js_typed_array_sort(ctx, self, argc, argv);
+    return upstream_js_typed_array_sort(ctx, this_val, argc, argv);
 
   uint32_t count = array->u.array.count;
   JSValue *values = js_malloc(ctx, ((size_t)count + count / 2) * sizeof *values);
@@ -35,7 +35,7 @@ static JSValue js_typed_array_sort(JSContext *ctx, JSValueConst self, int argc,
     return JS_EXCEPTION;
   halves_sorter s = {ctx, argv[0], values + count, false};
   for (uint32_t i = 0; i < count; i++) {
-    values[i] = JS_GetPropertyUint32(ctx, self, i);
+    values[i] = JS_GetPropertyUint32(ctx, this_val, i);
     s.failed |= JS_IsException(values[i]);
   }
   sort_by_halves(&s, values, count);
@@ -43,8 +43,8 @@ static JSValue js_typed_array_sort(JSContext *ctx, JSValueConst self, int argc,
     if (s.failed)
       JS_FreeValue(ctx, values[i]);
     else
-      s.failed = JS_SetPropertyUint32(ctx, self, i, values[i]) < 0;
+      s.failed = JS_SetPropertyUint32(ctx, this_val, i, values[i]) < 0;
   }
   js_free(ctx, values);
-  return s.failed ? JS_EXCEPTION : js_dup(self);
+  return s.failed ? JS_EXCEPTION : js_dup(this_val);
 }
