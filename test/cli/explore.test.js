@@ -4,7 +4,17 @@ const fs = require('node:fs');
 const path = require('node:path');
 const { test } = require('node:test');
 const { setTimeout: sleep } = require('node:timers/promises');
-const { root, gyre, node, engines, run, start, scratch, succeed } = require('../support/programs');
+const {
+  root,
+  gyre,
+  node,
+  needsNode26,
+  engines,
+  run,
+  start,
+  scratch,
+  succeed,
+} = require('../support/programs');
 const { explore } = require('../support/tools');
 
 const races = path.join(root, 'test/cases/races');
@@ -137,7 +147,7 @@ test('exploring the order cases raises no false alarm', async (t) => {
   assert.deepEqual(alarms, []);
 });
 
-test('it works through npm test, node --test and mocha', async (t) => {
+test('it works through npm test, node --test and mocha', needsNode26, async (t) => {
   const cwd = scratch(t, {
     'package.json': JSON.stringify({
       scripts: { test: `node ${path.join(root, 'node_modules/mocha/bin/mocha.js')} spec.js` },

@@ -5,17 +5,19 @@ const fs = require('node:fs');
 const path = require('node:path');
 const { test, after } = require('node:test');
 const { pathToFileURL } = require('node:url');
-const { chromium } = require('playwright-core');
-const { root, gyre, scratch, succeed } = require('../support/programs');
+const { root, gyre, needsNode26, scratch, succeed } = require('../support/programs');
 
 const executablePath = process.env.PATH.split(':')
   .map((folder) => path.join(folder, 'chromium'))
   .find(fs.existsSync);
-const browser = chromium.launch({
-  executablePath,
-  args: ['--disable-gpu', '--disable-quic', '--host-resolver-rules=MAP * ~NOTFOUND'],
-});
-after(async () => (await browser).close());
+// Playwright refuses to load on Debian 12's Node.
+const browser = needsNode26.skip
+  ? null
+  : require('playwright-core').chromium.launch({
+      executablePath,
+      args: ['--disable-gpu', '--disable-quic', '--host-resolver-rules=MAP * ~NOTFOUND'],
+    });
+after(async () => (await browser)?.close());
 
 async function openPage(t, words, files) {
   const cwd = scratch(t, files);
@@ -35,7 +37,7 @@ async function openPage(t, words, files) {
 const range = async (page) =>
   (await page.getAttribute('#timeline', 'aria-label')).match(/[\d.]+/g).map(Number);
 
-test('it steps through a small program by keyboard and mouse', async (t) => {
+test('it steps through a small program by keyboard and mouse', needsNode26, async (t) => {
   const page = await openPage(t, ['explain', path.join(root, 'examples/phases.js')]);
   assert.match(await page.textContent('#step'), /^1 of \d+\. The main script starts/);
   assert.ok(await page.isDisabled('#back'));
@@ -54,7 +56,7 @@ test('it steps through a small program by keyboard and mouse', async (t) => {
   assert.doesNotMatch(await page.textContent('#output'), /with code 0/);
 });
 
-test('hostile names and output stay text', async (t) => {
+test('hostile names and output stay text', needsNode26, async (t) => {
   const hostile = '</script><img src=x onerror="throw 1"><!-- data --> $& \u2028';
   const page = await openPage(t, ['trace', '<b>.js'], {
     '<b>.js': `const name = ${JSON.stringify(hostile)};
@@ -70,7 +72,7 @@ test('hostile names and output stay text', async (t) => {
   assert.match(await page.textContent('#pointed'), /^stall: /);
 });
 
-test('it can be zoomed with a million events', async (t) => {
+test('it can be zoomed with a million events', needsNode26, async (t) => {
   const page = await openPage(t, ['trace', '--threshold', '60s', 'app.js'], {
     'app.js': 'let left = 260000; (function next() { if (--left) setImmediate(next); })();',
   });

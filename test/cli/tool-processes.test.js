@@ -60,7 +60,7 @@ for (const [title, words] of Object.entries(TOOLS)) {
         finish();
       }
       const { code, stdout } = await tool.result;
-      assert.deepEqual(got(), (isSearch ? others : FATAL).toSorted());
+      assert.deepEqual(got(), [...(isSearch ? others : FATAL)].sort());
       if (isSearch) assert.match(stdout, /stopped by a signal/);
       else assert.equal(code, 0);
       assert.ok(isClear());

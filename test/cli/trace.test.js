@@ -12,6 +12,7 @@ const {
   gyre,
   node,
   nodes,
+  needsNode26,
   engines,
   run,
   start,
@@ -209,7 +210,7 @@ test('the sampler adds nothing to what Node prints', async (t) => {
   }
 });
 
-test('a Node that forbids what the agent needs still runs', async (t) => {
+test('a Node that forbids what the agent needs still runs', needsNode26, async (t) => {
   const cwd = scratch(t, { 'app.js': 'setTimeout(console.log, 1, "ran")' });
   for (const options of [['--frozen-intrinsics'], ['--permission', '--allow-fs-read=*']])
     assert.equal((await trace(t, ['--', node, ...options, 'app.js'], { cwd })).stdout, 'ran\n');
