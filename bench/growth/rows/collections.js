@@ -73,8 +73,9 @@ module.exports = {
     prepare: (n) => () =>
       list(n, () => new WeakMap().set(list, 1)).every((map) => map.delete(list)),
   },
+  // Large enough for the collector to run at both sizes.
   'registry-unregister': {
-    size: 2000,
+    size: 20_000,
     prepare: (n) => () => {
       const registry = new FinalizationRegistry(() => {});
       const objects = list(n, () => ({}));

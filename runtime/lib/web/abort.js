@@ -72,25 +72,18 @@ class AbortSignal extends EventTarget {
     const signal = new AbortSignal(PERMIT);
     const key = new WeakRef(signal);
     const timers = require('../../bind/timers');
-    const timer = timers.setTimeout(
-      AbortSignal.#expire,
-      delay,
-      key,
-      (signal.#awaitedBy = new Map()),
-    );
-    (droppedTimeouts ??= new FinalizationRegistry(timers.clearTimeout)).register(
-      signal,
-      timer.unref(),
-      key,
-    );
+    const awaitedBy = (signal.#awaitedBy = new Map());
+    const timer = timers.setTimeout(AbortSignal.#expire, delay, { key, awaitedBy }).unref();
+    droppedTimeouts ??= new FinalizationRegistry(timers.clearTimeout);
+    droppedTimeouts.register(signal, timer, key);
     stateOf(signal).onListenersChanged = (type, count) => {
       if (type === 'abort') signal.#setAwaited(key, count > 0);
     };
     return signal;
   }
 
-  /** @param {WeakRef<AbortSignal>} key */
-  static #expire(key) {
+  /** @param {{ key: WeakRef<AbortSignal>, awaitedBy: object }} held What the timer holds. */
+  static #expire({ key }) {
     droppedTimeouts?.unregister(key);
     const signal = key.deref();
     if (signal)
