@@ -7,6 +7,8 @@ module.exports = async function* report(events) {
   for await (const { type, data } of events) {
     if (type === 'test:stderr') yield data.message;
     if (data.details?.type === 'suite') continue;
+    // Node 18 reports the tests that were not asked for.
+    if (data.skip === 'test name does not match pattern') continue;
     if (type === 'test:pass' && data.skip) {
       counts.skipped++;
       yield `SKIP ${data.name}: ${data.skip}\n`;
