@@ -1,5 +1,6 @@
-// Stands in for the C library's clocks and timed waits: see src/observe/virtual_clock.h. Until a
-// scheduler starts it, and in programs that have no loop, everything passes straight through.
+// Stands in for the C library's clocks and timed waits: see src/observe/schedule/virtual_clock.h.
+// Until a scheduler starts it, and in programs that have no loop, everything passes straight
+// through.
 #include <errno.h>
 #include <linux/futex.h>
 #include <stdarg.h>

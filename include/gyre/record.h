@@ -43,7 +43,7 @@ UV_EXTERN void gyre_record_engine(const gyre_engine *engine);
 
 typedef enum {
   GYRE_QUEUE_MAIN,
-  GYRE_QUEUE_TICK,
+  GYRE_QUEUE_TICK, /* "nextTick" */
   GYRE_QUEUE_MICROTASK,
   GYRE_QUEUE_TIMER,
   GYRE_QUEUE_IMMEDIATE,

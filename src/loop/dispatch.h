@@ -8,11 +8,11 @@
 // because every kind of callback has its own signature.
 #define GY_DISPATCH(kind, subject, function, ...)                                                  \
   do {                                                                                             \
-    if (GY_HOOKED(before_call)) {                                                                  \
+    if (GY_IS_OBSERVED) {                                                                          \
       gy_call hooked_call = {(kind), (subject), (void (*)(void))(function)};                       \
-      gy_hooks->before_call(&hooked_call);                                                         \
+      gy_observer->before_call(&hooked_call);                                                      \
       (function)(__VA_ARGS__);                                                                     \
-      gy_hooks->after_call(&hooked_call);                                                          \
+      gy_observer->after_call(&hooked_call);                                                       \
     } else {                                                                                       \
       (function)(__VA_ARGS__);                                                                     \
     }                                                                                              \

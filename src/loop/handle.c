@@ -12,7 +12,8 @@ void gy_handle_init(uv_loop_t *loop, uv_handle_t *handle, const gy_handle_ops *o
   handle->ops = ops;
   handle->flags = GY_HANDLE_REFERENCED;
   gy_list_append(&loop->handle_queue, &handle->handle_queue);
-  GY_NOTIFY(handle_opened, handle);
+  GY_OBSERVE(handle_opened, handle);
+  GY_STEER(handle_opened, handle);
 }
 
 void gy_handle_abandon(uv_handle_t *handle) {
@@ -54,7 +55,7 @@ void gy_run_closing(uv_loop_t *loop) {
   uv_handle_t *next = gy_state(loop)->last_closed;
   if (next == NULL)
     return;
-  GY_NOTIFY(phase, loop, GY_PHASE_CLOSING);
+  GY_OBSERVE(phase, loop, GY_PHASE_CLOSING);
   gy_state(loop)->last_closed = NULL;
   while (next != NULL) {
     uv_handle_t *handle = next;
@@ -83,7 +84,7 @@ int uv_has_ref(const uv_handle_t *handle) {
 
 void uv_ref(uv_handle_t *handle) {
   if (!uv_has_ref(handle))
-    GY_NOTIFY(handle_referenced, handle);
+    GY_OBSERVE(handle_referenced, handle);
   if (!uv_has_ref(handle) && gy_handle_is_active(handle))
     handle->loop->active_handles++;
   handle->flags |= GY_HANDLE_REFERENCED;

@@ -7,7 +7,8 @@
 
 #include "uv.h"
 
-// Records store the values of these two enumerations: add only at their ends.
+// Records store the values of these two enumerations: add only at their ends. The tools call a
+// value by the words in quotes, or else by its name.
 typedef enum {
   GY_PHASE_OUTSIDE, // of uv_run()
   GY_PHASE_TIMERS,
@@ -16,7 +17,7 @@ typedef enum {
   GY_PHASE_PREPARE,
   GY_PHASE_POLL,
   GY_PHASE_CHECK,
-  GY_PHASE_CLOSING,
+  GY_PHASE_CLOSING, // "close"
 } gy_phase;
 
 typedef enum {
@@ -25,28 +26,28 @@ typedef enum {
   GY_CALL_IDLE,
   GY_CALL_PREPARE,
   GY_CALL_CHECK,
-  GY_CALL_ASYNC,
+  GY_CALL_ASYNC, // "wake-up"
   GY_CALL_POLL,
   GY_CALL_CLOSE,
   GY_CALL_ALLOC,
   GY_CALL_READ,
   GY_CALL_CONNECTION,
-  GY_CALL_UDP_RECV,
+  GY_CALL_UDP_RECV, // "datagram"
   GY_CALL_SIGNAL,
-  GY_CALL_EXIT,
-  GY_CALL_FS_EVENT,
-  GY_CALL_FS_POLL,
+  GY_CALL_EXIT,     // "child exit"
+  GY_CALL_FS_EVENT, // "file event"
+  GY_CALL_FS_POLL,  // "file poll"
   // The subject is a request.
   GY_CALL_CONNECT,
   GY_CALL_WRITE,
   GY_CALL_SHUTDOWN,
-  GY_CALL_UDP_SEND,
+  GY_CALL_UDP_SEND, // "send"
   // The subject is a request that has been through the pool.
-  GY_CALL_FS,
-  GY_CALL_AFTER_WORK,
-  GY_CALL_GETADDRINFO,
-  GY_CALL_GETNAMEINFO,
-  GY_CALL_RANDOM,
+  GY_CALL_FS,          // "file result"
+  GY_CALL_AFTER_WORK,  // "work result"
+  GY_CALL_GETADDRINFO, // "lookup result"
+  GY_CALL_GETNAMEINFO, // "lookup result"
+  GY_CALL_RANDOM,      // "random bytes"
 } gy_call_kind;
 
 // One call of user code. The callback may free its subject, so look at that only beforehand.
@@ -59,48 +60,60 @@ typedef struct {
 typedef enum {
   GY_JOB_QUEUED,    // on the loop's thread, before any worker can see the job
   GY_JOB_SUBMITTED, // on the loop's thread, once they can
-  GY_JOB_STARTED,   // on the worker; blocking here holds back the job's effect
+  GY_JOB_STARTED,   // on the worker; steering may block here, to hold back the job's effect
   GY_JOB_FINISHED,  // on the worker, before the loop can see the result
   GY_JOB_CANCELLED, // on the loop's thread, in place of the two above
 } gy_job_step;
 
-// Each function is optional, and runs on the loop's thread unless it says otherwise.
+// Watches, and changes nothing. Each function runs on the loop's thread unless it says otherwise.
 typedef struct {
-  // No spare threads, one accept for each event, and fork() for every child.
-  bool keeps_libuv_rules;
-
   void (*loop_opened)(uv_loop_t *loop);
   void (*handle_opened)(uv_handle_t *handle);
   void (*handle_referenced)(uv_handle_t *handle);
   void (*turn)(uv_loop_t *loop);
   void (*phase)(uv_loop_t *loop, gy_phase phase); // but for those with nothing to do
+  // Returns how many milliseconds the poll may sleep before it is called again, or -1.
+  int (*before_wait)(uv_loop_t *loop);
+  void (*after_wait)(uv_loop_t *loop, bool could_sleep);
   void (*timer_due)(uv_timer_t *timer);
   void (*before_call)(const gy_call *call);
   void (*after_call)(const gy_call *call);
   void (*job)(struct gy_job *job, gy_job_step step);
-  // Around the system calls of a file request, on whichever thread makes them.
-  void (*before_file_call)(uv_fs_t *req);
-  void (*after_file_call)(uv_fs_t *req);
+  void (*file_call)(uv_fs_t *req); // before a request's system calls, on the thread that makes them
   void (*accept_failed)(uv_stream_t *listener, int error);
-  void (*hrtime_read)(void);            // on any thread
-  void (*uptime_read)(double *seconds); // likewise, and it may change them
-  void (*pool_closing)(void);
+} gy_observer_hooks;
 
+// Decides the order of events and the passing of time. Likewise for threads.
+typedef struct {
+  void (*loop_opened)(uv_loop_t *loop);
+  void (*handle_opened)(uv_handle_t *handle);
   // Just before the loop reads its clock: for the timers phase, or because the program asked.
   void (*time_update)(uv_loop_t *loop, bool is_asked_for);
   // Stands in for gy_wait_for_events(). Events left out come again, except a wake-up. If it may
   // wait and returns none, it is asked again until a timer is due.
   int (*wait)(uv_loop_t *loop, struct epoll_event *events, bool may_wait);
+  void (*job)(struct gy_job *job, gy_job_step step);
   // On the worker. Returning true keeps a finished job from its loop, until gy_job_return().
   bool (*keep_result)(struct gy_job *job);
-} gy_hook_table;
+  void (*pool_closing)(void);
+  // These run on any thread.
+  void (*before_file_call)(uv_fs_t *req);
+  void (*after_file_call)(uv_fs_t *req);
+  void (*hrtime_read)(void);
+  void (*uptime_read)(double *seconds); // it may change them
+  uint64_t (*flowing_ns)(void);         // a clock that does not stand still, for an observer
+} gy_steering_hooks;
 
-// Null unless a tool is attached. Set it before any other thread uses the library.
-extern const gy_hook_table *gy_hooks;
+// Null or false unless a tool is attached. Set them before any other thread uses the library.
+extern const gy_observer_hooks *gy_observer;
+extern const gy_steering_hooks *gy_steering;
+// No spare threads, one accept for each event, and fork() for every child.
+extern bool gy_keeps_libuv_rules;
 
-#define GY_HOOKED(name) (__builtin_expect(gy_hooks != NULL, 0) && gy_hooks->name)
-
-#define GY_NOTIFY(name, ...) (GY_HOOKED(name) ? gy_hooks->name(__VA_ARGS__) : (void)0)
+#define GY_IS_OBSERVED __builtin_expect(gy_observer != NULL, 0)
+#define GY_IS_STEERED __builtin_expect(gy_steering != NULL, 0)
+#define GY_OBSERVE(name, ...) (GY_IS_OBSERVED ? gy_observer->name(__VA_ARGS__) : (void)0)
+#define GY_STEER(name, ...) (GY_IS_STEERED ? gy_steering->name(__VA_ARGS__) : (void)0)
 
 // The rest is what tools need of the loop.
 

@@ -23,7 +23,8 @@ int uv_loop_init(uv_loop_t *loop) {
                       &state->refused,     &state->checkers, &state->changed, &state->asyncs};
   for (size_t i = 0; i < sizeof lists / sizeof(gy_list *); i++)
     gy_list_init(lists[i]);
-  GY_NOTIFY(loop_opened, loop);
+  GY_STEER(loop_opened, loop);
+  GY_OBSERVE(loop_opened, loop);
   gy_update_time(loop);
   gy_wheel_init(&state->wheel, loop->now_ms);
 

@@ -35,7 +35,7 @@ static inline void run_phase(uv_loop_t *loop, gy_phase phase, gy_list *handles,
                              void (*call)(void *)) {
   if (gy_list_is_empty(handles))
     return;
-  GY_NOTIFY(phase, loop, phase);
+  GY_OBSERVE(phase, loop, phase);
   gy_list batch;
   gy_list_take(&batch, handles);
   for (gy_list *link; (link = gy_list_shift(&batch)) != NULL;) {

@@ -92,17 +92,27 @@ int gy_sleep_limit_ms(const uv_loop_t *loop) {
   return wheel->count == 0 ? -1 : gy_timeout_until(wheel->attention_ms, loop->now_ms);
 }
 
+static int wait_under_tools(uv_loop_t *loop, struct epoll_event *events, bool may_wait) {
+  // As unsigned numbers, -1 is the longest.
+  unsigned limit_ms = GY_IS_OBSERVED ? gy_observer->before_wait(loop) : -1;
+  unsigned timeout_ms = may_wait ? gy_sleep_limit_ms(loop) : 0;
+  int count = GY_IS_STEERED ? gy_steering->wait(loop, events, may_wait)
+                            : gy_wait_for_events(loop, events, (int)MIN(timeout_ms, limit_ms));
+  GY_OBSERVE(after_wait, loop, may_wait);
+  return count;
+}
+
 void gy_run_poll(uv_loop_t *loop, bool may_wait) {
   gy_loop_state *state = gy_state(loop);
   struct epoll_event events[BATCH_SIZE];
-  GY_NOTIFY(phase, loop, GY_PHASE_POLL);
+  GY_OBSERVE(phase, loop, GY_PHASE_POLL);
 
   for (int batches = 0; batches < MAX_BATCHES;) {
     if (!gy_list_is_empty(&state->changed))
       gy_watchers_commit(loop);
     may_wait = may_wait && gy_list_is_empty(&state->refused);
-    int count = GY_HOOKED(wait)
-                    ? gy_hooks->wait(loop, events, may_wait)
+    int count = GY_IS_OBSERVED || GY_IS_STEERED
+                    ? wait_under_tools(loop, events, may_wait)
                     : gy_wait_for_events(loop, events, may_wait ? gy_sleep_limit_ms(loop) : 0);
     gy_update_time(loop);
 

@@ -35,7 +35,7 @@ static void turn(uv_loop_t *loop, uv_run_mode mode) {
   bool may_wait =
       mode == UV_RUN_DEFAULT || (mode == UV_RUN_ONCE && !has_pending(loop) && !has_idlers(loop));
 
-  GY_NOTIFY(turn, loop);
+  GY_OBSERVE(turn, loop);
   gy_run_pending(loop);
   gy_run_idle(loop);
   gy_run_prepare(loop);
@@ -68,7 +68,7 @@ int uv_run(uv_loop_t *loop, uv_run_mode mode) {
 
   loop->stop_flag = false;
   gy_state(loop)->is_running = false;
-  GY_NOTIFY(phase, loop, GY_PHASE_OUTSIDE);
+  GY_OBSERVE(phase, loop, GY_PHASE_OUTSIDE);
   return alive;
 }
 
@@ -98,6 +98,6 @@ uint64_t uv_now(const uv_loop_t *loop) {
 }
 
 void uv_update_time(uv_loop_t *loop) {
-  GY_NOTIFY(time_update, loop, true);
+  GY_STEER(time_update, loop, true);
   gy_update_time(loop);
 }

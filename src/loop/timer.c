@@ -64,17 +64,17 @@ uint64_t uv_timer_get_due_in(const uv_timer_t *handle) {
 
 void gy_run_timers(uv_loop_t *loop) {
   gy_wheel *wheel = &gy_state(loop)->wheel;
-  GY_NOTIFY(time_update, loop, false);
+  GY_STEER(time_update, loop, false);
   gy_update_time(loop);
   if (loop->now_ms < wheel->attention_ms)
     return;
-  GY_NOTIFY(phase, loop, GY_PHASE_TIMERS);
+  GY_OBSERVE(phase, loop, GY_PHASE_TIMERS);
   // These two fix the set that is due: a timer started by a callback waits for the next turn.
   uint64_t now_ms = loop->now_ms, starts = wheel->starts;
   for (uv_timer_t *timer;
        (timer = gy_wheel_first_due(wheel, now_ms)) && timer->start_order < starts;) {
     assert(gy_handle_is_active(timer) && timer->timeout <= now_ms);
-    GY_NOTIFY(timer_due, timer);
+    GY_OBSERVE(timer_due, timer);
     uv_timer_stop(timer);
     uv_timer_again(timer);
     GY_DISPATCH(GY_CALL_TIMER, timer, timer->timer_cb, timer);

@@ -168,7 +168,7 @@ void gy_watcher_defer(uv_loop_t *loop, gy_watcher *watcher) {
 void gy_run_pending(uv_loop_t *loop) {
   if (gy_list_is_empty(&gy_state(loop)->deferred))
     return;
-  GY_NOTIFY(phase, loop, GY_PHASE_PENDING);
+  GY_OBSERVE(phase, loop, GY_PHASE_PENDING);
   gy_list batch;
   gy_list_take(&batch, &gy_state(loop)->deferred);
   for (gy_list *link; (link = gy_list_shift(&batch)) != NULL;) {

@@ -52,7 +52,7 @@ void gy_stream_rest_listener(uv_stream_t *listener, int error) {
   gy_list_append(&part->resting, &listener->unsent_writes);
   if (!gy_handle_is_active(&part->alarm))
     uv_timer_start(&part->alarm, on_rested, REST_MS, 0);
-  GY_NOTIFY(accept_failed, listener, error);
+  GY_OBSERVE(accept_failed, listener, error);
   if (part->error_cb != NULL)
     GY_DISPATCH(GY_CALL_CONNECTION, listener, part->error_cb, listener, error);
 }
@@ -76,7 +76,7 @@ static bool has_client_waiting(int fd) {
 
 void gy_stream_accept(uv_stream_t *listener) {
   gy_watcher *watcher = &listener->io_watcher;
-  bool takes_one = listener->flags & GY_STREAM_ONE_ACCEPT || GY_HOOKED(keeps_libuv_rules);
+  bool takes_one = listener->flags & GY_STREAM_ONE_ACCEPT || gy_keeps_libuv_rules;
   int limit = takes_one ? 1 : ACCEPTS_PER_EVENT;
   for (int accepts = 0; accepts < limit && watcher->wanted != 0; accepts++) {
     if (accepts > 0 && !has_client_waiting(watcher->fd))

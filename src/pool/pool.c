@@ -91,13 +91,13 @@ int gy_job_submit(uv_loop_t *loop, gy_job *job, const gy_job_type *type) {
   int error = gy_loop_need_part(loop, &part);
   if (error != 0)
     return error;
-  GY_NOTIFY(job, job, GY_JOB_QUEUED);
+  gy_job_announce(job, GY_JOB_QUEUED);
   error = gy_workers_enqueue(job);
   if (error != 0) {
-    GY_NOTIFY(job, job, GY_JOB_CANCELLED);
+    gy_job_announce(job, GY_JOB_CANCELLED);
     return error;
   }
-  GY_NOTIFY(job, job, GY_JOB_SUBMITTED);
+  gy_job_announce(job, GY_JOB_SUBMITTED);
   loop->active_reqs.count++;
   return 0;
 }
@@ -120,7 +120,7 @@ int uv_cancel(uv_req_t *req) {
   if (!gy_workers_withdraw(job))
     return UV_EBUSY;
   job->is_cancelled = true;
-  GY_NOTIFY(job, job, GY_JOB_CANCELLED);
+  gy_job_announce(job, GY_JOB_CANCELLED);
   gy_job_return(job);
   return 0;
 }

@@ -4,6 +4,7 @@
 
 #include <stdbool.h>
 
+#include "loop/hooks.h"
 #include "uv.h"
 
 typedef struct gy_job gy_job;
@@ -36,6 +37,16 @@ int gy_job_submit(uv_loop_t *loop, gy_job *job, const gy_job_type *type);
 // The request that a job is part of.
 static inline void *gy_job_request(gy_job *job) {
   return (char *)job - job->type->offset;
+}
+
+// Tells the tools. A job is observed from when steering lets it begin, and steering may read what
+// was noted of it at its queueing.
+static inline void gy_job_announce(gy_job *job, gy_job_step step) {
+  if (step == GY_JOB_STARTED)
+    GY_STEER(job, job, step);
+  GY_OBSERVE(job, job, step);
+  if (step != GY_JOB_STARTED)
+    GY_STEER(job, job, step);
 }
 
 // These hand finished jobs back to their loops, from any thread.

@@ -96,7 +96,7 @@ static bool has_enough_running(void) {
 }
 
 static void note_pace(void) {
-  if (++pool.jobs_begun % PACE_JOBS != 0 || pool.is_batching || gy_hooks != NULL)
+  if (++pool.jobs_begun % PACE_JOBS != 0 || pool.is_batching || GY_IS_OBSERVED || GY_IS_STEERED)
     return;
   uint64_t now_ns = gy_now_ns();
   pool.is_batching = now_ns - pool.pace_began_ns < PACE_NS / 2;
@@ -140,7 +140,7 @@ static worker *choose_worker(void) {
   if (pool.is_waking || (pool.has_standby && has_enough_running()))
     return NULL;
   bool needs_spare = pool.idle[false] == NULL;
-  if (needs_spare && (pool.has_fixed_size || GY_HOOKED(keeps_libuv_rules) || pool.is_closing))
+  if (needs_spare && (pool.has_fixed_size || gy_keeps_libuv_rules || pool.is_closing))
     return NULL;
   if (next_job(needs_spare) == NULL)
     return NULL;
@@ -173,10 +173,10 @@ static void run_job(gy_job *job) {
   note_pace();
   unlock_and_wake();
 
-  GY_NOTIFY(job, job, GY_JOB_STARTED);
+  gy_job_announce(job, GY_JOB_STARTED);
   job->type->work(job);
-  GY_NOTIFY(job, job, GY_JOB_FINISHED);
-  bool is_kept = GY_HOOKED(keep_result) && gy_hooks->keep_result(job);
+  gy_job_announce(job, GY_JOB_FINISHED);
+  bool is_kept = GY_IS_STEERED && gy_steering->keep_result(job);
 
   pthread_mutex_lock(&lock);
   assert(pool.running[job_class] > 0);
@@ -299,7 +299,7 @@ unsigned gy_workers_size(void) {
 
 // Also at exit, so that writes already queued reach their files.
 __attribute__((destructor)) void gy_workers_shutdown(void) {
-  GY_NOTIFY(pool_closing);
+  GY_STEER(pool_closing);
   pthread_mutex_lock(&lock);
   bool is_ours_to_close = !pool.is_closing;
   pool.is_closing = true;

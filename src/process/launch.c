@@ -153,8 +153,8 @@ static bool is_near_peak_memory(void) {
 // Another user's process must never share our memory. Only fork() runs fork handlers, through which
 // uvloop calls a child's preexec_fn.
 static bool may_share_memory(const uv_process_options_t *options) {
-  return !changes_identity(options) && !GY_HOOKED(keeps_libuv_rules) &&
-         !gy_may_have_fork_handlers() && is_near_peak_memory();
+  return !changes_identity(options) && !gy_keeps_libuv_rules && !gy_may_have_fork_handlers() &&
+         is_near_peak_memory();
 }
 
 // No signal handler may run in the child. Faults are the exception: blocked, they would be fatal,

@@ -1,6 +1,6 @@
 'use strict';
 // Prints a program's output, each line beside the turn, phase or queue, and call site behind it.
-const { EVENT, EVENT_FLAG, CHUNK_FLAG, PHASES, QUEUES } = require('../record/format');
+const { CHUNK_FLAG } = require('../record/layout');
 const { nameOf, stackOf } = require('../record/names');
 const { BLOCK_BYTES } = require('../output');
 const { printable, styles } = require('../words');
@@ -12,13 +12,13 @@ const WHERE_WIDTH = 'pending > microtask'.length;
 /** @type {Record<string, number>} */
 const COLORS = { main: 1, nextTick: 35, microtask: 36, timers: 33, poll: 32, check: 34, close: 31 };
 
-/** @param {import('../record/file').RecordFile} record @param {import('../record/file').Event} event @returns {Claim} */
+/** @param {import('../record/file').RecordFile} record @param {import('../record/file').EventOf<'output'>} event @returns {Claim} */
 function claimOf(record, event) {
-  const queue = event.flags & EVENT_FLAG.inEngine ? QUEUES[event.kind] : '';
-  let where = ['main', 'nextTick', 'microtask'].includes(queue) ? queue : PHASES[event.phase];
-  if (where === 'main' && event.amount > 0) where = 'exit';
-  if (where === queue && PHASES[event.phase] !== 'outside')
-    where = `${PHASES[event.phase]} > ${queue}`;
+  const queue = event.isInEngine ? event.queue : '';
+  /** @type {string} */
+  let where = ['main', 'nextTick', 'microtask'].includes(queue) ? queue : event.phase;
+  if (where === 'main' && event.turn > 0) where = 'exit';
+  if (where === queue && event.phase !== 'outside') where = `${event.phase} > ${queue}`;
   const { frames } = stackOf(record, event.origin);
   const frame = frames.find(({ file }) => !file.includes('node_modules/')) ?? frames[0];
   const site = frame?.file
@@ -27,9 +27,9 @@ function claimOf(record, event) {
       ? ''
       : nameOf(record, event.name);
   return {
-    start: event.subject,
-    end: event.subject + event.durationUs,
-    turn: event.amount,
+    start: event.offset,
+    end: event.offset + event.length,
+    turn: event.turn,
     where,
     site: printable(site),
   };
@@ -58,7 +58,7 @@ class Labeller {
         if (from === chunk.count) continue;
         this.#seen.set(key, chunk.count);
         for (const event of record.eventsOf(chunk).slice(from))
-          if (event.type === EVENT.output) this.#claims.push(claimOf(record, event));
+          if (event.type === 'output') this.#claims.push(claimOf(record, event));
       }
     }
     // The next to be needed goes last. Of two processes' claims, the narrower is the true one.

@@ -3,12 +3,14 @@
 const fs = require('node:fs');
 const path = require('node:path');
 const { ToolError } = require('../errors');
-const { HOLD, isClock } = require('./schedule');
+const { HOLD } = require('./schedule');
+const { asDelay } = require('./variations');
 
 /**
  * @typedef {object} Step
  * @property {string} process
- * @property {string} event Such as run:3, done:3, io:7.1, clock:2; or turn and timer, for those passing.
+ * @property {string} variation A key of VARIATIONS; empty where a turn ends or time passes to a timer.
+ * @property {string} event Such as run:3, done:3, io:7.1 or clock:2; for those two, turn and timer.
  * @property {string} kind
  * @property {number} value How many steps it waited, or how many milliseconds passed.
  * @property {number} [waited] For an event that never came, how many steps it saw go by.
@@ -16,17 +18,18 @@ const { HOLD, isClock } = require('./schedule');
  * @property {number} [other] Another value that would change the order.
  * @property {number} origin
  * @property {number} atUs
- * @typedef {{ steps: Step[], pids: Map<string, number>, outsiders: Set<string> }} Log
+ * @typedef {{ steps: Step[], pids: Map<string, number>, externals: Set<string> }} Log
  */
 
 /** @param {string} process @param {string[]} words @returns {Step | undefined} */
-function parseStep(process, [type, event, ...fields]) {
+function parseStep(process, [type, ...words]) {
+  const [variation, event, ...fields] = type === 'pass' ? ['', ...words] : words;
   const [value, departed, other, origin, atUs] = fields.map(Number);
-  const step = { process, event, value, departed: departed === 1, origin, atUs };
+  const step = { process, variation, event, value, departed: departed === 1, origin, atUs };
   switch (type) {
     case 'step':
       return { ...step, kind: fields[5], other: other === 1 ? HOLD.longest : undefined };
-    case 'clock':
+    case 'delay':
       return { ...step, kind: 'clock', other: other >= 0 ? other : undefined };
     case 'gone':
       return {
@@ -47,13 +50,18 @@ function parseStep(process, [type, event, ...fields]) {
 function parseSteps(process, lines) {
   /** @type {Step[]} */
   const steps = [];
-  /** @type {Map<string, { kind: string, origin: number, since: number }>} */
+  /** @type {Map<string, { variation: string, kind: string, origin: number, since: number }>} */
   const held = new Map();
   let taken = 0;
   for (const words of lines) {
-    const [type, event, waited, origin, kind] = words;
+    const [type, variation, event, waited, origin, kind] = words;
     if (type === 'held')
-      held.set(event, { kind, origin: Number(origin), since: taken - 1 - Number(waited) });
+      held.set(event, {
+        variation,
+        kind,
+        origin: Number(origin),
+        since: taken - 1 - Number(waited),
+      });
     const step = parseStep(process, words);
     if (step === undefined) continue;
     steps.push(step);
@@ -71,7 +79,7 @@ function parseSteps(process, lines) {
 /** Reads the logs, and removes them for the next run. @param {string} folder @returns {Log} */
 function takeLogs(folder) {
   /** @type {Log} */
-  const log = { steps: [], pids: new Map(), outsiders: new Set() };
+  const log = { steps: [], pids: new Map(), externals: new Set() };
   for (const name of fs
     .readdirSync(folder)
     .filter((each) => each.endsWith('.log'))
@@ -87,7 +95,7 @@ function takeLogs(folder) {
     const lines = text.split('\n').map((line) => line.split(' '));
     for (const words of lines) {
       if (words[0] === 'process') log.pids.set(process, Number(words[1]));
-      if (words[0] === 'outsider') log.outsiders.add(words[1]);
+      if (words[0] === 'external') log.externals.add(words[1]);
     }
     log.steps = log.steps.concat(parseSteps(process, lines));
     fs.unlinkSync(path.join(folder, name));
@@ -104,7 +112,7 @@ function findDivergence({ departures }, { steps }) {
   let reached = 0;
   for (const departure of departures) {
     const place = places.get(keyOf(departure));
-    const wanted = isClock(departure)
+    const wanted = asDelay(departure)
       ? `a reading of the clock (${departure.event})`
       : `the ${departure.kind} event ${departure.event}`;
     if (place === undefined)

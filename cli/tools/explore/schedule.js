@@ -2,10 +2,12 @@
 // The schedule file. docs/explore.md gives its format.
 const fs = require('node:fs');
 const { ToolError } = require('../errors');
+const { VARIATIONS, asDelay } = require('./variations');
 
 /**
  * @typedef {object} Departure
  * @property {string} process
+ * @property {string} variation A key of VARIATIONS.
  * @property {string} event
  * @property {string} kind What the event must turn out to be, if the program still fits.
  * @property {number} value Steps to wait, or milliseconds to pass.
@@ -25,15 +27,12 @@ const MAX_DEPARTURES = 4096;
 /** The values of a hold that are not counts. */
 const HOLD = { early: -1, longest: 1_000_000_000 };
 
-/** @param {Departure} departure */
-const isClock = ({ kind }) => kind === 'clock';
-
 /** @param {string} file @param {Schedule} schedule */
 function writeSchedule(file, { departures, ...settings }) {
   const lines = departures.map((departure) => {
-    const { value, note, ...identity } = departure;
+    const { process, event, kind, value, note } = departure;
     const hold = value === HOLD.early ? 'early' : value === HOLD.longest ? 'longest' : value;
-    return `\n    ${JSON.stringify({ ...identity, ...(isClock(departure) ? { passMs: value } : { hold }), note })}`;
+    return `\n    ${JSON.stringify({ process, event, kind, ...(asDelay(departure) ? { passMs: value } : { hold }), note })}`;
   });
   const head = JSON.stringify({ format: FORMAT, version: VERSION, ...settings }, null, 2).slice(
     0,
@@ -76,20 +75,22 @@ function readSchedule(file) {
   if (departures.length > MAX_DEPARTURES) throw fault(`has more than ${MAX_DEPARTURES} departures`);
   const parse = (/** @type {any} */ entry, /** @type {number} */ index) => {
     const { process, event, kind, hold, passMs } = entry ?? {};
-    const value =
-      kind === 'clock'
-        ? passMs
-        : hold === 'early' || hold === 'longest'
-          ? HOLD[/** @type {'early'} */ (hold)]
-          : hold;
+    // The file gives an event as VARIATION:NUMBER.
+    const [variation] = String(event).split(':');
+    const value = asDelay({ variation })
+      ? passMs
+      : hold === 'early' || hold === 'longest'
+        ? HOLD[/** @type {'early'} */ (hold)]
+        : hold;
     if (
       ![process, event, kind].every(isWord) ||
-      !(isCount(value) || (hold === 'early' && kind !== 'clock'))
+      !Object.hasOwn(VARIATIONS, variation) ||
+      !(isCount(value) || (hold === 'early' && value === HOLD.early))
     )
       throw fault(`has a malformed departure, number ${index + 1}`);
-    return { process, event, kind, value };
+    return { process, variation, event, kind, value };
   };
   return { seed, maxDelayMs, skipsWaits, exit, departures: departures.map(parse) };
 }
 
-module.exports = { HOLD, MAX_DEPARTURES, isClock, readSchedule, writeSchedule };
+module.exports = { HOLD, MAX_DEPARTURES, readSchedule, writeSchedule };

@@ -3,6 +3,7 @@
 // the program; otherwise turn and turn about with random priorities.
 const { keyOf } = require('./log');
 const { HOLD, MAX_DEPARTURES } = require('./schedule');
+const { asDelay, asHold } = require('./variations');
 
 /**
  * @typedef {import('./schedule').Departure} Departure
@@ -15,7 +16,13 @@ const MAX_PRIORITY_CHANGES = 3;
 const RANK = { longest: 0, shorter: 1, early: 2, count: 3 };
 
 /** @param {import('./log').Step} step @param {number} value @returns {Departure} */
-const departureAt = ({ process, event, kind }, value) => ({ process, event, kind, value });
+const departureAt = ({ process, variation, event, kind }, value) => ({
+  process,
+  variation,
+  event,
+  kind,
+  value,
+});
 
 /** The departures that reproduce a run. @param {import('./log').Log} log */
 function departuresOf({ steps }) {
@@ -98,7 +105,7 @@ class Search {
       this.#inProgress.splice(this.#inProgress.indexOf(departures.length), 1);
       const place = steps.findIndex((step) => keyOf(step) === keyOf(last));
       if (place < 0) return;
-      const waited = last.kind === 'clock' ? 0 : (steps[place].waited ?? steps[place].value);
+      const waited = asDelay(last) ? 0 : (steps[place].waited ?? steps[place].value);
       if (last.value === HOLD.longest) {
         for (let value = 1; value < Math.min(waited, 2 * this.#stepCount); value++)
           this.#add(departures.slice(0, -1), { ...last, value }, RANK.shorter);
@@ -112,7 +119,7 @@ class Search {
     for (const step of open) {
       if (step.other !== undefined)
         this.#add(departures, departureAt(step, step.other), RANK.longest);
-      if (step.event.startsWith('run:'))
+      if (asHold(step)?.canBeEarly)
         this.#add(departures, departureAt(step, HOLD.early), RANK.early);
     }
   }

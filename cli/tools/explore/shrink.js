@@ -1,7 +1,8 @@
 'use strict';
 // Cuts a failing run down to the fewest departures that still make it fail.
 const { findDivergence, keyOf } = require('./log');
-const { HOLD, isClock } = require('./schedule');
+const { HOLD } = require('./schedule');
+const { asDelay } = require('./variations');
 
 const MAX_RUNS = 80;
 const HANG_COST = 16; // in runs, since each hang takes the whole timeout
@@ -16,18 +17,18 @@ const CONFIRMATIONS = 3;
 async function shrink(schedule, runIfSame) {
   let best = schedule.departures;
   let runsLeft = MAX_RUNS;
-  let hasOutsiders = false;
+  let hasExternals = false;
   let hangs = false;
 
   /** @param {typeof best} departures */
   async function adopt(departures) {
     // Another process can make a run fail by luck.
-    for (let i = 0; i < (hasOutsiders && !hangs ? CONFIRMATIONS : 1); i++) {
+    for (let i = 0; i < (hasExternals && !hangs ? CONFIRMATIONS : 1); i++) {
       const result = runsLeft-- > 0 ? await runIfSame({ ...schedule, departures }) : undefined;
       if (result === undefined) return false;
       hangs ||= result.hung;
       if (result.hung) runsLeft -= HANG_COST;
-      hasOutsiders ||= result.outsiders.size > 0;
+      hasExternals ||= result.externals.size > 0;
       const steps = new Map(result.steps.map((step) => [keyOf(step), step]));
       // Leaving one out may have changed what the others refer to.
       departures = departures.flatMap((departure) => {
@@ -51,8 +52,8 @@ async function shrink(schedule, runIfSame) {
     }
   }
   // One long hold can often stand for several short ones, and does not depend on others' timing.
-  for (let index = 0; index < best.length && (best.length > 1 || hasOutsiders); index++) {
-    if (isClock(best[index]) || best[index].value === HOLD.early) continue;
+  for (let index = 0; index < best.length && (best.length > 1 || hasExternals); index++) {
+    if (asDelay(best[index]) || best[index].value === HOLD.early) continue;
     const longest = { ...best[index], value: HOLD.longest };
     if (await adopt([longest])) break;
     if (best.length > index + 1 && (await adopt(best.toSpliced(index, 2, longest)))) index--;
@@ -60,7 +61,7 @@ async function shrink(schedule, runIfSame) {
 
   const shrunk = { ...schedule, departures: best };
   let repeats = 0;
-  const attempts = hangs ? 1 : hasOutsiders ? 3 * CONFIRMATIONS : CONFIRMATIONS;
+  const attempts = hangs ? 1 : hasExternals ? 3 * CONFIRMATIONS : CONFIRMATIONS;
   for (let i = 0; i < attempts; i++) {
     const result = await runIfSame(shrunk);
     if (result && !findDivergence(shrunk, result)) repeats++;

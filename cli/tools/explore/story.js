@@ -2,24 +2,14 @@
 // Tells a schedule in words, from a run of it that was also recorded.
 const { scratchFolder } = require('../cleanup');
 const { RecordFolder } = require('../record/file');
-const { EVENT, QUEUES } = require('../record/format');
 const { nameOf, stackOf, withSite } = require('../record/names');
 const { keyOf } = require('./log');
-const { HOLD, isClock } = require('./schedule');
+const { HOLD } = require('./schedule');
+const { VARIATIONS, asDelay, asHold } = require('./variations');
 
 /** @typedef {import('./log').Step} Step */
 
 const OTHERS_NAMED = 3;
-const WHY = {
-  run: 'a pool job may take effect at any time after it is queued',
-  done: 'separate pool requests may finish in any order, and take any time',
-  io: 'independent descriptors and children become ready in any order, and at any time',
-  clock: 'time may pass anywhere, since the process may lose its CPU or collect garbage',
-};
-
-/** @param {{ event: string }} step */
-const typeOf = ({ event }) =>
-  /** @type {keyof WHY} */ (/^(run|done|io):/.exec(event)?.[1] ?? 'clock');
 
 /** @param {import('../record/file').RecordFile | undefined} record @param {Step} step */
 function describeEvent(record, step) {
@@ -27,11 +17,7 @@ function describeEvent(record, step) {
   const called = (record && stackOf(record, step.origin).api) || step.kind;
   const operation =
     called === step.kind || step.kind === 'work' ? called : `${step.kind} of ${called}`;
-  if (typeOf(step) === 'run') return `the ${operation}${site}`;
-  if (typeOf(step) === 'done') return `the result of the ${operation}${site}`;
-  return step.kind === 'signal'
-    ? "a signal or a child's exit"
-    : `an event on the ${step.kind} handle${site && ` made${site}`}`;
+  return asHold(step)?.describe({ kind: step.kind, operation, site }) ?? step.kind;
 }
 
 /** @param {import('../record/file').RecordFile | undefined} record @param {number} fromUs @param {number} toUs */
@@ -39,8 +25,11 @@ function timersRun(record, fromUs, toUs) {
   if (record === undefined) return [];
   return [...record.events()]
     .filter(
-      ({ type, kind, startUs }) =>
-        type === EVENT.run && QUEUES[kind] === 'timer' && startUs >= fromUs && startUs <= toUs,
+      (event) =>
+        event.type === 'run' &&
+        event.queue === 'timer' &&
+        event.startUs >= fromUs &&
+        event.startUs <= toUs,
     )
     .map(({ startUs, name, origin }) => ({
       atUs: startUs,
@@ -49,13 +38,13 @@ function timersRun(record, fromUs, toUs) {
 }
 
 /** Whether the program is called back at this step. @param {Step} step */
-const isDelivery = (step) => ['done', 'io'].includes(typeOf(step)) && step.waited === undefined;
+const isDelivery = (step) => asHold(step)?.callsBack && step.waited === undefined;
 
 /** @param {import('../record/file').RecordFile | undefined} record @param {Step[]} steps @param {Step} delay */
 function describeDelay(record, steps, delay) {
   const site = record ? withSite(record, delay.origin, 'just before') : '';
   if (site) return `${delay.value} ms pass${site}`;
-  const place = delay.event.startsWith('turn') ? 'before a timers phase' : 'within a callback';
+  const place = asDelay(delay)?.place;
   const next = steps
     .slice(steps.indexOf(delay))
     .find((step) => step.process === delay.process && isDelivery(step));
@@ -66,7 +55,7 @@ function describeDelay(record, steps, delay) {
 
 /** What ran while `held` waited. @param {import('../record/file').RecordFile | undefined} record @param {Step[]} steps @param {Step} held */
 function describeOvertakers(record, steps, held) {
-  const own = steps.filter(({ process, kind }) => process === held.process && kind !== 'clock');
+  const own = steps.filter((step) => step.process === held.process && !asDelay(step));
   const place = own.indexOf(held);
   const passed = own.slice(Math.max(0, place - (held.waited ?? held.value)), place);
   const told = [
@@ -102,7 +91,7 @@ async function tellStory(runner, schedule) {
   const sentences = schedule.departures.map((departure) => {
     const step = steps.find((each) => keyOf(each) === keyOf(departure));
     const record = records.findLast(({ pid }) => pid === pids.get(departure.process));
-    if (isClock(departure)) {
+    if (asDelay(departure)) {
       if (departure.value === 0) return 'the loop starts in less than a millisecond';
       return step ? describeDelay(record, steps, step) : `${departure.value} ms pass`;
     }
@@ -115,7 +104,9 @@ async function tellStory(runner, schedule) {
   });
   return {
     sentences,
-    reasons: [...new Set(schedule.departures.map((departure) => WHY[typeOf(departure)]))],
+    reasons: [
+      ...new Set(schedule.departures.map((departure) => VARIATIONS[departure.variation].why)),
+    ],
   };
 }
 

@@ -6,6 +6,7 @@ const { isOldNode, describeUnseen } = require('../unseen');
 const { Outcomes, hasFailed } = require('./outcomes');
 const { showProgress } = require('./report');
 const { Search, departuresOf } = require('./search');
+const { asDelay } = require('./variations');
 
 /**
  * @typedef {object} Limits
@@ -22,7 +23,7 @@ const { Search, departuresOf } = require('./search');
 const PROGRESS_MS = 100;
 const FAILURES_DOUBTED = 3;
 /** @type {Record<string, string>} */
-const OUTSIDERS = { process: 'the speed of child processes', async: 'worker threads' };
+const EXTERNALS = { process: 'the speed of child processes', async: 'worker threads' };
 
 class Survey {
   outcomes = new Outcomes();
@@ -49,8 +50,8 @@ class Survey {
    * @param {import('./outcomes').Outcome} failure
    * @param {import('./runner').Result} result
    */
-  async #isClocksFault({ plan, count }, { hung, outsiders }) {
-    const isDoubtful = count === 1 && !hung && (plan.departures.length === 0 || outsiders.size > 0);
+  async #isClocksFault({ plan, count }, { hung, externals }) {
+    const isDoubtful = count === 1 && !hung && (plan.departures.length === 0 || externals.size > 0);
     if (!plan.skipsWaits || !isDoubtful || this.#doubted++ >= FAILURES_DOUBTED) return false;
     const inRealTime = await this.runner.run({ ...plan, skipsWaits: false });
     return (
@@ -70,11 +71,9 @@ class Survey {
     if (oldNode && hasFailed(result))
       throw new ToolError(`a run failed, and the fault may be Gyre's.\n${describeUnseen(oldNode)}`);
     this.search.learn(trial, result);
-    this.#orders.add(
-      result.steps.map(({ event, kind, value }) => (kind === 'clock' ? value : event)).join(),
-    );
-    for (const name of result.outsiders)
-      this.#notVaried.add(OUTSIDERS[name] ?? 'what other processes send, and when');
+    this.#orders.add(result.steps.map((step) => (asDelay(step) ? step.value : step.event)).join());
+    for (const name of result.externals)
+      this.#notVaried.add(EXTERNALS[name] ?? 'what other processes send, and when');
     const departures = trial.random ? departuresOf(result) : trial.departures;
     const outcome = this.outcomes.add(result, { ...this.settings, exit: result.exit, departures });
     if (hasFailed(outcome) && (await this.#isClocksFault(outcome, result)))

@@ -2,7 +2,6 @@
 // Turns a record's texts and codes into the names that reports use.
 const path = require('node:path');
 const { fileURLToPath } = require('node:url');
-const { EVENT, CALLS, HANDLES, QUEUES } = require('./format');
 const { symbolAt } = require('./symbols');
 
 /**
@@ -10,6 +9,14 @@ const { symbolAt } = require('./symbols');
  * @typedef {{ function: string, file: string, line: number }} Frame
  * @typedef {{ api: string, frames: Frame[] }} Stack The program's own frames, and what they called.
  */
+
+/** By uv_handle_type. */
+// prettier-ignore
+const HANDLES = [
+  '', 'async handle', 'check handle', 'file watcher', 'file poller', 'handle', 'idle handle', 'pipe',
+  'poll handle', 'prepare handle', 'child process', 'stream', 'tcp', 'timer', 'terminal', 'udp',
+  'signal handler',
+];
 
 /** @param {RecordFile} record @param {number} number */
 function nameOf(record, number) {
@@ -91,17 +98,29 @@ function jobName(record, { name, origin }) {
   return own === 'work' ? stackOf(record, origin).api || own : own;
 }
 
-/** What a callback, an engine's run or a job was. @param {RecordFile} record @param {import('./file').Event} event */
-function describeSpan(record, event) {
-  if (event.type === EVENT.job) return jobName(record, event);
-  const handle = HANDLES[event.subject & 0xff];
-  const fd = (event.subject >>> 8) - 1;
-  const kind =
-    event.type === EVENT.call
-      ? `${CALLS[event.kind]}${fd >= 0 ? ` on ${handle} ${fd}` : ''}`
-      : QUEUES[event.kind];
+/**
+ * What a callback, an engine's run or a job was.
+ * @param {RecordFile} record
+ * @param {import('./file').EventOf<'call' | 'run' | 'job' | 'scheduled'>} event
+ * @param {boolean} [namesDescriptor]
+ */
+function describeSpan(record, event, namesDescriptor = true) {
+  if (event.type === 'job') return jobName(record, event);
+  /** @type {string} */
+  let kind = event.type === 'call' ? event.call : event.queue;
+  if (event.type === 'call' && event.fd >= 0 && namesDescriptor)
+    kind += ` on ${HANDLES[event.handleType]} ${event.fd}`;
   const name = nameOf(record, event.name);
-  return name ? `${name} (${kind})` : String(kind);
+  return name ? `${name} (${kind})` : kind;
 }
 
-module.exports = { nameOf, stackOf, describeFrames, describeSite, withSite, jobName, describeSpan };
+module.exports = {
+  HANDLES,
+  nameOf,
+  stackOf,
+  describeFrames,
+  describeSite,
+  withSite,
+  jobName,
+  describeSpan,
+};

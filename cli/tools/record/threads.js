@@ -1,6 +1,6 @@
 'use strict';
 // Which of a record's threads are the program's own.
-const { THREAD_FLAG } = require('./format');
+const { THREAD_FLAG } = require('./layout');
 
 /** Node has further loops, on threads that run no JavaScript. @param {import('./file').Thread[]} threads */
 function programsThreads(threads) {
@@ -24,4 +24,8 @@ function threadNames(record) {
   });
 }
 
-module.exports = { programsThreads, threadNames };
+/** Whether its loop has begun to turn. @param {import('./file').Thread} thread */
+const hasStarted = ({ flags, busySinceUs }) =>
+  (flags & THREAD_FLAG.hasPolled) !== 0 || busySinceUs > 0;
+
+module.exports = { hasStarted, programsThreads, threadNames };

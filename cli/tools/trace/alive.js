@@ -1,43 +1,55 @@
 'use strict';
 // What keeps a running process alive.
-const { EVENT, CHUNK_FLAG, HANDLES, THREAD_FLAG } = require('../record/format');
-const { nameOf, stackOf, jobName, withSite } = require('../record/names');
+const { CHUNK_FLAG, THREAD_FLAG } = require('../record/layout');
+const { HANDLES, nameOf, stackOf, jobName, withSite } = require('../record/names');
 const { duration, counted } = require('../words');
 const { rank } = require('./evidence');
 
 /**
  * @typedef {import('./evidence').Evidence} Evidence
+ * @typedef {import('./evidence').EventOf<'liveHandle' | 'liveTimer'>} Live
  * @typedef {{ what: string, count: number, origin: import('../record/names').Frame[] }} Holder
  */
 
-/** @param {Evidence} evidence @param {import('./evidence').Event[]} handles Those of one kind, from one place. */
+/** @param {Live} live */
+const typeOf = (live) => (live.type === 'liveTimer' ? 'timer' : String(HANDLES[live.handleType]));
+
+/** What tells it from others of its type. @param {Live} live */
+function detailOf(live) {
+  if (live.type === 'liveTimer' || typeOf(live) === 'timer') return live.delayMs;
+  return typeOf(live) === 'tcp' || typeOf(live) === 'udp' ? live.port : live.number;
+}
+
+/** @param {Live} live */
+const lastReferenceOf = (live) => (live.type === 'liveHandle' ? live.lastReference : 0);
+
+/** @param {Evidence} evidence @param {Live[]} handles Those of one kind, from one place. */
 function describeHandles({ record }, handles) {
-  const [{ type, kind, name, subject }] = handles;
-  const areAlike = handles.every((each) => each.subject === subject);
-  const called = nameOf(record, name);
-  const handle = type === EVENT.liveTimer ? 'timer' : HANDLES[kind];
-  if (!areAlike) return `${handle} ${called}`.trim();
-  if (handle === 'timer') return `timer${called && ` ${called}`}, ${duration(subject * 1000)}`;
+  const [handle, detail] = [typeOf(handles[0]), detailOf(handles[0])];
+  const called = nameOf(record, handles[0].name);
+  if (handles.some((each) => detailOf(each) !== detail)) return `${handle} ${called}`.trim();
+  if (handle === 'timer') return `timer${called && ` ${called}`}, ${duration(detail * 1000)}`;
   if (handle === 'tcp' || handle === 'udp')
-    return called ? `${handle} ${called}:${subject}` : handle;
-  return subject > 0 || handle === 'pipe' || handle === 'terminal'
-    ? `${handle} ${subject}`
-    : String(handle);
+    return called ? `${handle} ${called}:${detail}` : handle;
+  return detail > 0 || handle === 'pipe' || handle === 'terminal' ? `${handle} ${detail}` : handle;
 }
 
 /** @param {Evidence} evidence @param {import('../record/file').Chunk} snapshot @returns {Holder[]} */
 function handlesIn(evidence, snapshot) {
   const { record } = evidence;
-  const events = record.eventsOf(snapshot);
+  const events = record
+    .eventsOf(snapshot)
+    .filter((each) => each.type === 'liveHandle' || each.type === 'liveTimer');
   // An engine's timers are all served by one of the loop's.
-  const hasTimers = events.some(({ type }) => type === EVENT.liveTimer);
+  const hasTimers = events.some(({ type }) => type === 'liveTimer');
   const shown = events.filter(
-    ({ type, kind }) => !hasTimers || type === EVENT.liveTimer || HANDLES[kind] !== 'timer',
+    (each) => !hasTimers || each.type === 'liveTimer' || typeOf(each) !== 'timer',
   );
-  const holders = rank(shown, ({ type, kind, origin, name, amount }) =>
-    [type, kind, origin, name, amount].join(),
+  const holders = rank(shown, (each) =>
+    [each.type, typeOf(each), each.origin, each.name, lastReferenceOf(each)].join(),
   ).map(({ members }) => {
-    const [{ origin, amount: lastReference }] = members;
+    const [{ origin }] = members;
+    const lastReference = lastReferenceOf(members[0]);
     const sites =
       withSite(record, origin, '- made at') +
       (lastReference === origin ? '' : withSite(record, lastReference, '- last ref() at'));

@@ -19,6 +19,7 @@ const {
 } = require('../signals');
 const { noLoop, startTarget, checkTarget } = require('../target');
 const { readUnseen, describeUnseen } = require('../unseen');
+const { KINDS } = require('./findings');
 const { watchLive, nowUs } = require('./live');
 const { buildReport, printReport } = require('./report');
 
@@ -192,7 +193,8 @@ async function trace(args) {
 
   const limitMs = options['fail-on-stall'];
   const hasStalled = report.findings.some(
-    ({ kind, durationMs }) => (kind === 'stall' || kind === 'starvation') && durationMs >= limitMs,
+    ({ kind, durationMs }) =>
+      durationMs >= limitMs && KINDS.some(({ name, isStall }) => name === kind && isStall),
   );
   endLike(hasStalled && ending.code === 0 ? { code: 1, signal: null } : ending);
 }

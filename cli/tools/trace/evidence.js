@@ -1,6 +1,6 @@
 'use strict';
 // Loads what findings are made from: the events that a record has kept for them.
-const { EVENT, EVENT_FLAG, CHUNK_FLAG, THREAD_FLAG } = require('../record/format');
+const { CHUNK_FLAG, THREAD_FLAG } = require('../record/layout');
 const { readStops } = require('../record/stops');
 const { programsThreads } = require('../record/threads');
 
@@ -8,13 +8,16 @@ const { programsThreads } = require('../record/threads');
  * @typedef {import('../record/file').Event} Event
  * @typedef {ReturnType<typeof gatherEvidence>} Evidence
  * @typedef {object} Finding
- * @property {'stall' | 'start' | 'starvation' | 'pool' | 'accept'} kind
  * @property {number} atUs
  * @property {number} costUs What ranks it.
  * @property {string} cause Equal for findings that only repeat each other.
  * @property {string} summary
  * @property {string[]} details
  * @property {import('../record/names').Frame[]} culprit
+ */
+/**
+ * @template {Event['type']} Type
+ * @typedef {import('../record/file').EventOf<Type>} EventOf
  */
 
 const CHUNKS_READ_IN_FULL = 200;
@@ -36,13 +39,13 @@ function gatherEvidence(record, nowUs) {
     // The newest may hold a stall that has not ended.
     if (!readsAll && chunk.flags === 0 && index < chunks.length - CHUNKS_READ_IN_FULL / 4) continue;
     for (const event of record.eventsOf(chunk)) {
-      if (event.type === EVENT.sample && event.flags & EVENT_FLAG.mainThread) event.thread = main;
+      if (event.type === 'sample' && event.isOfMainThread) event.thread = main;
       else if (status.threads[event.thread]?.flags & THREAD_FLAG.isTools) continue;
-      if (event.type !== EVENT.output) endUs = Math.max(endUs, event.endUs);
-      const lostUs = event.type === EVENT.output ? 0 : stoppedUs(event.startUs, event.endUs);
+      if (event.type !== 'output') endUs = Math.max(endUs, event.endUs);
+      const lostUs = stoppedUs(event.startUs, event.endUs);
       if (lostUs > 0) {
         event.durationUs -= lostUs;
-        if (event.type === EVENT.stall && status.threads[event.thread]) {
+        if (event.type === 'stall' && status.threads[event.thread]) {
           status.threads[event.thread].busyUs -= lostUs;
           if (event.durationUs < record.stallUs) continue;
         }
@@ -53,8 +56,14 @@ function gatherEvidence(record, nowUs) {
   }
   for (const events of groups.values()) events.sort((a, b) => a.startUs - b.startUs);
 
-  /** In order of their start. @param {number} type @param {number} thread */
-  const eventsOf = (type, thread) => groups.get(`${type} ${thread}`) ?? [];
+  /**
+   * In order of their start.
+   * @template {Event['type']} Type
+   * @param {Type} type
+   * @param {number} thread
+   */
+  const eventsOf = (type, thread) =>
+    /** @type {EventOf<Type>[]} */ (groups.get(`${type} ${thread}`) ?? []);
   return {
     record,
     status,
@@ -77,7 +86,7 @@ function firstFrom(events, timeUs) {
   return low;
 }
 
-/** @param {Event[]} events @param {{ startUs: number, endUs: number }} span */
+/** @template {Event} T @param {T[]} events @param {{ startUs: number, endUs: number }} span */
 const startingWithin = (events, { startUs, endUs }) =>
   events.slice(firstFrom(events, startUs), firstFrom(events, endUs));
 

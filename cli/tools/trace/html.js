@@ -1,7 +1,7 @@
 'use strict';
 // Writes the self-contained page. All that comes from the program travels as JSON, and is shown as text.
 const fs = require('node:fs');
-const { PHASES } = require('../record/format');
+const { PHASE_NAMES } = require('../record/layout');
 const { threadNames } = require('../record/threads');
 const { shared } = require('../target');
 const { describeUnseen } = require('../unseen');
@@ -9,7 +9,7 @@ const { headline } = require('./report');
 const { eachSpan } = require('./spans');
 const { buildSteps } = require('./steps');
 
-const LANE_ORDER = ['stall', 'waiting', ...PHASES, 'JavaScript', 'pool'];
+const LANE_ORDER = ['stall', 'waiting', ...PHASE_NAMES, 'JavaScript', 'pool'];
 const MAX_OUTPUT_PER_STEP = 4096;
 
 /** @param {Float64Array | Float32Array | Uint32Array} numbers */

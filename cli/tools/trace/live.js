@@ -1,11 +1,10 @@
 'use strict';
 // Speaks up while the loop is stuck, since it may never turn again.
-const { THREAD_FLAG } = require('../record/format');
-const { programsThreads } = require('../record/threads');
+const { THREAD_FLAG } = require('../record/layout');
+const { hasStarted, programsThreads } = require('../record/threads');
 const { printable } = require('../words');
 const { gatherEvidence } = require('./evidence');
-const { explainPresentStall } = require('./stalls');
-const { explainStarvedStart } = require('./start');
+const { KINDS } = require('./findings');
 
 const LOOK_MS = 100;
 const STARVED_AFTER_US = 250_000;
@@ -18,16 +17,13 @@ function watchLive(records) {
   const told = new Set();
   /** @param {import('../record/file').RecordFile} record @param {import('../record/file').Thread} thread */
   function look(record, thread) {
-    const hasStarted = thread.flags & THREAD_FLAG.hasPolled || thread.busySinceUs > 0;
-    const sinceUs = hasStarted ? thread.busySinceUs : record.startedUs;
+    const sinceUs = hasStarted(thread) ? thread.busySinceUs : record.startedUs;
     const key = `${record.file} ${sinceUs}`;
     if (sinceUs === 0 || nowUs() - sinceUs < STARVED_AFTER_US || told.has(key)) return;
     const evidence = gatherEvidence(record, nowUs());
-    const finding = (hasStarted ? explainPresentStall : explainStarvedStart)(
-      evidence,
-      evidence.status.threads[thread.index],
-    );
-    if (!finding || (finding.kind !== 'starvation' && finding.costUs < STUCK_AFTER_US)) return;
+    const loop = evidence.status.threads[thread.index];
+    const [finding] = KINDS.flatMap(({ findOngoing }) => findOngoing?.(evidence, loop) ?? []);
+    if (!finding) return;
     // The names may still be on their way.
     if (finding.culprit.length === 0 && finding.costUs < STUCK_AFTER_US) return;
     told.add(key);

@@ -1,7 +1,6 @@
 'use strict';
 // Writes records in the Trace Event format, which Perfetto and Chrome's tools open.
 const fs = require('node:fs');
-const { EVENT } = require('../record/format');
 const { threadNames } = require('../record/threads');
 const { eachSpan } = require('./spans');
 
@@ -29,8 +28,8 @@ function writePerfetto(file, records) {
     eachSpan(record, (event, { name, site, category }) => {
       const args = {
         site: site || undefined,
-        cpuUs: event.type === EVENT.wait ? undefined : event.amount,
-        queuedUs: event.type === EVENT.job ? event.subject : undefined,
+        cpuUs: event.type === 'wait' ? undefined : event.cpuUs,
+        queuedUs: event.type === 'job' ? event.queuedUs : undefined,
       };
       add({
         ph: 'X',

@@ -1,13 +1,10 @@
 'use strict';
 // Puts the findings of every process in order, as data and as text.
-const { EVENT, PHASES } = require('../record/format');
 const { readUnseen, describeUnseen } = require('../unseen');
 const { duration, counted, printable, styles } = require('../words');
 const { findHolders } = require('./alive');
 const { gatherEvidence, rank, greatest } = require('./evidence');
-const { findPoolWaits, findAcceptErrors } = require('./pool');
-const { findStalls } = require('./stalls');
-const { findSlowStarts } = require('./start');
+const { KINDS } = require('./findings');
 
 /** @typedef {ReturnType<typeof buildReport>} Report */
 
@@ -21,8 +18,8 @@ const toMs = (microseconds) => Math.round(microseconds) / 1000;
 function timeSpent({ record, loops, endUs, isRunning, eventsOf, stoppedUs }) {
   return loops.map(({ index, phase, turns, busyUs, waitingUs, busySinceUs }) => {
     if (busySinceUs > 0) busyUs += endUs - busySinceUs - stoppedUs(busySinceUs, endUs);
-    else if (isRunning && PHASES[phase] === 'poll') {
-      const ends = [EVENT.wait, EVENT.call, EVENT.run].map(
+    else if (isRunning && phase === 'poll') {
+      const ends = /** @type {const} */ (['wait', 'call', 'run']).map(
         (type) => eventsOf(type, index).at(-1)?.endUs ?? 0,
       );
       waitingUs += endUs - Math.max(record.startedUs, ...ends);
@@ -47,17 +44,11 @@ function buildReport(folder, stop, killedBy) {
     program: record.program,
   });
   const findings = all.flatMap((evidence) => {
-    const found = [
-      ...findSlowStarts(evidence),
-      ...findStalls(evidence),
-      ...findPoolWaits(evidence),
-      ...findAcceptErrors(evidence),
-    ];
-    return rank(found, ({ kind, cause }) => kind + cause).map(({ members }) => {
-      const { kind, atUs, costUs, summary, details, culprit } = greatest(
-        members,
-        (each) => each.costUs,
-      );
+    const groups = KINDS.flatMap(({ name, find }) =>
+      rank(find(evidence), ({ cause }) => cause).map(({ members }) => ({ kind: name, members })),
+    );
+    return groups.map(({ kind, members }) => {
+      const { atUs, costUs, summary, details, culprit } = greatest(members, (each) => each.costUs);
       return {
         kind,
         ...whose(evidence),

@@ -1,25 +1,22 @@
 'use strict';
 // For a stretch in which the loop did not poll: where the time went, and which timers suffered.
-const { EVENT } = require('../record/format');
 const { nameOf, stackOf, describeFrames, withSite } = require('../record/names');
 const { duration, counted } = require('../words');
 const { startingWithin, rank, greatest } = require('./evidence');
 
 /**
  * @typedef {import('./evidence').Evidence} Evidence
- * @typedef {import('./evidence').Event} Event
- * @typedef {Pick<Event, 'startUs' | 'endUs' | 'durationUs' | 'thread'> & Partial<Event>} Stall
- *   One that is still going has no `amount`.
+ * @typedef {{ startUs: number, endUs: number, durationUs: number, thread: number }} Stretch
  */
 
 const LATE_TIMERS_NAMED = 3;
 const RUNNER_UP_SHARE = 0.25;
 const TIMER_SLACK_US = 10_000; // a timer that a stall delayed fires just after it
 
-/** The stacks in which the time went, if samples show any. @param {Evidence} evidence @param {Stall} span */
+/** The stacks in which the time went, if samples show any. @param {Evidence} evidence @param {Stretch} span */
 function hotStacks({ record, eventsOf }, span) {
   // A sample stands for the time since the one before, which is long after a native call.
-  const samples = startingWithin(eventsOf(EVENT.sample, span.thread), span).map(
+  const samples = startingWithin(eventsOf('sample', span.thread), span).map(
     ({ origin, startUs }, index, all) => ({
       ...stackOf(record, origin),
       weightUs: startUs - (all[index - 1] ?? span).startUs,
@@ -41,9 +38,9 @@ function hotStacks({ record, eventsOf }, span) {
     }));
 }
 
-/** @param {Evidence} evidence @param {Stall} stall */
+/** @param {Evidence} evidence @param {Stretch} stall */
 function lateTimers({ record, eventsOf }, stall) {
-  const late = startingWithin(eventsOf(EVENT.lateTimer, stall.thread), {
+  const late = startingWithin(eventsOf('lateTimer', stall.thread), {
     startUs: stall.startUs - TIMER_SLACK_US,
     endUs: stall.endUs,
   });

@@ -18,7 +18,8 @@ static bool keeps_alive(const uv_handle_t *handle) {
   return (uv_has_ref(handle) && uv_is_active(handle)) || has_requests(handle);
 }
 
-// The peer's address, or else our own. Ports go in `subject`, so as not to fill the texts.
+// The peer's address, or else our own. The port has a field of its own, so as not to fill the
+// texts.
 static void describe_socket(int fd, gy_event *event) {
   struct sockaddr_in6 address = {0};
   socklen_t size = sizeof address;
@@ -29,25 +30,25 @@ static void describe_socket(int fd, gy_event *event) {
     return;
   event->name =
       gy_store_text(text, snprintf(text, sizeof text, "%s %s", has_peer ? "to" : "on", host));
-  event->subject = ntohs(address.sin6_port);
+  event->live_handle.port = ntohs(address.sin6_port);
 }
 
 static gy_event describe(gy_recorder *recorder, const uv_handle_t *handle, double now_us) {
   const gy_handle_notes *notes = gy_notes_of_handle(handle);
-  gy_event event = {now_us, .amount = notes->last_reference, .origin = notes->origin,
-                    .type = GY_EVENT_LIVE_HANDLE, .kind = handle->type};
+  gy_event event = {now_us, .origin = notes->origin, .type = GY_EVENT_LIVE_HANDLE,
+                    .live_handle = {notes->last_reference, .handle_type = handle->type}};
   int fd = -1;
   if (uv_fileno(handle, &fd) == 0)
-    event.subject = fd;
+    event.live_handle.number = fd;
   if (handle->type == UV_TCP || handle->type == UV_UDP)
     describe_socket(fd, &event);
   if (handle->type == UV_PROCESS)
-    event.subject = ((const uv_process_t *)handle)->pid;
+    event.live_handle.number = ((const uv_process_t *)handle)->pid;
   if (handle->type == UV_SIGNAL)
-    event.subject = ((const uv_signal_t *)handle)->signum;
+    event.live_handle.number = ((const uv_signal_t *)handle)->signum;
   if (handle->type == UV_TIMER) {
     const uv_timer_t *timer = (const uv_timer_t *)handle;
-    event.subject =
+    event.live_handle.delay_ms =
         MIN(timer->repeat_ms != 0 ? timer->repeat_ms : uv_timer_get_due_in(timer), UINT32_MAX);
     event.name =
         recorder->engine == NULL ? gy_record_symbol(recorder, (void (*)(void))timer->timer_cb) : 0;
@@ -69,8 +70,9 @@ void gy_record_snapshot(gy_recorder *recorder, uv_loop_t *loop, double now_us) {
 
   uint32_t count = 0, timers = MIN(recorder->live_timer_count, GY_MAX_LIVE_TIMERS), handles = 0;
   for (const gyre_task *timer = recorder->live_timers; count < timers; timer++)
-    chunk->events[count++] = (gy_event){now_us, .name = timer->name, .origin = timer->origin,
-                                        .subject = timer->id, .type = GY_EVENT_LIVE_TIMER};
+    chunk->events[count++] =
+        (gy_event){now_us, .name = timer->name, .origin = timer->origin,
+                   .type = GY_EVENT_LIVE_TIMER, .live_timer.delay_ms = timer->id};
   // Bounded, so that a server with many connections is not held up. It counts what it skips.
   size_t visits = 16 * GY_EVENTS_PER_CHUNK;
   GY_LIST_EACH(link, &loop->handle_queue) {

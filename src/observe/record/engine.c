@@ -33,11 +33,7 @@ void gyre_record_engine(const gyre_engine *engine) {
 }
 
 static gy_event event_of(const gyre_task *task, gy_event_type type) {
-  return (gy_event){.name = task->name,
-                    .origin = task->origin,
-                    .subject = task->id,
-                    .type = type,
-                    .kind = task->queue};
+  return (gy_event){.name = task->name, .origin = task->origin, .type = type};
 }
 
 void gyre_record_scheduled(const gyre_task *task) {
@@ -47,6 +43,8 @@ void gyre_record_scheduled(const gyre_task *task) {
   gy_record_output(recorder);
   gy_event event = event_of(task, GY_EVENT_SCHEDULED);
   event.start_us = gy_record_now_us();
+  event.scheduled.queue = task->queue;
+  event.scheduled.task = task->id;
   gy_record_event(recorder, &event);
 }
 
@@ -57,6 +55,8 @@ void gyre_record_enter(const gyre_task *task) {
   if (gyre_record_wants_detail())
     runs++;
   gy_event event = event_of(task, GY_EVENT_RUN);
+  event.run.queue = task->queue;
+  event.run.task = task->id;
   if (event.origin == 0 && task->queue == GYRE_QUEUE_CALLBACK && recorder->call_depth > 0)
     event.origin = recorder->state->origin;
   gy_span_begin(recorder, event);
@@ -95,8 +95,8 @@ void gyre_record_refill(gyre_queue queue) {
   if (*last_us < held_since_us(recorder)) {
     *last_us = now_us;
   } else if (now_us - *last_us >= REFILL_INTERVAL_US) {
-    gy_record_finding(
-        recorder, &(gy_event){*last_us, now_us - *last_us, .type = GY_EVENT_REFILL, .kind = queue});
+    gy_record_finding(recorder, &(gy_event){*last_us, now_us - *last_us, .type = GY_EVENT_REFILL,
+                                            .refill.queue = queue});
     *last_us = now_us;
   }
 }
@@ -145,5 +145,5 @@ void gyre_record_main_thread_sample(gyre_text stack, double at_us) {
   gy_recorder *recorder = gy_this_recorder();
   if (recorder != NULL)
     gy_record_finding(recorder, &(gy_event){at_us, .origin = stack, .type = GY_EVENT_SAMPLE,
-                                            .flags = GY_EVENT_MAIN_THREAD});
+                                            .sample.is_of_main_thread = true});
 }

@@ -1,102 +1,177 @@
-// A record file, version 1. docs/record-format.md is the specification; keep the two in step.
-#ifndef GYRE_OBSERVE_RECORD_FORMAT_H
-#define GYRE_OBSERVE_RECORD_FORMAT_H
+// The schema of a record file. The build derives the tools' reader from this header, and
+// `node tools/record/derive.js --page` the tables of docs/record-format.md, comments and all.
+//
+// So it keeps to a plain style: one field or constant to a line. A byte whose comment starts with
+// the name of an enumeration holds one of its values. Add to an enumeration only at its end; any
+// other change needs a new version, and a reader for the old one.
+#ifndef GYRE_RECORD_FORMAT_H
+#define GYRE_RECORD_FORMAT_H
 
 #include <assert.h>
+#include <gyre.h>
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
 enum {
-  GY_RECORD_VERSION = 1,
+  GY_RECORD_VERSION = 2,
   GY_RECORD_THREADS = 1023,
-  GY_RECORD_TEXT_BYTES = 4 << 20,
-  GY_RECORD_CHUNKS = 8192,
-  GY_EVENTS_PER_CHUNK = 255,
+  GY_RECORD_TEXT_BYTES = 4194304,
+  GY_RECORD_CHUNKS = 10240,
+  GY_EVENTS_PER_CHUNK = 204,
 };
 
+// Each has its fields in the member of gy_event that has its name, if it has any.
 typedef enum {
-  GY_EVENT_WAIT = 1,
-  GY_EVENT_CALL,
-  GY_EVENT_RUN,
-  GY_EVENT_JOB,
-  GY_EVENT_STALL,
-  GY_EVENT_LATE_TIMER,
-  GY_EVENT_REFILL,
-  GY_EVENT_SAMPLE,
-  GY_EVENT_SCHEDULED,
-  GY_EVENT_OUTPUT,
-  GY_EVENT_ACCEPT_ERROR,
-  GY_EVENT_LIVE_HANDLE,
-  GY_EVENT_LIVE_TIMER,
+  GY_EVENT_NONE,
+  GY_EVENT_WAIT,         // A wait in the poll phase
+  GY_EVENT_CALL,         // A callback of the loop
+  GY_EVENT_RUN,          // An engine's run of something that was queued
+  GY_EVENT_JOB,          // A pool job
+  GY_EVENT_STALL,        // A long time between two waits
+  GY_EVENT_LATE_TIMER,   // A timer that was late by the duration
+  GY_EVENT_REFILL,       // A stretch in which a queue kept refilling
+  GY_EVENT_SAMPLE,       // A sample of the stack, which is in `origin`
+  GY_EVENT_SCHEDULED,    // Something that joined an engine's queue
+  GY_EVENT_OUTPUT,       // Bytes that were written during a callback or a run
+  GY_EVENT_ACCEPT_ERROR, // A listener's failure to accept
+  GY_EVENT_LIVE_HANDLE,  // In a snapshot: a handle that keeps the loop alive
+  GY_EVENT_LIVE_TIMER,   // In a snapshot: an engine's timer that does
 } gy_event_type;
-
-enum {
-  GY_EVENT_SLEPT = 1,       // the thread blocked during it
-  GY_EVENT_IN_ENGINE = 2,   // of output: `kind` is a queue, not a kind of call
-  GY_EVENT_MAIN_THREAD = 4, // of a sample: it is of the main thread, whoever wrote it
-};
 
 typedef struct {
   double start_us;
   float duration_us;
-  float amount;
-  uint32_t name, origin, subject;
-  uint8_t type, kind, phase, flags;
+  gyre_text name;   // of the function or the job
+  gyre_text origin; // the stack that asked for it
+  uint8_t type;     // gy_event_type
+  uint8_t phase;    // gy_phase
+  union {
+    // The start of every kind that has these two.
+    struct {
+      float cpu_us;
+      bool slept;
+    } timed;
+    struct {
+      uint32_t turn;
+    } wait;
+    struct {
+      float cpu_us;
+      bool slept;
+      uint8_t call;        // gy_call_kind
+      uint8_t handle_type; // a uv_handle_type, or 0 for a request
+      int32_t fd;          // or -1
+    } call;
+    struct {
+      float cpu_us;
+      bool slept;
+      uint8_t queue; // gyre_queue
+      uint32_t task; // the same as at its scheduling, or 0
+    } run;
+    struct {
+      float cpu_us;
+      bool slept;
+      uint8_t job_class; // gy_job_class
+      uint32_t queued_us;
+    } job;
+    struct {
+      float cpu_us;
+      bool slept;
+      uint32_t turn;
+    } stall;
+    struct {
+      uint8_t queue; // gyre_queue
+    } refill;
+    struct {
+      bool is_of_main_thread; // whichever thread wrote it
+    } sample;
+    struct {
+      uint8_t queue; // gyre_queue
+      uint32_t task;
+    } scheduled;
+    struct {
+      uint32_t offset; // in the output, less the chunk's output base
+      uint32_t length;
+      uint32_t turn;
+      bool is_in_engine;
+      uint8_t queue; // gyre_queue, if it is
+    } output;
+    struct {
+      uint32_t error; // an errno
+    } accept_error;
+    struct {
+      gyre_text last_reference; // the stack of its last uv_ref
+      uint32_t number;          // a child's pid, a signal, or else a descriptor
+      uint32_t delay_ms;        // of a timer
+      uint16_t port;            // of a socket, whose address is in `name`
+      uint8_t handle_type;      // a uv_handle_type
+    } live_handle;
+    struct {
+      uint32_t delay_ms;
+    } live_timer;
+  };
 } gy_event;
 
-enum {
+typedef enum {
   GY_CHUNK_OPEN = 1,
   GY_CHUNK_KEPT = 2,     // holds part of a finding, so it is not reused
   GY_CHUNK_SNAPSHOT = 4, // what is alive, rewritten in place
-};
+} gy_chunk_flag;
 
 typedef struct {
-  uint64_t serial;
-  uint32_t thread; // index of its thread's state
+  uint64_t serial; // orders the chunks
+  uint32_t thread; // an index of the threads
   uint32_t count;
-  uint32_t flags;
-  uint32_t left_out;    // of a snapshot
-  uint64_t output_base; // added to the offsets of its output events, which have 32 bits
-  gy_event events[GY_EVENTS_PER_CHUNK];
+  uint32_t flags;                       // a sum of gy_chunk_flag
+  uint32_t left_out;                    // of a snapshot
+  uint64_t output_base;                 // a multiple of 2^32
+  gy_event events[GY_EVENTS_PER_CHUNK]; // in the order in which they ended
 } gy_chunk;
 
-enum {
+typedef enum {
   GY_THREAD_HAS_LOOP = 1,
   GY_THREAD_HAS_POLLED = 2,
   GY_THREAD_IN_POOL = 4,
   GY_THREAD_HAS_ENGINE = 8,
-  GY_THREAD_IS_TOOLS = 16,
+  GY_THREAD_IS_TOOLS = 16, // started by a tool, not by the program
   GY_THREAD_HAS_ENDED = 32,
-};
+} gy_thread_flag;
 
 // What a thread is doing now, and its totals.
 typedef struct {
-  uint32_t id, flags;
-  uint32_t turns, phase;
+  uint32_t id;
+  uint32_t flags; // a sum of gy_thread_flag
+  uint32_t turns;
+  uint8_t phase;        // gy_phase
   double busy_since_us; // 0 while it waits
-  double busy_us, waiting_us;
-  uint32_t name, origin; // of the callback or job in progress
-  uint32_t kind;
-  uint32_t unused[3];
+  double busy_us;
+  double waiting_us;
+  gyre_text name;   // of the callback or job in progress
+  gyre_text origin; // likewise
+  uint32_t reserved[4];
 } gy_thread_state;
 
 typedef struct {
-  char magic[8];
-  uint32_t version, pid;
+  char magic[8]; // GYREREC and a NUL
+  uint32_t version;
+  uint32_t pid;
   double started_us;
   uint64_t dropped_events;
   uint32_t dropped_texts;
-  uint32_t thread_count, text_bytes, chunk_count;
-  uint32_t stall_us;
-  uint32_t program; // a text
-  uint32_t queued_jobs;
-  uint32_t has_unkept_findings;
+  uint32_t thread_count;
+  uint32_t text_bytes;
+  uint32_t chunk_count;
+  uint32_t stall_us; // the threshold
+  gyre_text program;
+  uint32_t queued_jobs; // now
+  bool has_unkept_findings;
+  uint8_t reserved[3];
   gy_thread_state threads[GY_RECORD_THREADS];
   char texts[GY_RECORD_TEXT_BYTES];
   gy_chunk chunks[GY_RECORD_CHUNKS];
 } gy_record;
 
-static_assert(sizeof(gy_event) == 32 && sizeof(gy_chunk) == 8192, "the format fixes these");
+static_assert(sizeof(gy_event) == 40 && sizeof(gy_chunk) == 8192, "the version fixes these");
 static_assert(sizeof(gy_thread_state) == 64 && offsetof(gy_record, texts) == 65536, "and these");
 
 #endif

@@ -23,8 +23,8 @@ static void begin_stretch(gy_recorder *recorder, double now_us) {
 
 static void end_stretch(gy_recorder *recorder, double now_us) {
   gy_thread_state *state = recorder->state;
-  gy_event stall = {state->busy_since_us, now_us - state->busy_since_us, .subject = state->turns,
-                    .type = GY_EVENT_STALL};
+  gy_event stall = {state->busy_since_us, now_us - state->busy_since_us, .type = GY_EVENT_STALL,
+                    .stall.turn = state->turns};
   if (state->busy_since_us == 0)
     return;
   state->busy_since_us = 0;
@@ -44,44 +44,37 @@ static gy_recorder *recorder_of_outermost(void) {
   return recorder != NULL && recorder->depth == 0 ? recorder : NULL;
 }
 
-static int wait_plainly(uv_loop_t *loop, struct epoll_event *events, bool may_wait,
-                        bool is_needed_soon) {
-  int timeout_ms = may_wait ? gy_sleep_limit_ms(loop) : 0;
-  if (is_needed_soon && (unsigned)timeout_ms > SNAPSHOT_INTERVAL_MS)
-    timeout_ms = SNAPSHOT_INTERVAL_MS;
-  return gy_wait_for_events(loop, events, timeout_ms);
-}
-
-int gy_record_wait(uv_loop_t *loop, struct epoll_event *events, bool may_wait,
-                   gy_wait_fn *steered) {
+static int before_wait(uv_loop_t *loop) {
   gy_recorder *recorder = recorder_of_outermost();
   if (recorder == NULL)
-    return steered != NULL ? steered(loop, events, may_wait)
-                           : wait_plainly(loop, events, may_wait, false);
-
-  gy_event wait = {gy_record_now_us(), .subject = recorder->state->turns, .type = GY_EVENT_WAIT};
-  end_stretch(recorder, wait.start_us);
+    return -1;
+  double now_us = recorder->wait_start_us = gy_record_now_us();
+  end_stretch(recorder, now_us);
   if (recorder->snapshot_is_stale &&
-      wait.start_us - recorder->last_snapshot_us >= SNAPSHOT_INTERVAL_MS * 1e3)
-    gy_record_snapshot(recorder, loop, wait.start_us);
-  int count = steered != NULL ? steered(loop, events, may_wait)
-                              : wait_plainly(loop, events, may_wait, recorder->snapshot_is_stale);
+      now_us - recorder->last_snapshot_us >= SNAPSHOT_INTERVAL_MS * 1e3)
+    gy_record_snapshot(recorder, loop, now_us);
+  return recorder->snapshot_is_stale ? SNAPSHOT_INTERVAL_MS : -1;
+}
 
+static void after_wait(uv_loop_t *loop, bool could_sleep) {
+  gy_recorder *recorder = recorder_of_outermost();
+  if (recorder == NULL)
+    return;
   double now_us = gy_record_now_us();
-  wait.duration_us = now_us - wait.start_us;
+  gy_event wait = {recorder->wait_start_us, now_us - recorder->wait_start_us, .type = GY_EVENT_WAIT,
+                   .wait.turn = recorder->state->turns};
   gy_record_event(recorder, &wait);
   recorder->state->waiting_us += wait.duration_us;
   recorder->state->flags |= GY_THREAD_HAS_POLLED;
-  recorder->polls_that_slept += may_wait && wait.duration_us >= SHORTEST_SLEEP_US;
+  recorder->polls_that_slept += could_sleep && wait.duration_us >= SHORTEST_SLEEP_US;
   begin_stretch(recorder, now_us);
-  return count;
 }
 
 // Nothing tells Node's agent when the main script has ended, but that its loop runs.
 static void end_main_script(uv_loop_t *loop) {
   gy_recorder *recorder = loop == gy_default_loop() ? gy_this_recorder() : NULL;
   if (recorder != NULL && recorder->depth == 1 && recorder->spans->event.type == GY_EVENT_RUN &&
-      recorder->spans->event.kind == GYRE_QUEUE_MAIN)
+      recorder->spans->event.run.queue == GYRE_QUEUE_MAIN)
     gy_span_end(recorder);
 }
 
@@ -105,6 +98,7 @@ static void on_turn(uv_loop_t *loop) {
 }
 
 static void on_loop_opened(uv_loop_t *loop) {
+  gy_tell_if_shut_out();
   gy_recorder *recorder = gy_this_recorder();
   if (recorder == NULL)
     return;
@@ -148,13 +142,12 @@ static void before_call(const gy_call *call) {
   if (recorder == NULL)
     return;
   const uv_handle_t *handle = handle_of(call);
-  gy_event event = {.type = GY_EVENT_CALL, .kind = call->kind};
+  gy_event event = {.type = GY_EVENT_CALL, .call = {.call = call->kind, .fd = -1}};
   if (recorder->engine == NULL)
     event.name = gy_record_symbol(recorder, call->callback);
   if (handle != NULL) {
-    int fd = -1;
-    uv_fileno(handle, &fd);
-    event.subject = (unsigned)(fd + 1) << 8 | handle->type;
+    uv_fileno(handle, &event.call.fd);
+    event.call.handle_type = handle->type;
     event.origin = gy_notes_of_handle(handle)->origin;
   } else {
     event.origin = gy_notes_of_request(call->subject)->origin;
@@ -188,19 +181,23 @@ static void on_timer_due(uv_timer_t *timer) {
 static void on_accept_failed(uv_stream_t *listener, int error) {
   gy_recorder *recorder = gy_this_recorder();
   if (recorder != NULL)
-    gy_record_finding(recorder, &(gy_event){gy_record_now_us(),
-                                            .origin = gy_notes_of_handle(listener)->origin,
-                                            .subject = -error, .type = GY_EVENT_ACCEPT_ERROR});
+    gy_record_finding(
+        recorder, &(gy_event){gy_record_now_us(), .origin = gy_notes_of_handle(listener)->origin,
+                              .type = GY_EVENT_ACCEPT_ERROR, .accept_error.error = -error});
 }
 
-void gy_record_add_loop_hooks(gy_hook_table *hooks) {
-  hooks->loop_opened = on_loop_opened;
-  hooks->handle_opened = on_handle_opened;
-  hooks->handle_referenced = on_handle_referenced;
-  hooks->turn = on_turn;
-  hooks->phase = on_phase;
-  hooks->timer_due = on_timer_due;
-  hooks->before_call = before_call;
-  hooks->after_call = after_call;
-  hooks->accept_failed = on_accept_failed;
-}
+const gy_observer_hooks gy_recorder_hooks = {
+    .loop_opened = on_loop_opened,
+    .handle_opened = on_handle_opened,
+    .handle_referenced = on_handle_referenced,
+    .turn = on_turn,
+    .phase = on_phase,
+    .before_wait = before_wait,
+    .after_wait = after_wait,
+    .timer_due = on_timer_due,
+    .before_call = before_call,
+    .after_call = after_call,
+    .job = gy_record_job,
+    .file_call = gy_record_file_call,
+    .accept_failed = on_accept_failed,
+};

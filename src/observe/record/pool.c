@@ -1,7 +1,7 @@
 // Records each pool job: how long it queued, how long it ran, and what it was.
 #include <string.h>
 
-#include "observe/job_name.h"
+#include "observe/record/job_name.h"
 #include "observe/record/recorder.h"
 
 // Such as "open config.json". The folders of a path are left out.
@@ -34,9 +34,9 @@ static void on_started(gy_recorder *recorder, gy_job *job) {
   gy_span_begin(recorder, (gy_event){.name = name_of(recorder, job),
                                      .origin = notes->origin,
                                      .type = GY_EVENT_JOB,
-                                     .kind = job->type->job_class});
+                                     .job.job_class = job->type->job_class});
   gy_event *event = &recorder->spans[0].event;
-  event->subject = MIN(event->start_us - notes->queued_us, UINT32_MAX);
+  event->job.queued_us = MIN(event->start_us - notes->queued_us, UINT32_MAX);
   recorder->state->busy_since_us = event->start_us;
 }
 
@@ -48,7 +48,7 @@ static void on_finished(gy_recorder *recorder) {
   recorder->state->busy_us += event->duration_us;
   // Those that waited, and those that may have made others wait.
   if (recorder->chunk != NULL &&
-      event->subject + 2 * event->duration_us >= gy_record_options.stall_us)
+      event->job.queued_us + 2 * event->duration_us >= gy_record_options.stall_us)
     gy_store_keep_chunk(recorder->chunk);
 }
 

@@ -34,6 +34,7 @@ typedef struct {
 
   gy_usage usage, usage_at_wake;
   long polls_that_slept;
+  double wait_start_us;
   double last_sample_us, last_snapshot_us, last_refill_us[2];
   bool snapshot_is_stale;
   uint64_t output_bytes, output_base;
@@ -47,6 +48,11 @@ typedef struct {
 } gy_recorder;
 
 extern gyre_record_options gy_record_options;
+
+// start.c
+// A tool's folder is private to its user. Another's process tells the tool, if it ever has a loop.
+bool gy_may_use_folder(const char *folder);
+void gy_tell_if_shut_out(void);
 
 // thread.c
 // This thread's recorder; null if nothing is being recorded.
@@ -69,10 +75,7 @@ const gy_event *gy_span_end(gy_recorder *recorder);
 void gy_record_output(gy_recorder *recorder);
 
 // loop.c, pool.c: the hooks.
-typedef int gy_wait_fn(uv_loop_t *loop, struct epoll_event *events, bool may_wait);
-void gy_record_add_loop_hooks(gy_hook_table *hooks);
-// Records a wait, which `steered` makes unless that is null.
-int gy_record_wait(uv_loop_t *loop, struct epoll_event *events, bool may_wait, gy_wait_fn *steered);
+extern const gy_observer_hooks gy_recorder_hooks;
 void gy_record_job(struct gy_job *job, gy_job_step step);
 void gy_record_file_call(uv_fs_t *req);
 // When the main thread's first stall since the last call began; else 0.

@@ -2,27 +2,22 @@
 #include "observe/record/output.h"
 #include "observe/record/recorder.h"
 
-enum {
-  MAX_OUTPUT_PER_EVENT = 1 << 24 // a float holds every whole number up to this
-};
-
 static gy_span *innermost(gy_recorder *recorder) {
   return recorder->depth > 0 ? &recorder->spans[MIN(recorder->depth, GY_MAX_NESTING) - 1] : NULL;
 }
 
 static void record_written(gy_recorder *recorder, const gy_span *span, uint64_t start,
                            uint64_t end) {
-  gy_event event = span->event;
-  event.flags = event.type == GY_EVENT_RUN ? GY_EVENT_IN_ENGINE : 0;
-  event.type = GY_EVENT_OUTPUT;
-  event.start_us = gy_record_now_us();
-  event.amount = recorder->state->turns;
-  for (uint64_t length; start < end; start += length) {
-    length = MIN(end - start, MAX_OUTPUT_PER_EVENT);
-    event.subject = (uint32_t)start;
-    event.duration_us = length;
-    assert((uint64_t)event.duration_us == length);
-    recorder->output_base = start - event.subject;
+  bool is_in_engine = span->event.type == GY_EVENT_RUN;
+  gy_event event = {gy_record_now_us(), .name = span->event.name, .origin = span->event.origin,
+                    .type = GY_EVENT_OUTPUT,
+                    .output = {.turn = recorder->state->turns,
+                               .is_in_engine = is_in_engine,
+                               .queue = is_in_engine ? span->event.run.queue : 0}};
+  for (; start < end; start += event.output.length) {
+    event.output.offset = (uint32_t)start;
+    event.output.length = MIN(end - start, UINT32_MAX);
+    recorder->output_base = start - event.output.offset;
     gy_record_finding(recorder, &event);
   }
 }
@@ -47,7 +42,6 @@ void gy_span_begin(gy_recorder *recorder, gy_event event) {
   event.start_us = gy_record_now_us();
   *innermost(recorder) = (gy_span){event, gy_record_usage(recorder, event.start_us)};
   if (recorder->depth == 1) {
-    recorder->state->kind = event.kind;
     recorder->state->name = event.name;
     recorder->state->origin = event.origin;
   }

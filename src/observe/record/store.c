@@ -13,7 +13,7 @@
 #include <unistd.h>
 
 #include "base/error.h"
-#include "observe/file_limit.h"
+#include "observe/record/file_limit.h"
 #include "os/descriptor.h"
 #include "os/fork_handlers.h"
 

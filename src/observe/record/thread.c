@@ -9,7 +9,6 @@
 #include "base/error.h"
 #include "observe/notice.h"
 #include "observe/record/recorder.h"
-#include "observe/virtual_clock.h"
 #include "os/clock.h"
 
 enum {
@@ -23,8 +22,7 @@ static _Thread_local bool has_no_room;
 static pthread_key_t exit_key;
 
 double gy_record_now_us(void) {
-  return (double)(gy_virtual_clock != NULL ? gy_virtual_clock->flowing_ns() : gy_now_ns()) /
-         GY_NS_PER_US;
+  return (double)(GY_IS_STEERED ? gy_steering->flowing_ns() : gy_now_ns()) / GY_NS_PER_US;
 }
 
 static void on_thread_exit(void *value) {
@@ -90,7 +88,7 @@ gy_recorder *gy_this_recorder(void) {
 
 void gy_record_event(gy_recorder *recorder, const gy_event *event) {
   assert(recorder == this_recorder); // a chunk has one writer
-  assert(event->type >= GY_EVENT_WAIT && event->type < GY_EVENT_LIVE_HANDLE);
+  assert(event->type != GY_EVENT_NONE);
   gy_chunk *chunk = recorder->chunk;
   if (chunk == NULL || chunk->count == GY_EVENTS_PER_CHUNK ||
       chunk->output_base != recorder->output_base) {
@@ -130,11 +128,11 @@ gy_usage gy_record_usage(gy_recorder *recorder, double now_us) {
 void gy_record_charge(gy_event *event, gy_usage before, gy_usage after) {
   // The readings are too coarse for anything shorter.
   if (event->duration_us < USAGE_INTERVAL_US) {
-    event->amount = event->duration_us;
+    event->timed.cpu_us = event->duration_us;
     return;
   }
-  event->amount = MIN(after.cpu_us - before.cpu_us, event->duration_us);
-  event->flags |= after.sleeps > before.sleeps ? GY_EVENT_SLEPT : 0;
+  event->timed.cpu_us = MIN(after.cpu_us - before.cpu_us, event->duration_us);
+  event->timed.slept = after.sleeps > before.sleeps;
 }
 
 // "@ADDRESS FILE", which the report looks up in the file's symbols.

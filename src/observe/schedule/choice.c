@@ -8,8 +8,8 @@ enum {
   LOWERED = 1 << 16 // priorities below this are for chains that have been lowered
 };
 
-static uint32_t legacy;           // the priority that the next new event inherits; 0 if none
-static uint32_t passing_priority; // that of ending the turn, or letting time pass
+static uint32_t inherited_priority; // for the next new event; 0 if none
+static uint32_t passing_priority;   // that of ending the turn, or letting time pass
 
 static bool is_random(void) {
   return gy_scheduler.plan.steps != 0;
@@ -28,8 +28,8 @@ bool gy_choose_by_chance(unsigned odds) {
 }
 
 uint32_t gy_choose_priority(void) {
-  uint32_t priority = legacy != 0 ? legacy : draw() | LOWERED;
-  legacy = 0;
+  uint32_t priority = inherited_priority != 0 ? inherited_priority : draw() | LOWERED;
+  inherited_priority = 0;
   return priority;
 }
 
@@ -47,7 +47,7 @@ static gy_candidate *by_priority(bool may_pass) {
     return NULL;
   }
   bool is_lowered = draw() % gy_scheduler.plan.steps < gy_scheduler.plan.priority_changes;
-  legacy = is_lowered ? 1 + draw() % (LOWERED - 1) : best->priority;
+  inherited_priority = is_lowered ? 1 + draw() % (LOWERED - 1) : best->priority;
   return best;
 }
 

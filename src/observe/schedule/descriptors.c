@@ -18,6 +18,21 @@ static descriptor **descriptors; // by number
 static size_t capacity;
 static unsigned long looks, turn = 1;
 
+static void look_for_events(gy_poll *phase) {
+  struct epoll_event events[GY_EVENTS_PER_WAIT];
+  int count = gy_wait_for_events(phase->loop, events, 0);
+  phase->is_woken |= gy_descriptors_refresh(phase->loop, events, count);
+}
+
+static void add_to_batch(gy_poll *phase, gy_candidate *step) {
+  descriptor *ready = step->subject;
+  ready->deliveries++;
+  ready->taken_in = turn;
+  phase->batch[phase->count++] = ready->event;
+}
+
+GY_VARIATION(io, look_for_events, add_to_batch);
+
 static descriptor *descriptor_of(size_t fd) {
   if (fd >= capacity) {
     descriptors = reallocarray(descriptors, 2 * fd + 1, sizeof(descriptor *));
@@ -58,7 +73,7 @@ static void notice(uv_loop_t *loop, const gy_watcher *watcher, struct epoll_even
   ready->seen_in = looks;
   if (gy_list_is_linked(&ready->step.link) || ready->taken_in == turn)
     return;
-  ready->step.kind = GY_STEP_EVENT;
+  ready->step.variation = &io_variation;
   ready->step.subject = ready;
   snprintf(ready->step.id, GY_ID_SIZE, "io:%u.%u", watcher->serial, ready->deliveries + 1);
   describe(loop, watcher, &ready->step);
@@ -81,19 +96,13 @@ bool gy_descriptors_refresh(uv_loop_t *loop, const struct epoll_event *events, i
        link = next) {
     next = link->next;
     const gy_candidate *step = GY_OWNER(link, gy_candidate, link);
-    if (step->kind == GY_STEP_EVENT && ((descriptor *)step->subject)->seen_in != looks) {
-      gy_plan_log("gone %s %ld %s\n", step->id, step->waited, step->label);
+    if (step->variation == &io_variation && ((descriptor *)step->subject)->seen_in != looks) {
+      gy_plan_log("gone %s %s %ld %s\n", step->variation->name, step->id, step->waited,
+                  step->label);
       gy_list_remove(link);
     }
   }
   return is_woken;
-}
-
-struct epoll_event gy_descriptors_take_step(gy_candidate *step) {
-  descriptor *ready = step->subject;
-  ready->deliveries++;
-  ready->taken_in = turn;
-  return ready->event;
 }
 
 void gy_descriptors_end_turn(void) {

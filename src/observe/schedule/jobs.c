@@ -1,10 +1,10 @@
-// Pool jobs under a schedule. They go to the real pool, but each worker waits for leave to begin,
-// and its result waits for leave to return.
+// Pool jobs under a schedule. They go to the real pool, but each worker waits for permission to
+// begin, and its result for permission to return.
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/error.h"
-#include "observe/job_name.h"
+#include "observe/record/job_name.h"
 #include "observe/record/recorder.h"
 #include "observe/schedule/scheduler.h"
 #include "os/clock.h"
@@ -42,6 +42,13 @@ static unsigned submitted;
 static unsigned long polls; // odd during one
 static bool is_closing;
 
+static void offer_steps(gy_poll *phase);
+static void take_effect(gy_poll *phase, gy_candidate *step);
+static void return_result(gy_poll *phase, gy_candidate *step);
+
+GY_VARIATION(run, offer_steps, take_effect);
+GY_VARIATION(done, NULL, return_result);
+
 static scheduled_job *job_at(gy_list *link) {
   return GY_OWNER(link, scheduled_job, link);
 }
@@ -59,7 +66,7 @@ static bool await_change(unsigned timeout_ms) {
   return gy_virtual_clock->wait_really(&changed, &lock, (uint64_t)timeout_ms * GY_NS_PER_MS);
 }
 
-static void await_leave(gy_job *job) {
+static void await_permission(gy_job *job) {
   scheduled_job *scheduled = find(job);
   if (scheduled == NULL)
     return;
@@ -84,10 +91,9 @@ static void run_now(scheduled_job *scheduled) {
   pthread_mutex_unlock(&lock);
 }
 
-static void name_step(scheduled_job *scheduled, gy_step_kind kind) {
-  scheduled->step.kind = kind;
-  snprintf(scheduled->step.id, GY_ID_SIZE, "%s:%u", kind == GY_STEP_EFFECT ? "run" : "done",
-           scheduled->number);
+static void name_step(scheduled_job *scheduled, const gy_variation *variation) {
+  scheduled->step.variation = variation;
+  snprintf(scheduled->step.id, GY_ID_SIZE, "%s:%u", variation->name, scheduled->number);
 }
 
 // The queued job that a free thread of the pool would take now, if there is one. A thread posts
@@ -123,7 +129,7 @@ static void on_queued(gy_job *job) {
 }
 
 static void offer_effect(scheduled_job *scheduled) {
-  name_step(scheduled, GY_STEP_EFFECT);
+  name_step(scheduled, &run_variation);
   scheduled->stage = EFFECT_OFFERED;
   gy_steps_offer(&scheduled->step);
 }
@@ -153,7 +159,7 @@ static void forget(scheduled_job *scheduled) {
 void gy_schedule_job(gy_job *job, gy_job_step step) {
   if (step == GY_JOB_STARTED) {
     pthread_mutex_lock(&lock);
-    await_leave(job);
+    await_permission(job);
     pthread_mutex_unlock(&lock);
   } else if (step != GY_JOB_FINISHED && gy_schedule_controls(job->loop)) {
     if (step == GY_JOB_QUEUED)
@@ -189,31 +195,33 @@ void gy_jobs_set_polling(bool is_polling) {
   pthread_mutex_unlock(&lock);
 }
 
-bool gy_jobs_refresh(void) {
-  bool has_blocked = false;
+static void offer_steps(gy_poll *phase) {
+  phase->has_blocked_job = false;
   pthread_mutex_lock(&lock);
   GY_LIST_EACH(link, &jobs) {
     scheduled_job *scheduled = job_at(link);
     if (scheduled->stage == RUNNING && scheduled->has_finished) {
-      name_step(scheduled, GY_STEP_RESULT);
+      name_step(scheduled, &done_variation);
       scheduled->stage = RESULT_OFFERED;
       gy_steps_offer(&scheduled->step);
     }
-    has_blocked |= scheduled->stage == RUNNING;
+    phase->has_blocked_job |= scheduled->stage == RUNNING;
   }
   pthread_mutex_unlock(&lock);
   for (scheduled_job *next; (next = next_to_get_a_thread()) != NULL;)
     offer_effect(next);
-  return has_blocked;
 }
 
-void gy_jobs_take_step(gy_candidate *step) {
+static void take_effect(gy_poll *phase, gy_candidate *step) {
+  run_now(step->subject);
+  gy_steps_look(phase);
+}
+
+static void return_result(gy_poll *phase, gy_candidate *step) {
   scheduled_job *scheduled = step->subject;
   gy_job *job = scheduled->job;
-  if (step->kind == GY_STEP_EFFECT) {
-    run_now(scheduled);
-  } else {
-    forget(scheduled);
-    gy_job_return(job);
-  }
+  forget(scheduled);
+  gy_job_return(job);
+  gy_steps_add_wake_event(phase);
+  offer_steps(phase);
 }

@@ -10,7 +10,7 @@
 #include <sys/stat.h>
 
 #include "base/error.h"
-#include "observe/file_limit.h"
+#include "observe/record/file_limit.h"
 #include "os/pseudo_file.h"
 
 enum {

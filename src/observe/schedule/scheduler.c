@@ -2,8 +2,11 @@
 #include "observe/schedule/scheduler.h"
 
 #include <dlfcn.h>
+#include <errno.h>
+#include <stdlib.h>
 #include <unistd.h>
 
+#include "observe/record/recorder.h"
 #include "os/clock.h"
 #include "os/fork_handlers.h"
 
@@ -11,7 +14,6 @@ gy_scheduler_state gy_scheduler;
 const gy_clock_control *gy_virtual_clock;
 
 static _Thread_local bool is_main_thread;
-static void (*recorder_handle_opened)(uv_handle_t *handle);
 
 bool gy_schedule_controls(uv_loop_t *loop) {
   if (is_main_thread && gy_scheduler.loop == NULL)
@@ -19,7 +21,7 @@ bool gy_schedule_controls(uv_loop_t *loop) {
   return is_main_thread && loop == gy_scheduler.loop;
 }
 
-int gy_schedule_wait(uv_loop_t *loop, struct epoll_event *events, bool may_wait) {
+static int on_wait(uv_loop_t *loop, struct epoll_event *events, bool may_wait) {
   if (gy_schedule_controls(loop))
     return gy_steps_poll(loop, events, may_wait);
   uint64_t start_ns = is_main_thread ? gy_virtual_clock->flowing_ns() : 0;
@@ -33,8 +35,6 @@ int gy_schedule_wait(uv_loop_t *loop, struct epoll_event *events, bool may_wait)
 }
 
 static void on_handle_opened(uv_handle_t *handle) {
-  if (recorder_handle_opened != NULL)
-    recorder_handle_opened(handle);
   if (handle->type != UV_PROCESS)
     return;
   gy_file_times_await_tick();
@@ -59,7 +59,7 @@ static void leave_to_parent(void) {
   is_main_thread = false;
 }
 
-void gy_schedule_start(void) {
+static void on_loop_opened(uv_loop_t *loop) {
   if (gy_virtual_clock != NULL || gettid() != getpid())
     return;
   gy_virtual_clock = dlsym(RTLD_DEFAULT, GY_CLOCK_SYMBOL);
@@ -72,17 +72,33 @@ void gy_schedule_start(void) {
   gy_file_times_note_present();
 }
 
-bool gy_schedule_attach(gy_hook_table *hooks, const char *folder) {
-  if (dlsym(RTLD_DEFAULT, GY_CLOCK_SYMBOL) == NULL || !gy_plan_load(folder, &gy_scheduler.plan))
-    return false;
-  hooks->keeps_libuv_rules = true;
-  recorder_handle_opened = hooks->handle_opened;
-  hooks->handle_opened = on_handle_opened;
-  hooks->time_update = gy_time_update;
-  hooks->hrtime_read = on_hrtime_read;
-  hooks->uptime_read = on_uptime_read;
-  hooks->after_file_call = gy_file_times_after_call;
-  hooks->keep_result = gy_schedule_keep_result;
-  hooks->pool_closing = gy_schedule_release_jobs;
-  return true;
+static uint64_t flowing_ns(void) {
+  return gy_virtual_clock != NULL ? gy_virtual_clock->flowing_ns() : gy_now_ns();
+}
+
+static const gy_steering_hooks hooks = {
+    .loop_opened = on_loop_opened,
+    .handle_opened = on_handle_opened,
+    .time_update = gy_time_update,
+    .wait = on_wait,
+    .job = gy_schedule_job,
+    .keep_result = gy_schedule_keep_result,
+    .pool_closing = gy_schedule_release_jobs,
+    .before_file_call = gy_file_times_before_call,
+    .after_file_call = gy_file_times_after_call,
+    .hrtime_read = on_hrtime_read,
+    .uptime_read = on_uptime_read,
+    .flowing_ns = flowing_ns,
+};
+
+// GYRE_PLAN names the tool's folder, and children inherit it.
+__attribute__((constructor)) static void attach_from_environment(void) {
+  int saved_errno = errno;
+  const char *folder = secure_getenv("GYRE_PLAN");
+  if (folder != NULL && gy_may_use_folder(folder) && dlsym(RTLD_DEFAULT, GY_CLOCK_SYMBOL) != NULL &&
+      gy_plan_load(folder, &gy_scheduler.plan)) {
+    gy_keeps_libuv_rules = true;
+    gy_steering = &hooks;
+  }
+  errno = saved_errno;
 }

@@ -10,19 +10,38 @@
 #include "base/list.h"
 #include "loop/hooks.h"
 #include "observe/schedule/plan.h"
-#include "observe/virtual_clock.h"
+#include "observe/schedule/virtual_clock.h"
 #include "pool/pool.h"
 
-typedef enum {
-  GY_STEP_EFFECT,
-  GY_STEP_RESULT,
-  GY_STEP_EVENT,
-} gy_step_kind;
+// One poll phase.
+typedef struct {
+  uv_loop_t *loop;
+  struct epoll_event *batch;
+  int count;
+  bool may_wait, is_woken, has_wake_event, has_blocked_job, waits_for_external;
+} gy_poll;
+
+typedef struct gy_candidate gy_candidate;
+
+// One thing that a schedule varies. tools/explore/variations.js has the other half of each.
+typedef struct {
+  const char *name;
+  // Optional. Offers the steps that have become possible, and withdraws those that no longer are.
+  void (*refresh)(gy_poll *phase);
+  // Null for a variation that offers delays, not steps.
+  void (*take)(gy_poll *phase, gy_candidate *step);
+} gy_variation;
+
+// Defines one, and adds it to the table that the linker gathers, in the order of the files' names.
+#define GY_VARIATION(name, ...)                                                                    \
+  static const gy_variation name##_variation = {#name, __VA_ARGS__};                               \
+  static const gy_variation *const name##_entry                                                    \
+      __attribute__((used, retain, section("gy_variations"))) = &name##_variation
 
 // A step that could be taken now.
-typedef struct {
+struct gy_candidate {
   gy_list link;
-  gy_step_kind kind;
+  const gy_variation *variation;
   char id[GY_ID_SIZE];
   const char *label;
   uint32_t origin;
@@ -31,7 +50,7 @@ typedef struct {
   bool is_due_this_turn; // it may change places within the batch, but not wait for another
   uint32_t priority;
   void *subject;
-} gy_candidate;
+};
 
 typedef struct {
   gy_plan plan;
@@ -44,15 +63,16 @@ typedef struct {
 extern gy_scheduler_state gy_scheduler;
 
 // scheduler.c
-bool gy_schedule_attach(gy_hook_table *hooks, const char *folder);
-void gy_schedule_start(void);
 // Whether this is the main thread, and `loop` the one whose order is chosen.
 bool gy_schedule_controls(uv_loop_t *loop);
-int gy_schedule_wait(uv_loop_t *loop, struct epoll_event *events, bool may_wait);
 
 // steps.c
 int gy_steps_poll(uv_loop_t *loop, struct epoll_event *events, bool may_wait);
-// Makes a step possible. Its kind, id, label, origin and subject must be set.
+// Refreshes every variation.
+void gy_steps_look(gy_poll *phase);
+// Has the loop collect the results that are ready. All of a turn's come at one place in its batch.
+void gy_steps_add_wake_event(gy_poll *phase);
+// Makes a step possible. Its variation, id, label, origin and subject must be set.
 void gy_steps_offer(gy_candidate *candidate);
 void gy_steps_log(const gy_candidate *step, bool could_wait);
 
@@ -69,15 +89,11 @@ bool gy_schedule_keep_result(gy_job *job);
 void gy_schedule_release_jobs(void);
 // Tells the workers whether the loop is in its poll phase.
 void gy_jobs_set_polling(bool is_polling);
-// Offers the steps that jobs have become ready for. Returns whether any job is blocked.
-bool gy_jobs_refresh(void);
-void gy_jobs_take_step(gy_candidate *step);
 
 // descriptors.c
 // Offers a step for each event and withdraws those that are gone. Returns whether the loop was also
 // woken, which is never held back.
 bool gy_descriptors_refresh(uv_loop_t *loop, const struct epoll_event *events, int count);
-struct epoll_event gy_descriptors_take_step(gy_candidate *step);
 void gy_descriptors_end_turn(void);
 bool gy_descriptors_is_held(int fd);
 
@@ -88,9 +104,9 @@ void gy_file_times_await_tick(void);
 void gy_file_times_before_call(uv_fs_t *req);
 void gy_file_times_after_call(uv_fs_t *req);
 
-// outsiders.c
+// external.c
 // Whether the loop waits for anything that another thread, process or machine decides.
-bool gy_has_outsiders(uv_loop_t *loop);
+bool gy_waits_for_external(uv_loop_t *loop);
 // Gives each new child a moment to end or block, so that quick ones behave alike in every run.
 void gy_let_children_settle(uv_loop_t *loop);
 // Waits until the other threads sleep. An engine's, as when it compiles WebAssembly, hold no

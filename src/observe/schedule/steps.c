@@ -11,13 +11,7 @@ enum {
   BLOCKED_JOB_POLL_MS = 1,
 };
 
-// One poll phase.
-typedef struct {
-  uv_loop_t *loop;
-  struct epoll_event *batch;
-  int count;
-  bool may_wait, is_woken, has_wake_event, has_blocked_job, has_outsiders;
-} poll_phase;
+extern const gy_variation *const __start_gy_variations[], *const __stop_gy_variations[];
 
 void gy_steps_offer(gy_candidate *candidate) {
   candidate->hold = candidate->waited = 0;
@@ -28,8 +22,8 @@ void gy_steps_offer(gy_candidate *candidate) {
 }
 
 void gy_steps_log(const gy_candidate *step, bool could_wait) {
-  gy_plan_log("step %s %ld %d %d %u %.0f %s\n", step->id, step->waited, step->was_passed_over,
-              could_wait, step->origin, gy_record_now_us(), step->label);
+  gy_plan_log("step %s %s %ld %d %d %u %.0f %s\n", step->variation->name, step->id, step->waited,
+              step->was_passed_over, could_wait, step->origin, gy_record_now_us(), step->label);
 }
 
 // Ages the other candidates. `taken` is null for the end of a turn or the passing of time.
@@ -40,8 +34,8 @@ static void count_step(gy_candidate *taken) {
     is_older &= candidate != taken;
     // Said now, since the program may end before the step is taken.
     if (is_older && !candidate->was_passed_over)
-      gy_plan_log("held %s %ld %u %s\n", candidate->id, candidate->waited, candidate->origin,
-                  candidate->label);
+      gy_plan_log("held %s %s %ld %u %s\n", candidate->variation->name, candidate->id,
+                  candidate->waited, candidate->origin, candidate->label);
     candidate->waited += candidate != taken;
     candidate->was_passed_over |= is_older;
   }
@@ -53,41 +47,31 @@ static void log_passing(const char *id) {
   count_step(NULL);
 }
 
-static void look(poll_phase *phase) {
-  struct epoll_event events[GY_EVENTS_PER_WAIT];
-  int count = gy_wait_for_events(phase->loop, events, 0);
-  phase->is_woken |= gy_descriptors_refresh(phase->loop, events, count);
-  phase->has_blocked_job = gy_jobs_refresh();
+void gy_steps_look(gy_poll *phase) {
+  for (const gy_variation *const *each = __start_gy_variations; each < __stop_gy_variations;
+       each++) {
+    if ((*each)->refresh != NULL)
+      (*each)->refresh(phase);
+  }
 }
 
-// All of a turn's results come at one place in its batch.
-static void add_wake_event(poll_phase *phase) {
+void gy_steps_add_wake_event(gy_poll *phase) {
   const gy_watcher *wake = &gy_state(phase->loop)->wake_watcher;
   if (!phase->has_wake_event)
     phase->batch[phase->count++] = (struct epoll_event){EPOLLIN, {.u64 = gy_watcher_tag(wake)}};
   phase->has_wake_event = true;
 }
 
-static void take_step(poll_phase *phase, gy_candidate *step, bool could_wait) {
+static void take_step(gy_poll *phase, gy_candidate *step, bool could_wait) {
   gy_steps_log(step, could_wait);
   count_step(step);
   gy_list_remove(&step->link);
-  gy_step_kind kind = step->kind;
-  if (kind == GY_STEP_EVENT)
-    phase->batch[phase->count++] = gy_descriptors_take_step(step);
-  else
-    gy_jobs_take_step(step);
-  if (kind == GY_STEP_RESULT)
-    add_wake_event(phase);
-  if (kind == GY_STEP_EFFECT)
-    look(phase);
-  else if (kind == GY_STEP_RESULT)
-    phase->has_blocked_job = gy_jobs_refresh();
+  step->variation->take(phase, step);
 }
 
 // Really waits, a millisecond at a time while something is held back, since that stays ready.
 // Returns whether something new has come.
-static bool wait_for_outsiders(poll_phase *phase, long timeout_ms) {
+static bool wait_for_external(gy_poll *phase, long timeout_ms) {
   bool is_holding = !gy_list_is_empty(&gy_scheduler.candidates);
   const gy_list *newest = gy_scheduler.candidates.prev;
   uint64_t start_ns = gy_virtual_clock->flowing_ns(), waited_ns = 0;
@@ -103,7 +87,7 @@ static bool wait_for_outsiders(poll_phase *phase, long timeout_ms) {
       phase->is_woken |= gy_descriptors_refresh(phase->loop, events,
                                                 gy_wait_for_events(phase->loop, events, left_ms));
     }
-    look(phase);
+    gy_steps_look(phase);
     has_news = phase->is_woken || gy_scheduler.candidates.prev != newest;
     waited_ns = gy_virtual_clock->flowing_ns() - start_ns;
   }
@@ -112,14 +96,14 @@ static bool wait_for_outsiders(poll_phase *phase, long timeout_ms) {
 }
 
 // Lets time pass. Returns whether that has reached the next timer.
-static bool pass_time(poll_phase *phase, bool has_outsiders) {
+static bool pass_time(gy_poll *phase, bool waits_for_external) {
   long timer_ms = gy_time_until_timer_ms(phase->loop);
   bool is_holding = !gy_list_is_empty(&gy_scheduler.candidates);
   bool reaches_timer = timer_ms >= 0 && (!is_holding || gy_time_is_in_budget(timer_ms));
-  if (reaches_timer && !has_outsiders && gy_scheduler.plan.skips_waits) {
+  if (reaches_timer && !waits_for_external && gy_scheduler.plan.skips_waits) {
     const gy_list *newest = gy_scheduler.candidates.prev;
     gy_let_threads_settle(timer_ms);
-    look(phase);
+    gy_steps_look(phase);
     if (phase->is_woken || gy_scheduler.candidates.prev != newest)
       return false;
     gy_time_pass((uint64_t)timer_ms * GY_NS_PER_MS, is_holding);
@@ -128,28 +112,28 @@ static bool pass_time(poll_phase *phase, bool has_outsiders) {
   long budget_left_ms =
       gy_scheduler.plan.delay_budget_ms - (long)(gy_scheduler.injected_ns / GY_NS_PER_MS);
   long timeout_ms = reaches_timer ? timer_ms : is_holding ? budget_left_ms : -1;
-  return !wait_for_outsiders(phase, timeout_ms) && reaches_timer;
+  return !wait_for_external(phase, timeout_ms) && reaches_timer;
 }
 
-static void end_turn(poll_phase *phase, bool has_outsiders) {
+static void end_turn(gy_poll *phase, bool waits_for_external) {
   static uint64_t last_end_ns;
   uint64_t now_ns = gy_virtual_clock->flowing_ns();
   // A spinning loop must not run ahead of a child that it is waiting for.
-  bool keeps_pace = has_outsiders || !gy_scheduler.plan.skips_waits;
+  bool keeps_pace = waits_for_external || !gy_scheduler.plan.skips_waits;
   uint64_t turn_ns = keeps_pace ? MIN(now_ns - last_end_ns, TURN_NS) : TURN_NS;
   last_end_ns = now_ns;
   gy_time_pass(turn_ns, !gy_list_is_empty(&gy_scheduler.candidates));
   log_passing("turn");
 }
 
-static void take_steps(poll_phase *phase) {
+static void take_steps(gy_poll *phase) {
   gy_let_children_settle(phase->loop);
-  look(phase);
-  phase->has_outsiders = gy_has_outsiders(phase->loop);
+  gy_steps_look(phase);
+  phase->waits_for_external = gy_waits_for_external(phase->loop);
   for (;;) {
     long timer_ms = gy_time_until_timer_ms(phase->loop);
     bool may_end = phase->count > 0 || !phase->may_wait || timer_ms == 0;
-    bool waits_for_others = phase->has_outsiders || phase->has_blocked_job;
+    bool waits_for_others = phase->waits_for_external || phase->has_blocked_job;
     bool may_pass = gy_time_is_in_budget(may_end || waits_for_others ? 1 : timer_ms);
     gy_candidate *step = phase->count < GY_EVENTS_PER_WAIT - 1 ? gy_choose_step(may_pass) : NULL;
     if (step != NULL) {
@@ -168,15 +152,15 @@ static void take_steps(poll_phase *phase) {
 }
 
 int gy_steps_poll(uv_loop_t *loop, struct epoll_event *events, bool may_wait) {
-  poll_phase phase = {.loop = loop, .batch = events, .may_wait = may_wait};
+  gy_poll phase = {.loop = loop, .batch = events, .may_wait = may_wait};
   gy_jobs_set_polling(true);
   take_steps(&phase);
   if (phase.count > 0)
     gy_time_catch_up_with_children(loop);
-  if (phase.has_outsiders)
+  if (phase.waits_for_external)
     gy_virtual_clock->catch_up_wall();
   if (phase.is_woken)
-    add_wake_event(&phase);
+    gy_steps_add_wake_event(&phase);
   gy_descriptors_end_turn();
   gy_jobs_set_polling(false);
   gy_virtual_clock->begin_turn();

@@ -11,6 +11,9 @@ enum {
   STARTUP_MS = 1
 };
 
+GY_VARIATION(clock, NULL, NULL);
+GY_VARIATION(turn, NULL, NULL);
+
 long gy_time_until_timer_ms(const uv_loop_t *loop) {
   const gy_wheel *wheel = &gy_state(loop)->wheel;
   return wheel->count == 0
@@ -46,7 +49,10 @@ void gy_time_catch_up_with_children(uv_loop_t *loop) {
 }
 
 // Any delay short of the next timer changes no order, so that is the one alternative on offer.
-static void offer_delay(uv_loop_t *loop, const char *id, long usual_ms) {
+static void offer_delay(uv_loop_t *loop, const gy_variation *variation, unsigned long number,
+                        long usual_ms) {
+  char id[GY_ID_SIZE];
+  snprintf(id, sizeof id, "%s:%lu", variation->name, number);
   long timer_ms = gy_time_until_timer_ms(loop), delay_ms = usual_ms, other_ms = -1;
   if (timer_ms > 0 && gy_time_is_in_budget(timer_ms))
     other_ms = timer_ms > usual_ms ? timer_ms : 0;
@@ -57,8 +63,8 @@ static void offer_delay(uv_loop_t *loop, const char *id, long usual_ms) {
   }
   if (departs || other_ms >= 0) {
     gy_recorder *recorder = gy_this_recorder();
-    gy_plan_log("clock %s %ld %d %ld %u %.0f\n", id, delay_ms, departs, other_ms,
-                recorder != NULL ? gy_record_origin(recorder) : 0, gy_record_now_us());
+    gy_plan_log("delay %s %s %ld %d %ld %u %.0f\n", variation->name, id, delay_ms, departs,
+                other_ms, recorder != NULL ? gy_record_origin(recorder) : 0, gy_record_now_us());
   }
   if (delay_ms > 0 && !gy_scheduler.plan.skips_waits)
     poll(NULL, 0, (int)MIN(delay_ms, INT_MAX));
@@ -69,13 +75,11 @@ void gy_time_update(uv_loop_t *loop, bool is_asked_for) {
   static unsigned long readings, steps_at_last_turn = -1;
   if (!gy_schedule_controls(loop))
     return;
-  char id[GY_ID_SIZE];
   if (is_asked_for) {
-    snprintf(id, sizeof id, "clock:%lu", ++readings);
-    offer_delay(loop, id, 0);
+    offer_delay(loop, &clock_variation, ++readings, 0);
   } else if (gy_scheduler.steps != steps_at_last_turn) {
     steps_at_last_turn = gy_scheduler.steps;
-    snprintf(id, sizeof id, "turn:%lu", gy_scheduler.steps);
-    offer_delay(loop, id, gy_scheduler.steps == 0 ? STARTUP_MS : 0);
+    offer_delay(loop, &turn_variation, gy_scheduler.steps,
+                gy_scheduler.steps == 0 ? STARTUP_MS : 0);
   }
 }

@@ -1,4 +1,4 @@
-#include "observe/job_name.h"
+#include "observe/record/job_name.h"
 
 const char *gy_job_name(gy_job *job) {
   // In the order of uv_fs_type.

@@ -1,4 +1,5 @@
-// What a schedule cannot decide. While the loop waits for any of it, time must really pass.
+// External sources, which a schedule cannot decide: other threads, processes and machines. While
+// the loop waits for any of it, time must really pass.
 #include <dirent.h>
 #include <linux/sockios.h>
 #include <poll.h>
@@ -107,7 +108,7 @@ bool gy_is_listener(const uv_handle_t *handle) {
          ((const uv_stream_t *)handle)->connection_cb != NULL;
 }
 
-static bool is_outsider(uv_loop_t *loop, const uv_handle_t *handle) {
+static bool is_external(uv_loop_t *loop, const uv_handle_t *handle) {
   const gy_watcher *watcher = gy_handle_watcher(handle);
   if (handle->type == UV_PROCESS)
     return uv_is_active(handle);
@@ -121,12 +122,12 @@ static bool is_outsider(uv_loop_t *loop, const uv_handle_t *handle) {
   return handle->type != UV_TCP || !is_inner_connection(loop, (const uv_tcp_t *)handle);
 }
 
-bool gy_has_outsiders(uv_loop_t *loop) {
+bool gy_waits_for_external(uv_loop_t *loop) {
   static bool has_said_so;
   GY_LIST_EACH(link, &loop->handle_queue) {
-    if (is_outsider(loop, gy_handle_at(link))) {
+    if (is_external(loop, gy_handle_at(link))) {
       if (!has_said_so)
-        gy_plan_log("outsider %s\n", uv_handle_type_name(gy_handle_at(link)->type));
+        gy_plan_log("external %s\n", uv_handle_type_name(gy_handle_at(link)->type));
       return has_said_so = true;
     }
   }

@@ -1,0 +1,69 @@
+'use strict';
+// Reads the events of a version 1 record as those of today's. All else in the file is laid out alike.
+const { CALL_KIND_NAMES, JOB_CLASS_NAMES, PHASE_NAMES, QUEUE_NAMES } = require('./layout');
+
+const EVENT_BYTES = 32;
+const FLAG = { slept: 1, inEngine: 2, mainThread: 4 };
+const UV_TIMER = 13;
+
+/**
+ * What `amount`, `subject` and `kind` held depended on the type.
+ * @param {DataView} view
+ * @param {number} at
+ * @param {number} thread
+ * @returns {import('./file').Event | undefined}
+ */
+function readEvent(view, at, thread) {
+  const amount = view.getFloat32(at + 12, true);
+  const subject = view.getUint32(at + 24, true);
+  const [type, kind, phase, flags] = new Uint8Array(view.buffer, at + 28, 4);
+  const common = {
+    thread,
+    startUs: view.getFloat64(at, true),
+    durationUs: view.getFloat32(at + 8, true),
+    endUs: 0,
+    name: view.getUint32(at + 16, true),
+    origin: view.getUint32(at + 20, true),
+    phase: PHASE_NAMES[phase] ?? PHASE_NAMES[0],
+  };
+  const timed = { ...common, cpuUs: amount, slept: (flags & FLAG.slept) !== 0 };
+  const queue = QUEUE_NAMES[kind] ?? QUEUE_NAMES[0];
+  switch (type) {
+    case 1:
+      return { ...common, type: 'wait', turn: subject };
+    case 2: {
+      const call = CALL_KIND_NAMES[kind] ?? CALL_KIND_NAMES[0];
+      return { ...timed, type: 'call', call, handleType: subject & 0xff, fd: (subject >>> 8) - 1 };
+    }
+    case 3:
+      return { ...timed, type: 'run', queue, task: subject };
+    case 4:
+      return { ...timed, type: 'job', jobClass: JOB_CLASS_NAMES[kind], queuedUs: subject };
+    case 5:
+      return { ...timed, type: 'stall', turn: subject };
+    case 6:
+      return { ...common, type: 'lateTimer' };
+    case 7:
+      return { ...common, type: 'refill', queue };
+    case 8:
+      return { ...common, type: 'sample', isOfMainThread: (flags & FLAG.mainThread) !== 0 };
+    case 9:
+      return { ...common, type: 'scheduled', queue, task: subject };
+    case 10: {
+      const bytes = { offset: subject, length: common.durationUs, durationUs: 0 };
+      const isInEngine = (flags & FLAG.inEngine) !== 0;
+      return { ...common, ...bytes, type: 'output', turn: amount, isInEngine, queue };
+    }
+    case 11:
+      return { ...common, type: 'acceptError', error: subject };
+    case 12: {
+      const isTimer = kind === UV_TIMER;
+      const details = { number: subject, delayMs: isTimer ? subject : 0, port: subject };
+      return { ...common, ...details, type: 'liveHandle', handleType: kind, lastReference: amount };
+    }
+    case 13:
+      return { ...common, type: 'liveTimer', delayMs: subject };
+  }
+}
+
+module.exports = { EVENT_BYTES, readEvent };
