@@ -19,11 +19,11 @@ module.exports = [
   { files: ['**/*.js', '**/*.cjs'], languageOptions: { sourceType: 'commonjs' } },
   {
     // Old Nodes must be able to parse it, to say that they are too old.
-    files: ['cli/agent/gyre-agent.js'],
+    files: ['tools/probe/agent/gyre-agent.js'],
     languageOptions: { ecmaVersion: 2015 },
     rules: { 'no-unused-vars': ['error', { caughtErrors: 'none' }] },
   },
-  { files: ['cli/page/*.js'], languageOptions: { sourceType: 'script', globals: globals.browser } },
+  { files: ['tools/page/*.js'], languageOptions: { sourceType: 'script', globals: globals.browser } },
   {
     files: ['engine/patches/*'],
     languageOptions: {

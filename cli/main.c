@@ -13,6 +13,8 @@
 
 #include "cli.h"
 #include "core/main.h"
+#include "launch/launch.h"
+#include "probe/probe.h"
 
 static const char *const commands[] = {"exec", "explain", "trace", "explore", "replay"};
 
@@ -94,30 +96,11 @@ static void refuse_if_mistyped(const char *word) {
   free(script);
 }
 
-static int signal_fd;
-
-static void bind_tools(JSContext *ctx) {
-  cli_bind_tools(ctx, signal_fd);
-}
-
 static int run_tool(int argc, char **argv) {
   // Its many runs inherit this, which spares each of them a pass through `gyre exec`.
   if (strcmp(argv[1], "explore") == 0)
     cli_preload(true, false);
-  cli_keep_inheritance(argv);
-  signal_fd = cli_catch_signals(argv);
-  // These are meant for the program, and the tool's own runtime would act on them.
-  unsetenv("NODE_OPTIONS");
-  unsetenv("NODE_CHANNEL_FD");
-  static char **arguments;
-  arguments = calloc(argc + 2, sizeof *arguments);
-  if (arguments == NULL)
-    cli_fail(EXIT_FAILURE, "out of memory");
-  arguments[0] = argv[0];
-  arguments[1] = cli_installed("share/gyre/tools/main.js");
-  memcpy(arguments + 2, argv + 1, (argc - 1) * sizeof *argv);
-  cli_observe_runtime(bind_tools);
-  return rt_main(argc + 1, arguments);
+  return tool_main(cli_installed("share/gyre/tools/main.js"), argc, argv);
 }
 
 int main(int argc, char **argv) {
@@ -130,6 +113,6 @@ int main(int argc, char **argv) {
     }
     refuse_if_mistyped(argv[1]);
   }
-  cli_observe_runtime(NULL);
+  probe_observe_runtime(NULL);
   return rt_main(argc, argv);
 }

@@ -1,0 +1,149 @@
+// The calls with which a language engine adds to the record.
+#include <stdatomic.h>
+#include <string.h>
+
+#include "record/recorder.h"
+
+enum {
+  SAMPLE_INTERVAL_US = 1000,
+  BUSY_BEFORE_SAMPLING_US = 4000, // a healthy loop is never sampled
+  REFILL_INTERVAL_US = 10000,
+};
+
+static atomic_uint runs;
+
+int gyre_is_recording(void) {
+  return gy_record_options.folder != NULL;
+}
+
+int gyre_record_wants_detail(void) {
+  return atomic_load_explicit(&runs, memory_order_relaxed) < gy_record_options.detailed_runs;
+}
+
+gyre_text gyre_record_text(const char *text, size_t length) {
+  return gy_this_recorder() != NULL ? gy_store_text(text, length) : 0;
+}
+
+void gyre_record_engine(const gyre_engine *engine) {
+  gy_recorder *recorder = gy_this_recorder();
+  if (recorder == NULL)
+    return;
+  recorder->engine = engine;
+  recorder->state->flags |= GY_THREAD_HAS_ENGINE;
+}
+
+static gy_event event_of(const gyre_task *task, gy_event_type type) {
+  return (gy_event){.name = task->name, .origin = task->origin, .type = type};
+}
+
+void gyre_record_scheduled(const gyre_task *task) {
+  gy_recorder *recorder = gy_this_recorder();
+  if (recorder == NULL)
+    return;
+  gy_record_output(recorder);
+  gy_event event = event_of(task, GY_EVENT_SCHEDULED);
+  event.start_us = gy_record_now_us();
+  event.scheduled.queue = task->queue;
+  event.scheduled.task = task->id;
+  gy_record_event(recorder, &event);
+}
+
+void gyre_record_enter(const gyre_task *task) {
+  gy_recorder *recorder = gy_this_recorder();
+  if (recorder == NULL)
+    return;
+  if (gyre_record_wants_detail())
+    runs++;
+  gy_event event = event_of(task, GY_EVENT_RUN);
+  event.run.queue = task->queue;
+  event.run.task = task->id;
+  if (event.origin == 0 && task->queue == GYRE_QUEUE_CALLBACK && recorder->call_depth > 0)
+    event.origin = recorder->state->origin;
+  gy_span_begin(recorder, event);
+}
+
+void gyre_record_leave(void) {
+  gy_recorder *recorder = gy_this_recorder();
+  // It may have been attached in the middle of a run.
+  if (recorder != NULL && recorder->depth > 0 &&
+      recorder->spans[MIN(recorder->depth, GY_MAX_NESTING) - 1].event.type == GY_EVENT_RUN)
+    gy_span_end(recorder);
+}
+
+void gyre_record_late_timer(const gyre_task *timer, double late_us) {
+  gy_recorder *recorder = late_us >= gy_record_options.stall_us / 4.0 ? gy_this_recorder() : NULL;
+  if (recorder == NULL)
+    return;
+  gy_event event = event_of(timer, GY_EVENT_LATE_TIMER);
+  event.start_us = gy_record_now_us() - late_us;
+  event.duration_us = late_us;
+  gy_record_finding(recorder, &event);
+}
+
+// Since when the thread has been in one callback, or in the main script and what that queued.
+static double held_since_us(const gy_recorder *recorder) {
+  return recorder->depth > 0 ? recorder->spans[0].event.start_us : gy_store->started_us;
+}
+
+void gyre_record_refill(gyre_queue queue) {
+  gy_recorder *recorder = gy_this_recorder();
+  if (recorder == NULL)
+    return;
+  double now_us = gy_record_now_us(),
+         *last_us = &recorder->last_refill_us[queue == GYRE_QUEUE_MICROTASK];
+  // The second call within one callback proves that a whole count ran in it.
+  if (*last_us < held_since_us(recorder)) {
+    *last_us = now_us;
+  } else if (now_us - *last_us >= REFILL_INTERVAL_US) {
+    gy_record_finding(recorder, &(gy_event){*last_us, now_us - *last_us, .type = GY_EVENT_REFILL,
+                                            .refill.queue = queue});
+    *last_us = now_us;
+  }
+}
+
+void gyre_record_timers(const gyre_task *timers, size_t count) {
+  gy_recorder *recorder = gy_this_recorder();
+  if (recorder == NULL)
+    return;
+  recorder->live_timer_count = count;
+  if (count > 0)
+    memcpy(recorder->live_timers, timers, MIN(count, GY_MAX_LIVE_TIMERS) * sizeof *timers);
+}
+
+static double busy_us(const gy_thread_state *state, double now_us) {
+  if (state->busy_since_us != 0)
+    return now_us - state->busy_since_us;
+  return state->flags & GY_THREAD_HAS_POLLED ? 0 : now_us - gy_store->started_us;
+}
+
+int gyre_record_wants_sample(void) {
+  gy_recorder *recorder = gy_this_recorder();
+  double now_us = gy_record_now_us();
+  return recorder != NULL && busy_us(recorder->state, now_us) >= BUSY_BEFORE_SAMPLING_US &&
+         now_us - recorder->last_sample_us >= SAMPLE_INTERVAL_US;
+}
+
+void gyre_record_sample(gyre_text stack) {
+  gy_recorder *recorder = gy_this_recorder();
+  if (recorder == NULL)
+    return;
+  recorder->last_sample_us = gy_record_now_us();
+  gy_record_event(recorder,
+                  &(gy_event){recorder->last_sample_us, .origin = stack, .type = GY_EVENT_SAMPLE});
+}
+
+gyre_main_thread_state gyre_record_watch_main_thread(void) {
+  gy_recorder *recorder = gy_this_recorder();
+  if (recorder == NULL)
+    return (gyre_main_thread_state){0};
+  recorder->state->flags |= GY_THREAD_IS_TOOLS;
+  return (gyre_main_thread_state){busy_us(gy_store->threads, gy_record_now_us()),
+                                  gy_record_take_stall_start()};
+}
+
+void gyre_record_main_thread_sample(gyre_text stack, double at_us) {
+  gy_recorder *recorder = gy_this_recorder();
+  if (recorder != NULL)
+    gy_record_finding(recorder, &(gy_event){at_us, .origin = stack, .type = GY_EVENT_SAMPLE,
+                                            .sample.is_of_main_thread = true});
+}

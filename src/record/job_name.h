@@ -1,0 +1,9 @@
+#ifndef GYRE_RECORD_JOB_NAME_H
+#define GYRE_RECORD_JOB_NAME_H
+
+#include "pool/pool.h"
+
+// What a job does, in one word: "stat", "getaddrinfo", "work".
+const char *gy_job_name(gy_job *job);
+
+#endif

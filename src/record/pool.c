@@ -1,0 +1,77 @@
+// Records each pool job: how long it queued, how long it ran, and what it was.
+#include <string.h>
+
+#include "record/job_name.h"
+#include "record/recorder.h"
+
+// Such as "open config.json". The folders of a path are left out.
+static gyre_text name_with_file(const char *operation, const char *path) {
+  char name[128];
+  snprintf(name, sizeof name, "%s%s%s", operation, path != NULL ? " " : "",
+           path != NULL ? basename(path) : "");
+  return gy_store_text(name, sizeof name);
+}
+
+static gyre_text name_of(gy_recorder *recorder, gy_job *job) {
+  uv_req_t *req = gy_job_request(job);
+  if (req->type == UV_WORK && !(gy_store->threads[0].flags & GY_THREAD_HAS_ENGINE))
+    return gy_record_symbol(recorder, (void (*)(void))((uv_work_t *)req)->work_cb);
+  return name_with_file(gy_job_name(job), req->type == UV_FS ? ((uv_fs_t *)req)->path : NULL);
+}
+
+static void on_queued(gy_recorder *recorder, gy_job *job) {
+  gyre_text origin = gy_record_origin(recorder);
+  uv_req_t *req = gy_job_request(job);
+  if (origin == 0 && req->type == UV_FS)
+    origin = recorder->inherited_origin;
+  *gy_notes_of_request(req) = (gy_request_notes){gy_record_now_us(), origin};
+}
+
+static void on_started(gy_recorder *recorder, gy_job *job) {
+  const gy_request_notes *notes = gy_notes_of_request(gy_job_request(job));
+  assert(recorder->depth == 0); // so the job is the first span
+  recorder->state->flags |= GY_THREAD_IN_POOL;
+  gy_span_begin(recorder, (gy_event){.name = name_of(recorder, job),
+                                     .origin = notes->origin,
+                                     .type = GY_EVENT_JOB,
+                                     .job.job_class = job->type->job_class});
+  gy_event *event = &recorder->spans[0].event;
+  event->job.queued_us = MIN(event->start_us - notes->queued_us, UINT32_MAX);
+  recorder->state->busy_since_us = event->start_us;
+}
+
+static void on_finished(gy_recorder *recorder) {
+  const gy_event *event = gy_span_end(recorder);
+  if (event == NULL)
+    return; // recording began during the job
+  recorder->state->busy_since_us = 0;
+  recorder->state->busy_us += event->duration_us;
+  // Those that waited, and those that may have made others wait.
+  if (recorder->chunk != NULL &&
+      event->job.queued_us + 2 * event->duration_us >= gy_record_options.stall_us)
+    gy_store_keep_chunk(recorder->chunk);
+}
+
+void gy_record_job(gy_job *job, gy_job_step step) {
+  gy_recorder *recorder = step != GY_JOB_SUBMITTED ? gy_this_recorder() : NULL;
+  if (recorder == NULL)
+    return;
+  if (step != GY_JOB_FINISHED)
+    __atomic_add_fetch(&gy_store->queued_jobs, step == GY_JOB_QUEUED ? 1 : -1, __ATOMIC_RELAXED);
+  if (step == GY_JOB_QUEUED)
+    on_queued(recorder, job);
+  else if (step == GY_JOB_STARTED)
+    on_started(recorder, job);
+  else if (step == GY_JOB_FINISHED)
+    on_finished(recorder);
+}
+
+// Node 26 reads a whole file in one job, which only the calls that it makes can name.
+void gy_record_file_call(uv_fs_t *req) {
+  gy_recorder *recorder = req->fs_type == UV_FS_OPEN && req->cb == NULL ? gy_this_recorder() : NULL;
+  if (recorder == NULL || !(recorder->state->flags & GY_THREAD_IN_POOL) ||
+      !(gy_store->threads[0].flags & GY_THREAD_HAS_ENGINE))
+    return;
+  const char *operation = (req->flags & O_ACCMODE) == O_RDONLY ? "read" : "write";
+  recorder->state->name = recorder->spans[0].event.name = name_with_file(operation, req->path);
+}

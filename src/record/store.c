@@ -1,0 +1,264 @@
+#include "record/store.h"
+
+#include <fcntl.h>
+#include <limits.h>
+#include <pthread.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/param.h>
+#include <sys/resource.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#include "base/error.h"
+#include "record/file_limit.h"
+#include "os/descriptor.h"
+#include "os/fork_handlers.h"
+
+enum {
+  GROWTH_BYTES = 128 << 10,
+  ADDRESS_SPACE_SHARE = 256,
+  MAX_TEXT_LENGTH = 2048,
+  INDEX_SLOTS = 1 << 16,
+  MAX_TEXTS = INDEX_SLOTS * 3 / 4,
+};
+
+static_assert(GY_RECORD_TEXT_BYTES % GROWTH_BYTES == 0 && GROWTH_BYTES % sizeof(gy_chunk) == 0,
+              "both areas end where a step of growth does");
+
+gy_record *gy_store;
+
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static uint64_t last_serial;
+static uint32_t next_to_reuse, kept_chunks, text_count;
+static uint32_t chunk_capacity;          // lowered when the disk turns out to be full
+static uint32_t text_index[INDEX_SLOTS]; // offsets by hash
+static size_t usable_text_bytes, usable_chunk_bytes;
+
+static bool populate(char *start) {
+  if (madvise(start, GROWTH_BYTES, MADV_POPULATE_WRITE) == 0)
+    return true;
+  if (errno != EINVAL)
+    return false;
+  // Linux before 5.14 lacks that. A system call that writes to the page fails just as gently.
+  for (char *page = start; page < start + GROWTH_BYTES; page += getpagesize()) {
+    if (syscall(SYS_getcpu, page, NULL, NULL) != 0)
+      return false;
+    memset(page, 0, sizeof(unsigned));
+  }
+  return true;
+}
+
+// Touching a page that a full disk cannot back would kill the program, so pages are claimed first.
+static bool claim(void *area, size_t *usable, size_t needed) {
+  if (needed <= *usable)
+    return true;
+  assert(needed - *usable <= GROWTH_BYTES);
+  if (!populate((char *)area + *usable))
+    return false;
+  *usable += GROWTH_BYTES;
+  return true;
+}
+
+// Under ulimit -v, whatever the record maps is taken from the program.
+static uint64_t mapping_limit_bytes(void) {
+  struct rlimit limit = {RLIM_INFINITY, RLIM_INFINITY};
+  getrlimit(RLIMIT_AS, &limit);
+  return MAX(limit.rlim_cur / ADDRESS_SPACE_SHARE, offsetof(gy_record, chunks) + GROWTH_BYTES);
+}
+
+static uint32_t chunks_within_limits(void) {
+  uint64_t bytes = MIN(MIN(gy_file_limit_bytes(), mapping_limit_bytes()), sizeof(gy_record));
+  bytes -= MIN(bytes, offsetof(gy_record, chunks));
+  return (bytes - bytes % GROWTH_BYTES) / sizeof(gy_chunk);
+}
+
+// A record without room for its first names and events would only seem to show a quiet program.
+static int map_file(int fd, gy_record **mapped) {
+  chunk_capacity = chunks_within_limits();
+  if (chunk_capacity == 0)
+    return -EFBIG;
+  size_t size = offsetof(gy_record, chunks) + chunk_capacity * sizeof(gy_chunk);
+  int error = -posix_fallocate(fd, 0, offsetof(gy_record, texts));
+  if (error == 0)
+    error = gy_result(ftruncate(fd, size));
+  if (error != 0)
+    return error;
+  gy_record *record = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0);
+  if (record == MAP_FAILED)
+    return gy_last_error();
+  madvise(record, size, MADV_RANDOM); // there is nothing to read ahead
+  if (!claim(record->texts, &usable_text_bytes, 1) ||
+      !claim(record->chunks, &usable_chunk_bytes, 1)) {
+    munmap(record, size);
+    return -ENOSPC;
+  }
+  *mapped = record;
+  return 0;
+}
+
+// A process that executes another program keeps its pid.
+static void publish(const char *draft, const char *folder) {
+  char path[PATH_MAX];
+  int number = 0;
+  do
+    snprintf(path, sizeof path, "%s/%d-%d.record", folder, getpid(), number++);
+  while (access(path, F_OK) == 0);
+  rename(draft, path);
+}
+
+static void leave_to_parent(void) {
+  gy_store = NULL;
+}
+
+int gy_store_open(const char *folder, unsigned stall_us, double now_us) {
+  assert(gy_store == NULL);
+  // A reader must never meet a record that has no header yet.
+  char draft[PATH_MAX];
+  if (snprintf(draft, sizeof draft, "%s/a-record-in-the-making-XXXXXX", folder) >= PATH_MAX)
+    return -ENAMETOOLONG;
+  int fd = gy_result(mkostemp(draft, O_CLOEXEC));
+  if (fd < 0)
+    return fd;
+  gy_record *record = NULL;
+  int error = map_file(fd, &record);
+  gy_close(fd);
+  if (error != 0) {
+    unlink(draft);
+    return error;
+  }
+  assert(record != NULL);
+  record->version = GY_RECORD_VERSION;
+  record->pid = getpid();
+  record->started_us = now_us;
+  record->stall_us = stall_us;
+  record->text_bytes = 1;
+  gy_store = record;
+  record->program =
+      gy_store_text(program_invocation_short_name, strlen(program_invocation_short_name));
+  memcpy(record->magic, "GYREREC", sizeof record->magic);
+  publish(draft, folder);
+  return gy_at_fork(NULL, NULL, leave_to_parent);
+}
+
+gy_thread_state *gy_store_add_thread(void) {
+  pthread_mutex_lock(&lock);
+  gy_thread_state *thread = gy_store->thread_count < GY_RECORD_THREADS
+                                ? &gy_store->threads[gy_store->thread_count++]
+                                : NULL;
+  pthread_mutex_unlock(&lock);
+  if (thread != NULL)
+    thread->id = gettid();
+  return thread;
+}
+
+static gy_chunk *find_room(void) {
+  uint32_t count = gy_store->chunk_count;
+  assert(count <= chunk_capacity && chunk_capacity <= GY_RECORD_CHUNKS);
+  if (count < chunk_capacity &&
+      claim(gy_store->chunks, &usable_chunk_bytes, (count + 1) * sizeof(gy_chunk)))
+    return &gy_store->chunks[gy_store->chunk_count++];
+  chunk_capacity = count;
+  for (uint32_t tried = 0; tried < count; tried++) {
+    gy_chunk *chunk = &gy_store->chunks[next_to_reuse++ % count];
+    if (chunk->flags == 0) {
+      __atomic_add_fetch(&gy_store->dropped_events, chunk->count, __ATOMIC_RELAXED);
+      return chunk;
+    }
+  }
+  gy_store->has_unkept_findings = true;
+  return NULL;
+}
+
+gy_chunk *gy_store_add_chunk(const gy_thread_state *thread, unsigned flags) {
+  assert((flags & ~GY_CHUNK_SNAPSHOT) == 0);
+  pthread_mutex_lock(&lock);
+  assert(thread >= gy_store->threads && thread < gy_store->threads + gy_store->thread_count);
+  gy_chunk *chunk = find_room();
+  if (chunk != NULL) {
+    assert(chunk->flags == 0);
+    chunk->count = 0;
+    chunk->output_base = 0;
+    chunk->thread = thread - gy_store->threads;
+    chunk->flags = GY_CHUNK_OPEN | flags;
+    chunk->serial = ++last_serial;
+  }
+  pthread_mutex_unlock(&lock);
+  return chunk;
+}
+
+void gy_store_close_chunk(gy_chunk *chunk) {
+  pthread_mutex_lock(&lock);
+  assert(chunk->flags & GY_CHUNK_OPEN);
+  chunk->flags &= ~GY_CHUNK_OPEN;
+  pthread_mutex_unlock(&lock);
+}
+
+static void keep(gy_chunk *chunk) {
+  assert(!(chunk->flags & GY_CHUNK_SNAPSHOT));
+  if (chunk->flags & GY_CHUNK_KEPT)
+    return;
+  if (kept_chunks < chunk_capacity / 2) {
+    chunk->flags |= GY_CHUNK_KEPT;
+    kept_chunks++;
+  } else {
+    gy_store->has_unkept_findings = true;
+  }
+}
+
+void gy_store_keep_chunk(gy_chunk *chunk) {
+  pthread_mutex_lock(&lock);
+  keep(chunk);
+  pthread_mutex_unlock(&lock);
+}
+
+void gy_store_keep(const gy_thread_state *thread, double since_us) {
+  pthread_mutex_lock(&lock);
+  for (gy_chunk *chunk = gy_store->chunks; chunk < gy_store->chunks + gy_store->chunk_count;
+       chunk++) {
+    if (chunk->thread != thread - gy_store->threads || chunk->flags & GY_CHUNK_SNAPSHOT ||
+        chunk->count == 0)
+      continue;
+    const gy_event *last = &chunk->events[chunk->count - 1];
+    if (last->start_us + last->duration_us >= since_us)
+      keep(chunk);
+  }
+  pthread_mutex_unlock(&lock);
+}
+
+static uint32_t *index_slot(const char *text, size_t length) {
+  uint32_t hash = 2166136261u; // FNV-1a
+  for (size_t i = 0; i < length; i++)
+    hash = (hash ^ (uint8_t)text[i]) * 16777619u;
+  assert(text_count < INDEX_SLOTS); // so the search ends at an empty slot
+  for (;; hash++) {
+    uint32_t *slot = &text_index[hash % INDEX_SLOTS];
+    assert(*slot < gy_store->text_bytes);
+    const char *known = gy_store->texts + *slot;
+    if (*slot == 0 || (strncmp(known, text, length) == 0 && known[length] == '\0'))
+      return slot;
+  }
+}
+
+uint32_t gy_store_text(const char *text, size_t length) {
+  length = strnlen(text, MIN(length, MAX_TEXT_LENGTH));
+  if (length == 0 || gy_store == NULL)
+    return 0;
+  pthread_mutex_lock(&lock);
+  uint32_t *slot = index_slot(text, length);
+  size_t end = gy_store->text_bytes + length + 1;
+  if (*slot == 0 && text_count < MAX_TEXTS && end <= GY_RECORD_TEXT_BYTES &&
+      claim(gy_store->texts, &usable_text_bytes, end)) {
+    *slot = gy_store->text_bytes;
+    assert(gy_store->texts[end - 1] == '\0'); // texts are never rewritten
+    memcpy(gy_store->texts + *slot, text, length);
+    gy_store->text_bytes = end;
+    text_count++;
+  }
+  uint32_t offset = *slot;
+  gy_store->dropped_texts += offset == 0;
+  pthread_mutex_unlock(&lock);
+  return offset;
+}
