@@ -22,8 +22,8 @@ target_link_options(fault-tests PRIVATE ${wrapped} LINKER:--wrap=epoll_ctl,--wra
 
 add_test_program(echo-server gyre_shared ../examples/echo-server.c)
 
-add_test_program(waits gyre_shared cli/fixtures/waits.c)
-add_test_program(fork-handlers gyre_shared cli/fixtures/fork-handlers.c)
+add_test_program(waits gyre_shared programs/waits.c)
+add_test_program(fork-handlers gyre_shared programs/fork-handlers.c)
 
 # The tests link these in many ways themselves. Here they get the warnings and the linter.
 file(GLOB exec_fixtures CONFIGURE_DEPENDS cli/fixtures/exec/*.c)
@@ -41,15 +41,15 @@ if(NOT GYRE_SANITIZE)
   endif()
   if(TARGET libuv)
     add_test_program(lib-tests-libuv libuv ${library_tests})
-    add_test_program(stall libuv cli/fixtures/stall.c)
+    add_test_program(stall libuv programs/stall.c)
   else()
-    add_test_program(stall uv cli/fixtures/stall.c)
+    add_test_program(stall uv programs/stall.c)
   endif()
   find_library(LIBUV_ARCHIVE NAMES libuv_a.a libuv.a)
   if(LIBUV_ARCHIVE)
     # As Node is built, and as a program is that hides its libuv.
-    add_test_program(static-libuv $<LINK_LIBRARY:WHOLE_ARCHIVE,${LIBUV_ARCHIVE}> cli/fixtures/version.c)
+    add_test_program(static-libuv $<LINK_LIBRARY:WHOLE_ARCHIVE,${LIBUV_ARCHIVE}> programs/version.c)
     set_target_properties(static-libuv PROPERTIES ENABLE_EXPORTS ON)
-    add_test_program(hidden-libuv ${LIBUV_ARCHIVE} cli/fixtures/version.c)
+    add_test_program(hidden-libuv ${LIBUV_ARCHIVE} programs/version.c)
   endif()
 endif()

@@ -9,7 +9,7 @@ const { build, gyre, node, run, scratch, succeed } = require('../support/program
 const exec = [gyre, 'exec', '--'];
 const VERSION = '1.52.1-gyre\n';
 const fixture = (name) => path.join(__dirname, 'fixtures', name);
-const USER = fixture('version.c');
+const USER = path.join(root, 'test/programs/version.c');
 const HOST = fixture('exec/host.c');
 const LAUNCHER = ['-D_GNU_SOURCE', fixture('exec/launcher.c')];
 const ARCHIVE = '-l:libuv_a.a';

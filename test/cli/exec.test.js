@@ -35,7 +35,9 @@ test('a libuv that cannot be reached is never used in silence', async (t) => {
     /running on its own libuv/,
   );
   const cwd = scratch(t, { script: '#!./a.out\n' });
-  await succeed(['cc', '-static', fixture('version.c'), '-l:libuv_a.a'], { cwd });
+  await succeed(['cc', '-static', path.join(root, 'test/programs/version.c'), '-l:libuv_a.a'], {
+    cwd,
+  });
   fs.chmodSync(path.join(cwd, 'script'), 0o755);
   for (const program of ['./a.out', './script']) {
     const { code, stdout, stderr } = await run([...exec, program], { cwd });
@@ -50,7 +52,7 @@ test('a libuv with a function that we lack is refused whole', async (t) => {
     [
       'cc',
       '-rdynamic',
-      fixture('version.c'),
+      path.join(root, 'test/programs/version.c'),
       'newer.c',
       '-Wl,--whole-archive',
       '-l:libuv_a.a',
@@ -218,7 +220,7 @@ test('CMake and CTest build and test a project', async (t) => {
     'CMakeLists.txt': `cmake_minimum_required(VERSION 3.22)
       project(demo C)
       execute_process(COMMAND sh -c "grep -c libgyre-preload /proc/$PPID/maps" COMMAND_ERROR_IS_FATAL ANY)
-      add_executable(version "${fixture('version.c')}")
+      add_executable(version "${path.join(root, 'test/programs/version.c')}")
       target_link_libraries(version uv)
       enable_testing()
       foreach(name a b c)

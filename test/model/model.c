@@ -1,5 +1,5 @@
 // Drives a loop with random operations, also from inside callbacks, and prints all that it sees:
-// one line for each seed. test/cli/library.test.js compares the pollers and libuv.
+// one line for each seed. test/lib/library.test.js compares the pollers and libuv.
 //
 // Which of two ready descriptors comes first is the kernel's choice, so a run uses either a
 // stream's events or wake-ups, and timers are either due at once or never.

@@ -1,4 +1,4 @@
-// The recorder's interface. test/cli/trace.test.js reads what it writes.
+// The recorder's interface. test/tools/trace reads what it writes.
 #include <glob.h>
 
 #include "support.h"
