@@ -9,7 +9,9 @@ for (const [zone, days] of Object.entries(changes)) {
   process.env.TZ = zone;
   for (const day of days) {
     const [year, month, date] = day.split('-').map(Number);
-    const times = [-3, -1, 0, 1, 2, 3, 5, 9].map((hour) => new Date(year, month - 1, date, hour, 45));
+    const times = [-3, -1, 0, 1, 2, 3, 5, 9].map(
+      (hour) => new Date(year, month - 1, date, hour, 45),
+    );
     const moved = new Date(year, month - 1, date - 2, 1, 30);
     moved.setDate(date);
     times.push(moved, new Date(`${day}T04:00`));
@@ -23,5 +25,9 @@ for (const bits of [0, 1, 32, 63, 64, 65, 128, '8.5']) {
   console.log(bits, values.map((value) => BigInt.asUintN(bits, value).toString(16)).join(' '));
 }
 for (const args of [[-1, 1n], [8, 1], [8]]) {
-  try { BigInt.asUintN(...args); } catch (error) { console.log(error.name); }
+  try {
+    BigInt.asUintN(...args);
+  } catch (error) {
+    console.log(error.name);
+  }
 }

@@ -5,8 +5,16 @@ function chain(first, link, length = 50_000) {
   return last;
 }
 const nested = () => chain([], (inner) => [inner]);
-const proxies = () => chain(function () {}, (target) => new Proxy(target, {}));
-const bound = () => chain(function () {}, (target) => Object.defineProperty(target.bind(), 'name', { value: '' }));
+const proxies = () =>
+  chain(
+    function () {},
+    (target) => new Proxy(target, {}),
+  );
+const bound = () =>
+  chain(
+    function () {},
+    (target) => Object.defineProperty(target.bind(), 'name', { value: '' }),
+  );
 
 function* holding(value) {
   yield value;

@@ -7,7 +7,8 @@ const shapes = {
   ties: () => random(4),
   'nearly sorted': (index) => (random(20) === 0 ? random(2000) : index),
   descending: (index) => -(index >> 1),
-  'runs of many lengths': (index, previous) => (random(90) === 0 ? random(3000) : previous + random(30)),
+  'runs of many lengths': (index, previous) =>
+    random(90) === 0 ? random(3000) : previous + random(30),
 };
 const comparators = {
   sound: (x, y) => x - y,

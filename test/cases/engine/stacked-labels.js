@@ -13,7 +13,11 @@ first: second: third: for (let i = 0; i < 3; i++) {
 }
 
 console.log(vm.runInNewContext('let n = 0; a: b: do { n++; continue a; } while (n < 3); n'));
-try { new vm.Script('a: { b: for (;;) continue a; }'); } catch (error) { console.log(error.name); }
+try {
+  new vm.Script('a: { b: for (;;) continue a; }');
+} catch (error) {
+  console.log(error.name);
+}
 
 (async () => {
   a: b: for await (const item of [1, 2]) {

@@ -6,4 +6,5 @@ const source = `[
 const vm = require('node:vm');
 console.log(vm.runInThisContext(source));
 console.log(vm.runInNewContext(source) === vm.runInThisContext(source), typeof InternalError);
-for (const name of ['resize', 'transfer']) console.log(ArrayBuffer.prototype[name], ArrayBuffer.prototype[name].length);
+for (const name of ['resize', 'transfer'])
+  console.log(ArrayBuffer.prototype[name], ArrayBuffer.prototype[name].length);

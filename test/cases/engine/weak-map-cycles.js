@@ -3,7 +3,9 @@ const vm = require('node:vm');
 
 if (!globalThis.gc) {
   const args = ['--expose-gc', __filename];
-  process.exit(require('node:child_process').spawnSync(process.execPath, args, { stdio: 'inherit' }).status);
+  process.exit(
+    require('node:child_process').spawnSync(process.execPath, args, { stdio: 'inherit' }).status,
+  );
 }
 
 const map = new WeakMap();
@@ -43,9 +45,11 @@ async function report() {
   console.log(Object.keys(watched).filter((name) => watched[name].deref()));
 }
 
-report().then(() => {
-  let link = root.chain;
-  while ('index' in link) link = (link.index % 2 ? map : other).get(link);
-  console.log(link instanceof WeakMap, map.get(root.held).key === root.held, shared);
-  root.chain = root.held = null;
-}).then(report);
+report()
+  .then(() => {
+    let link = root.chain;
+    while ('index' in link) link = (link.index % 2 ? map : other).get(link);
+    console.log(link instanceof WeakMap, map.get(root.held).key === root.held, shared);
+    root.chain = root.held = null;
+  })
+  .then(report);

@@ -12,5 +12,7 @@ if (globalThis.gc) {
   // Naming the registry keeps it alive.
   const collecting = setInterval(() => registry && globalThis.gc(), 10);
 } else {
-  require('node:child_process').execFileSync(process.execPath, ['--expose-gc', __filename], { stdio: 'inherit' });
+  require('node:child_process').execFileSync(process.execPath, ['--expose-gc', __filename], {
+    stdio: 'inherit',
+  });
 }

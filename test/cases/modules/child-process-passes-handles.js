@@ -8,8 +8,16 @@ const { text } = require('node:stream/consumers');
 if (process.argv[2] === 'child') {
   process.on('message', (message, passenger) => {
     if (message === 'socket') passenger.end('from the child');
-    if (message === 'server') passenger.once('connection', (socket) => { socket.end('accepted by the child'); passenger.close(); });
-    if (message === 'udp') passenger.once('message', (bytes) => { process.send(`${bytes}`); passenger.close(); });
+    if (message === 'server')
+      passenger.once('connection', (socket) => {
+        socket.end('accepted by the child');
+        passenger.close();
+      });
+    if (message === 'udp')
+      passenger.once('message', (bytes) => {
+        process.send(`${bytes}`);
+        passenger.close();
+      });
     process.send([message, passenger?.constructor.name]);
   });
 } else {
@@ -17,8 +25,14 @@ if (process.argv[2] === 'child') {
     const child = fork(__filename, ['child']);
     const inbox = [];
     child.on('message', (message) => inbox.push(message));
-    const next = async () => { while (inbox.length === 0) await once(child, 'message'); return inbox.shift(); };
-    const server = net.createServer({ pauseOnConnect: true }, (socket) => { child.send('socket', socket); child.send('behind it'); });
+    const next = async () => {
+      while (inbox.length === 0) await once(child, 'message');
+      return inbox.shift();
+    };
+    const server = net.createServer({ pauseOnConnect: true }, (socket) => {
+      child.send('socket', socket);
+      child.send('behind it');
+    });
     await once(server.listen(0, '127.0.0.1'), 'listening');
     const { port } = server.address();
     console.log(await text(net.connect(port, '127.0.0.1')), await next(), await next());
@@ -35,7 +49,12 @@ if (process.argv[2] === 'child') {
     sender.send('datagram', udp.address().port, '127.0.0.1', () => sender.close());
     udp.close();
     console.log(await next());
-    for (const args of [[], [() => {}], [1n], ['x', {}]]) try { child.send(...args); } catch (error) { console.log(error.code); }
+    for (const args of [[], [() => {}], [1n], ['x', {}]])
+      try {
+        child.send(...args);
+      } catch (error) {
+        console.log(error.code);
+      }
     child.disconnect();
     console.log(await once(child, 'exit'));
 

@@ -3,7 +3,14 @@ const http = require('node:http');
 const { execFile } = require('node:child_process');
 const timers = require('node:timers');
 
-const names = ['setTimeout', 'setInterval', 'setImmediate', 'clearTimeout', 'clearInterval', 'queueMicrotask'];
+const names = [
+  'setTimeout',
+  'setInterval',
+  'setImmediate',
+  'clearTimeout',
+  'clearInterval',
+  'queueMicrotask',
+];
 for (const owner of [globalThis, timers])
   for (const name of names) owner[name] = () => console.log('the fake', name);
 

@@ -22,7 +22,7 @@ if (globalThis.gc) {
   const stream = kept.body;
   await (async () => void (await fetch(base)))();
   await (async () => void (await (await fetch(base)).body.getReader().read()))();
-  for (let i = 0; i < 200 && closed < 1; i++) globalThis.gc(), await sleep(10);
+  for (let i = 0; i < 200 && closed < 1; i++) (globalThis.gc(), await sleep(10));
   let size = 0;
   for await (const chunk of stream) if ((size += chunk.length) === 1e6) break;
   console.log('released', closed >= 1, 'kept', kept.status, size);

@@ -4,24 +4,44 @@ const { Duplex } = require('node:stream');
 
 async function serve(text, step, options) {
   const seen = [];
-  const server = http.createServer(options, (req) => {
-    let body = '';
-    req.on('data', (chunk) => { body += chunk; }).on('error', () => {}).on('end', () => {
-      seen.push([req.method, req.url, req.httpVersion, req.headers, req.rawHeaders.length, body, req.trailers]);
-    });
-  }).on('clientError', (error) => seen.push(error.code));
+  const server = http
+    .createServer(options, (req) => {
+      let body = '';
+      req
+        .on('data', (chunk) => {
+          body += chunk;
+        })
+        .on('error', () => {})
+        .on('end', () => {
+          seen.push([
+            req.method,
+            req.url,
+            req.httpVersion,
+            req.headers,
+            req.rawHeaders.length,
+            body,
+            req.trailers,
+          ]);
+        });
+    })
+    .on('clientError', (error) => seen.push(error.code));
   const socket = new Duplex({ read() {}, write: (chunk, encoding, done) => done() });
   server.emit('connection', socket);
-  for (let i = 0; i < text.length; i += step) socket.push(Buffer.from(text.slice(i, i + step), 'latin1'));
+  for (let i = 0; i < text.length; i += step)
+    socket.push(Buffer.from(text.slice(i, i + step), 'latin1'));
   await new Promise(setImmediate);
   socket.destroy();
-  return seen.some((entry) => typeof entry === 'string') ? seen.find((entry) => typeof entry === 'string') : JSON.stringify(seen);
+  return seen.some((entry) => typeof entry === 'string')
+    ? seen.find((entry) => typeof entry === 'string')
+    : JSON.stringify(seen);
 }
 
 const get = (fields) => `GET / HTTP/1.1\r\nHost: x\r\n${fields}\r\n\r\n`;
 const chunked = (body) => `POST / HTTP/1.1\r\nHost: x\r\nTransfer-Encoding: chunked\r\n\r\n${body}`;
 const accepted = {
-  repeats: get('Host: y\r\nCookie: a\r\ncookie: b\r\nSet-Cookie: c\r\nX: 1\r\nx: 2\r\nconstructor: z'),
+  repeats: get(
+    'Host: y\r\nCookie: a\r\ncookie: b\r\nSet-Cookie: c\r\nX: 1\r\nx: 2\r\nconstructor: z',
+  ),
   joined: [get('Host: y'), { joinDuplicateHeaders: true }],
   spacing: `\r\n${get('A:\t b c \t\r\nEmpty:\r\nBlank:  \r\nHigh: \xe9')}`,
   query: 'QUERY /q HTTP/1.1\r\nHost: x\r\nContent-Length: 2\r\n\r\nhiM-SEARCH * HTTP/1.0\r\n\r\n',
@@ -40,7 +60,9 @@ const refused = {
   'huge length': get('Content-Length: 99999999999999999999'),
   'equal lengths': get('Content-Length: 0\r\nContent-Length: 0'),
   'chunked then length': get('Transfer-Encoding: chunked\r\nContent-Length: 1'),
-  'empty coding and length': get('Transfer-Encoding: \r\nContent-Length: 1\r\nTransfer-Encoding: chunked'),
+  'empty coding and length': get(
+    'Transfer-Encoding: \r\nContent-Length: 1\r\nTransfer-Encoding: chunked',
+  ),
   'chunked not last': get('Transfer-Encoding: chunked, gzip'),
   'chunked twice': get('Transfer-Encoding: chunked\r\nTransfer-Encoding: chunked'),
   'unknown coding': get('Transfer-Encoding: xchunked'),
@@ -63,10 +85,16 @@ const refused = {
   for (const [name, entry] of Object.entries(accepted)) {
     const [text, options = {}] = [entry].flat();
     const whole = await serve(text, Infinity, options);
-    console.log(name, whole, whole === await serve(text, 1, options));
+    console.log(name, whole, whole === (await serve(text, 1, options)));
   }
   for (const [name, text] of Object.entries(refused)) {
-    const outcomes = [await serve(text, Infinity, {}), await serve(text, text.length > 999 ? 999 : 1, {})];
-    console.log(name, outcomes.map((outcome) => (outcome.startsWith('HPE_') ? 'refused' : outcome)).join());
+    const outcomes = [
+      await serve(text, Infinity, {}),
+      await serve(text, text.length > 999 ? 999 : 1, {}),
+    ];
+    console.log(
+      name,
+      outcomes.map((outcome) => (outcome.startsWith('HPE_') ? 'refused' : outcome)).join(),
+    );
   }
 })();

@@ -17,16 +17,40 @@ const get = (url) => `GET ${url} HTTP/1.1\r\nHost: x\r\n\r\n`;
 Promise.all([
   run('silent', { headersTimeout: 30 }, ''),
   run('slow head', { headersTimeout: 30 }, 'GET / HT'),
-  run('slow body', { requestTimeout: 30 }, 'PUT / HTTP/1.1\r\nHost: x\r\nContent-Length: 9\r\n\r\nx'),
+  run(
+    'slow body',
+    { requestTimeout: 30 },
+    'PUT / HTTP/1.1\r\nHost: x\r\nContent-Length: 9\r\n\r\nx',
+  ),
   run('idle', { keepAliveTimeout: 30, keepAliveTimeoutBuffer: 0 }, get('/')),
   run('slow handler', {}, get('/never'), (server) => server.setTimeout(100)),
-  run('timeout heard', {}, get('/never'), (server) => server.on('request', (req, res) => res.setTimeout(20, () => res.setHeader('connection', 'close').end('done')))),
-  run('quota', {}, get('/') + get('/').replace('x', 'x\r\nConnection: close'), (server) => { server.maxRequestsPerSocket = 1; }),
+  run('timeout heard', {}, get('/never'), (server) =>
+    server.on('request', (req, res) =>
+      res.setTimeout(20, () => res.setHeader('connection', 'close').end('done')),
+    ),
+  ),
+  run('quota', {}, get('/') + get('/').replace('x', 'x\r\nConnection: close'), (server) => {
+    server.maxRequestsPerSocket = 1;
+  }),
   run('closed after a reply', { keepAliveTimeout: 0 }, get('/never'), (server) =>
-    server.on('request', (req, res) => setImmediate(() => { res.end('done'); server.closeIdleConnections(); }))),
-  run('all closed', {}, get('/never'), (server) => server.on('request', () => server.closeAllConnections())),
-  run('idle closed', {}, get('/'), (server) => server.on('request', (req, res) => {
-    req.on('end', () => res.on('close', () => server.closeIdleConnections()));
-  })),
+    server.on('request', (req, res) =>
+      setImmediate(() => {
+        res.end('done');
+        server.closeIdleConnections();
+      }),
+    ),
+  ),
+  run('all closed', {}, get('/never'), (server) =>
+    server.on('request', () => server.closeAllConnections()),
+  ),
+  run('idle closed', {}, get('/'), (server) =>
+    server.on('request', (req, res) => {
+      req.on('end', () => res.on('close', () => server.closeIdleConnections()));
+    }),
+  ),
 ]).then((lines) => console.log(lines.join('\n')));
-try { http.createServer({ headersTimeout: 2, requestTimeout: 1 }); } catch (error) { console.log(error.code); }
+try {
+  http.createServer({ headersTimeout: 2, requestTimeout: 1 });
+} catch (error) {
+  console.log(error.code);
+}

@@ -8,13 +8,18 @@ const { listen } = require('./fixtures/wire.js');
 
 const server = https.createServer(issue('main', 'IP:127.0.0.1,DNS:main.test'), async (req, res) => {
   const { encrypted, servername } = req.socket;
-  res.end(`${(await text(req)).length} ${encrypted} ${servername} resumed ${req.socket.isSessionReused()}`);
+  res.end(
+    `${(await text(req)).length} ${encrypted} ${servername} resumed ${req.socket.isSessionReused()}`,
+  );
 });
 listen(server).then(async (address) => {
   const ca = authority.cert;
   async function call(options, body) {
     const req = https.request({ ...address, method: 'POST', ...options }).end(body);
-    await once(req, 'response').then(async ([res]) => console.log(await text(res), 'reused', req.reusedSocket), (error) => console.log(error.code));
+    await once(req, 'response').then(
+      async ([res]) => console.log(await text(res), 'reused', req.reusedSocket),
+      (error) => console.log(error.code),
+    );
     await new Promise(setImmediate);
   }
   await call({ ca });
@@ -29,6 +34,6 @@ listen(server).then(async (address) => {
   console.log(await fetch(url).catch((error) => error.cause.code));
   tls.setDefaultCACertificates([ca]);
   await call({ ca: null, agent: false });
- console.log(await (await fetch(url, { method: 'PUT', body: 'abc' })).text());
+  console.log(await (await fetch(url, { method: 'PUT', body: 'abc' })).text());
   server.close();
 });

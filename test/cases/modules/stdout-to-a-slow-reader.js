@@ -15,7 +15,9 @@ const writers = {
     const events = [];
     stdout.on('drain', () => events.push('drain'));
     const room = store.run('mine', () =>
-      stdout.write(LINE.repeat(2000), (error) => process.send([...events, error, store.getStore()])),
+      stdout.write(LINE.repeat(2000), (error) =>
+        process.send([...events, error, store.getStore()]),
+      ),
     );
     setImmediate(() => process.send([room, stdout.writableNeedDrain, stdout.writableLength > 0]));
   },

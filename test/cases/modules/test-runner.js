@@ -16,7 +16,12 @@ for (const args of [
   const cwd = path.join(__dirname, 'fixtures/tests');
   const { stdout, status } = spawnSync(process.execPath, args, { cwd, env, encoding: 'utf8' });
   // Node prints results some time after the tests' own lines.
-  const lines = stdout.replace(/ \([\d.]+ms\)|(?<=duration_ms).*|(?<=^test at .*):\d+$/gm, '').split('\n');
+  const lines = stdout
+    .replace(/ \([\d.]+ms\)|(?<=duration_ms).*|(?<=^test at .*):\d+$/gm, '')
+    .split('\n');
   const own = lines.filter((line) => line.startsWith('> '));
-  console.log([`$ ${args.join(' ')}`, ...own, ...lines.filter((line) => !own.includes(line))].join('\n'), status);
+  console.log(
+    [`$ ${args.join(' ')}`, ...own, ...lines.filter((line) => !own.includes(line))].join('\n'),
+    status,
+  );
 }

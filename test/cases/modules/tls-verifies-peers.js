@@ -1,4 +1,5 @@
-// Clients check the chain and the name before any data passes; servers can check clients, and choose by name.
+// Clients check the chain and the name before any data passes; servers can check clients, and
+// choose by name.
 const { once } = require('node:events');
 const net = require('node:net');
 const { duplexPair } = require('node:stream');
@@ -17,7 +18,13 @@ async function visit(title, options, describe = () => '') {
   socket.end('secret');
   try {
     await once(socket, 'secureConnect');
-    console.log(`${title}:`, socket.authorized, socket.authorizationError, describe(socket), await text(socket));
+    console.log(
+      `${title}:`,
+      socket.authorized,
+      socket.authorizationError,
+      describe(socket),
+      await text(socket),
+    );
   } catch (error) {
     console.log(`${title}:`, /alert [a-z ]+/.exec(error.message)?.[0] ?? error.code);
   }
@@ -25,22 +32,53 @@ async function visit(title, options, describe = () => '') {
 
 (async () => {
   let leaked = '';
-  const server = tls.createServer({ ...main, ALPNProtocols: ['b', 'a'], allowHalfOpen: true }, echo);
+  const server = tls.createServer(
+    { ...main, ALPNProtocols: ['b', 'a'], allowHalfOpen: true },
+    echo,
+  );
   server.addContext('other.*', other);
   const at = await listen(server);
-  const listener = (socket) => socket.on('data', (chunk) => { leaked += chunk; });
+  const listener = (socket) =>
+    socket.on('data', (chunk) => {
+      leaked += chunk;
+    });
   server.on('secureConnection', listener);
   await visit('unknown authority', at);
   await visit('wrong name', { ...at, ca, servername: 'a.b.wild.test' });
-  await visit('own check', { ...at, ca, checkServerIdentity: () => Object.assign(new Error(), { code: 'PINNED' }) });
+  await visit('own check', {
+    ...at,
+    ca,
+    checkServerIdentity: () => Object.assign(new Error(), { code: 'PINNED' }),
+  });
   await visit('no protocol in common', { ...at, ca, ALPNProtocols: ['c'] });
   console.log('leaked:', JSON.stringify(leaked));
   await visit('unchecked', { ...at, rejectUnauthorized: false });
-  await visit('wildcard', { ...at, ca, servername: 'a.wild.test', ALPNProtocols: ['a', 'b'] }, (s) => [s.alpnProtocol, s.getProtocol(), s.getCipher().name]);
-  await visit('by name', { ...at, ca, servername: 'other.test', maxVersion: 'TLSv1.2' }, (s) => [s.getPeerCertificate().subject.CN, s.getProtocol()]);
+  await visit(
+    'wildcard',
+    { ...at, ca, servername: 'a.wild.test', ALPNProtocols: ['a', 'b'] },
+    (s) => [s.alpnProtocol, s.getProtocol(), s.getCipher().name],
+  );
+  await visit('by name', { ...at, ca, servername: 'other.test', maxVersion: 'TLSv1.2' }, (s) => [
+    s.getPeerCertificate().subject.CN,
+    s.getProtocol(),
+  ]);
   await visit('certificate', { ...at, ca }, (socket) => {
-    const { subject, subjectaltname, bits, fingerprint256, issuerCertificate: issuer } = socket.getPeerCertificate(true);
-    return JSON.stringify([subject, subjectaltname, bits, fingerprint256.length, issuer.ca, issuer.issuerCertificate === issuer, socket.remoteAddress]);
+    const {
+      subject,
+      subjectaltname,
+      bits,
+      fingerprint256,
+      issuerCertificate: issuer,
+    } = socket.getPeerCertificate(true);
+    return JSON.stringify([
+      subject,
+      subjectaltname,
+      bits,
+      fingerprint256.length,
+      issuer.ca,
+      issuer.issuerCertificate === issuer,
+      socket.remoteAddress,
+    ]);
   });
   const first = tls.connect({ ...at, ca }).resume();
   const [session] = await once(first, 'session');
@@ -57,10 +95,19 @@ async function visit(title, options, describe = () => '') {
   console.log('plain text:', (await once(server, 'tlsClientError'))[0].code);
   server.close();
 
-  const strict = tls.createServer({ pfx: bundle('main', 'word'), passphrase: 'word', ca, requestCert: true, handshakeTimeout: 200 }, (socket) => {
-    socket.resume().end(`hello ${socket.getPeerCertificate().subject.CN} ${socket.authorized}`);
-  });
-  const to = { ...await listen(strict), ca };
+  const strict = tls.createServer(
+    {
+      pfx: bundle('main', 'word'),
+      passphrase: 'word',
+      ca,
+      requestCert: true,
+      handshakeTimeout: 200,
+    },
+    (socket) => {
+      socket.resume().end(`hello ${socket.getPeerCertificate().subject.CN} ${socket.authorized}`);
+    },
+  );
+  const to = { ...(await listen(strict)), ca };
   await visit('with a certificate', { ...to, ...other });
   await visit('without', to);
   const silent = net.connect(to);
@@ -69,9 +116,34 @@ async function visit(title, options, describe = () => '') {
   for (const end of [silent, socket]) end.destroy();
   strict.close();
 
-  for (const options of [{ key: main.key, cert: other.cert }, { cert: 'x' }, { key: 1 }, { minVersion: 'x' }, { ciphers: 'NONE' }]) {
-    try { tls.createSecureContext(options); } catch (failure) { console.log(failure.code); }
+  for (const options of [
+    { key: main.key, cert: other.cert },
+    { cert: 'x' },
+    { key: 1 },
+    { minVersion: 'x' },
+    { ciphers: 'NONE' },
+  ]) {
+    try {
+      tls.createSecureContext(options);
+    } catch (failure) {
+      console.log(failure.code);
+    }
   }
-  const names = [['a.b.c', '*.b.c'], ['b.c', '*.c'], ['ab.b.c', 'a*.b.c'], ['a.b.c', 'a.*.c'], ['A.b.', 'a.B'], ['a.b', '"x\\u002c DNS:a.b"'], ['1.2.3.4', '1.2.3.4']];
-  console.log(names.map(([host, name]) => !tls.checkServerIdentity(host, { subject: { CN: host }, subjectaltname: `DNS:${name}` })).join());
+  const names = [
+    ['a.b.c', '*.b.c'],
+    ['b.c', '*.c'],
+    ['ab.b.c', 'a*.b.c'],
+    ['a.b.c', 'a.*.c'],
+    ['A.b.', 'a.B'],
+    ['a.b', '"x\\u002c DNS:a.b"'],
+    ['1.2.3.4', '1.2.3.4'],
+  ];
+  console.log(
+    names
+      .map(
+        ([host, name]) =>
+          !tls.checkServerIdentity(host, { subject: { CN: host }, subjectaltname: `DNS:${name}` }),
+      )
+      .join(),
+  );
 })();

@@ -7,13 +7,29 @@ class Derived extends Promise {}
 
 shared.promise.then(see('no context'));
 storage.run('then', () => shared.promise.then(see('then')).finally(see('finally')));
-storage.run('await', async () => { await shared.promise; see('await')(); });
-storage.run('caught', async () => { try { await shared.promise.then(() => Promise.reject()); } catch { see('caught')(); } });
+storage.run('await', async () => {
+  await shared.promise;
+  see('await')();
+});
+storage.run('caught', async () => {
+  try {
+    await shared.promise.then(() => Promise.reject());
+  } catch {
+    see('caught')();
+  }
+});
 storage.run('all', () => Promise.all([shared.promise]).then(see('all')));
 storage.run('derived', () => Derived.resolve(shared.promise).then(see('derived')));
-storage.run('thenable', async () => { await { then: (resolve) => shared.promise.then(resolve) }; see('thenable')(); });
+storage.run('thenable', async () => {
+  await { then: (resolve) => shared.promise.then(resolve) };
+  see('thenable')();
+});
 storage.run('generator', async () => {
-  for await (const value of (async function* () { yield await shared.promise; see('generator')(); })()) void value;
+  for await (const value of (async function* () {
+    yield await shared.promise;
+    see('generator')();
+  })())
+    void value;
 });
 const bound = storage.run('bound', () => AsyncResource.bind(see('bound')));
 const snapshot = storage.run('snapshot', AsyncLocalStorage.snapshot);
@@ -27,6 +43,8 @@ setImmediate(() => {
 setImmediate(() => {
   see('next callback')();
   process.on('uncaughtException', see('uncaught')).on('unhandledRejection', see('unhandled'));
-  storage.run('thrower', setImmediate, () => { throw new Error(); });
+  storage.run('thrower', setImmediate, () => {
+    throw new Error();
+  });
   storage.run('rejecter', () => Promise.reject());
 });

@@ -1,5 +1,7 @@
 // After the main script throws, its queues still drain first; a late handler is announced.
-process.on('uncaughtException', (error, origin) => console.log('caught', error.code ?? error.message, origin));
+process.on('uncaughtException', (error, origin) =>
+  console.log('caught', error.code ?? error.message, origin),
+);
 process.on('rejectionHandled', (promise) => console.log('handled late', promise === late));
 const late = Promise.reject('not an error');
 setImmediate(() => {

@@ -32,10 +32,14 @@ const ending = (client) =>
   new Promise((resolve) => {
     let failed = false;
     client.onerror = () => (failed = true);
-    client.onclose = ({ code, reason, wasClean }) => resolve([failed, code, reason, wasClean, client.readyState]);
+    client.onclose = ({ code, reason, wasClean }) =>
+      resolve([failed, code, reason, wasClean, client.readyState]);
   });
 
-const client = new WebSocket(base.replace('ws', 'http'), { protocols: ['a', 'b'], headers: { 'x-token': 't' } });
+const client = new WebSocket(base.replace('ws', 'http'), {
+  protocols: ['a', 'b'],
+  headers: { 'x-token': 't' },
+});
 const received = [];
 let wake;
 client.onmessage = ({ data }) => (received.push(data), wake?.());
@@ -45,7 +49,12 @@ const receive = async (count) => {
 };
 await attempt(() => client.send('early'));
 await once(client, 'open');
-console.log(client.url === `${base}/`, client.protocol, client.readyState === WebSocket.OPEN, await receive(2));
+console.log(
+  client.url === `${base}/`,
+  client.protocol,
+  client.readyState === WebSocket.OPEN,
+  await receive(2),
+);
 
 const texts = [0, 1, 125, 126, 65535, 65536, 300_001].map((size) => 'x'.repeat(size));
 for (const text of texts) client.send(text);
@@ -62,8 +71,10 @@ await attempt(() => client.close(1000, 'é'.repeat(62)));
 client.close(3000, 'done');
 console.log(client.readyState, await ending(client));
 
-for (const path of ['/leaves', '/cut', '/refused']) console.log(path, await ending(new WebSocket(base + path)));
-for (const path of Object.keys(RAW)) console.log(path, (await ending(new WebSocket(base + path)))[0]);
+for (const path of ['/leaves', '/cut', '/refused'])
+  console.log(path, await ending(new WebSocket(base + path)));
+for (const path of Object.keys(RAW))
+  console.log(path, (await ending(new WebSocket(base + path)))[0]);
 for (const args of [['ftp://a'], [`${base}#a`], [base, ['a', 'A']], [base, 'a\r\nb']])
   await attempt(() => new WebSocket(...args));
 const early = new WebSocket(base);
