@@ -10,6 +10,9 @@ static JSValue *array_allocation(JSObject *array) {
 
 static void move_array_start(JSObject *array, int slots) {
   assert(slots >= -(int64_t)array->u.array.front_room && slots <= (int64_t)array->u.array.u1.size);
+  // An emptied array starts again, so that it always points into its allocation, not past it.
+  if (slots > 0 && (uint32_t)slots == array->u.array.u1.size)
+    slots = -(int)array->u.array.front_room;
   array->u.array.u.values += slots;
   array->u.array.front_room += slots;
   array->u.array.u1.size -= slots;
