@@ -90,7 +90,11 @@ for (const { title, target } of engines) {
   });
 
   test(`endless starvation from the main script is told live, on ${title}`, async (t) => {
-    const cwd = scratch(t, { 'app.js': 'function again() { process.nextTick(again); }\nagain();' });
+    const cwd = scratch(t, {
+      'app.js': `function again() { if (Date.now() < end) process.nextTick(again); }
+        const end = Date.now() + 60_000;
+        again();`,
+    });
     const child = start([gyre, 'trace', ...target, 'app.js'], { cwd });
     let told = '';
     child.stderr.on('data', (text) => (told += text));

@@ -21,7 +21,7 @@ function explainStarvation(evidence, stall) {
   );
   if (top === undefined || top.weight < REFILLING_SHARE * stall.durationUs) return undefined;
   const queue = top.members[0].kind;
-  const [hot] = hotStacks(evidence, stall);
+  const hot = hotStacks(evidence, stall).find(({ frames }) => frames.length > 0);
   // The frame that the queue calls is the outermost.
   const culprit = hot?.frames.slice(-1) ?? [];
   const ending = stall.amount === undefined ? ', and is still doing so' : '';
