@@ -1,4 +1,4 @@
-// Finds the executable that a command ends up in, by doing on paper what the kernel and env will.
+// Finds the executable that a command ends up in, by working out what the kernel and env will do.
 #include <stdlib.h>
 #include <string.h>
 

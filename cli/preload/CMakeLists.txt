@@ -37,7 +37,7 @@ endfunction()
 
 # libgyre, plus the code that takes over a program's libuv, the scheduler and the addon for Node's agent.
 set(takeover agent_option.c children.c environment.c libuv.c object.c patch.c processor.c program.c
-  rebind.c report.c takeover.c tripwire.c unseen.c)
+  rebind.c report.c takeover.c hidden_libuv.c unseen.c)
 add_preloaded(preload $<TARGET_OBJECTS:gyre_objects> $<TARGET_OBJECTS:gyre_scheduler>
   $<TARGET_OBJECTS:gyre_addon> ${takeover})
 list_functions(functions.h)

@@ -37,7 +37,7 @@ const char *libuv_patch(const foreign_libuv *libuv);
 // Whether this object's libuv has been patched. It may still use epoll for ends of its own.
 bool libuv_is_patched(const loaded_object *object);
 
-// Words an obstacle, which lasts until the next call.
+// Formats an obstacle. The text lasts until the next call.
 const char *obstacle(const char *format, ...) __attribute__((format(printf, 1, 2)));
 
 #endif

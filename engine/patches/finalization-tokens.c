@@ -1,6 +1,6 @@
-// The engine sees a ticket in place of each token, and a WeakMap leads from token to ticket. A
-// ticket is an array of one number: how many of its callbacks are still to come. In place of the
-// held value the engine gets an array of that and the ticket.
+// The engine sees a counter in place of each token, and a WeakMap leads from token to counter. A
+// counter is an array of one number: how many of its callbacks are still to come. In place of the
+// held value the engine gets an array of that and the counter.
 
 static JSValue *elements_of(JSValueConst array) {
   assert(JS_VALUE_GET_OBJ(array)->fast_array);
@@ -8,30 +8,31 @@ static JSValue *elements_of(JSValueConst array) {
 }
 
 // Returns the number as it was.
-static int change_ticket(JSValueConst ticket, int change) {
-  int count = JS_VALUE_GET_INT(elements_of(ticket)[0]);
-  elements_of(ticket)[0] = js_int32(max_int(count + change, 0));
+static int change_counter(JSValueConst counter, int change) {
+  int count = JS_VALUE_GET_INT(elements_of(counter)[0]);
+  elements_of(counter)[0] = js_int32(max_int(count + change, 0));
   return count;
 }
 
-static JSValue ticket_for(JSContext *ctx, JSFinalizationRegistryData *registry,
-                          JSValueConst token) {
-  if (!JS_IsObject(registry->tickets)) {
-    JSValue tickets = js_map_constructor(ctx, JS_UNDEFINED, 0, NULL, MAGIC_WEAK);
-    if (JS_IsException(tickets))
-      return tickets;
-    registry->tickets = tickets;
+static JSValue counter_for(JSContext *ctx, JSFinalizationRegistryData *registry,
+                           JSValueConst token) {
+  if (!JS_IsObject(registry->counters)) {
+    JSValue counters = js_map_constructor(ctx, JS_UNDEFINED, 0, NULL, MAGIC_WEAK);
+    if (JS_IsException(counters))
+      return counters;
+    registry->counters = counters;
   }
-  JSValue ticket = js_map_get(ctx, registry->tickets, 1, &token, MAGIC_WEAK);
-  if (!JS_IsUndefined(ticket))
-    return ticket;
-  ticket = JS_NewArrayFrom(ctx, 1, (JSValue[]){js_int32(0)});
-  if (JS_IsException(ticket))
-    return ticket;
-  JSValue map = js_map_set(ctx, registry->tickets, 2, (JSValueConst[]){token, ticket}, MAGIC_WEAK);
+  JSValue counter = js_map_get(ctx, registry->counters, 1, &token, MAGIC_WEAK);
+  if (!JS_IsUndefined(counter))
+    return counter;
+  counter = JS_NewArrayFrom(ctx, 1, (JSValue[]){js_int32(0)});
+  if (JS_IsException(counter))
+    return counter;
+  JSValue map =
+      js_map_set(ctx, registry->counters, 2, (JSValueConst[]){token, counter}, MAGIC_WEAK);
   if (!check_exception_free(ctx, map))
-    return ticket;
-  JS_FreeValue(ctx, ticket);
+    return counter;
+  JS_FreeValue(ctx, counter);
   return JS_EXCEPTION;
 }
 
@@ -45,16 +46,16 @@ static JSValue js_finrec_register(JSContext *ctx, JSValueConst this_val, int arg
       (has_token && !is_valid_weakref_target(token)))
     return upstream_js_finrec_register(ctx, this_val, argc, argv);
 
-  JSValue ticket = has_token ? ticket_for(ctx, registry, token) : JS_UNDEFINED;
-  if (JS_IsException(ticket))
-    return ticket;
-  JSValue held = JS_NewArrayFrom(ctx, 2, (JSValue[]){js_dup(argv[1]), ticket});
+  JSValue counter = has_token ? counter_for(ctx, registry, token) : JS_UNDEFINED;
+  if (JS_IsException(counter))
+    return counter;
+  JSValue held = JS_NewArrayFrom(ctx, 2, (JSValue[]){js_dup(argv[1]), counter});
   if (JS_IsException(held))
     return held;
   JSValue result =
-      upstream_js_finrec_register(ctx, this_val, 3, (JSValueConst[]){argv[0], held, ticket});
+      upstream_js_finrec_register(ctx, this_val, 3, (JSValueConst[]){argv[0], held, counter});
   if (has_token && !JS_IsException(result))
-    change_ticket(ticket, 1);
+    change_counter(counter, 1);
   JS_FreeValue(ctx, held);
   return result;
 }
@@ -64,21 +65,21 @@ static JSValue js_finrec_unregister(JSContext *ctx, JSValueConst this_val, int a
   JSFinalizationRegistryData *registry = JS_GetOpaque(this_val, JS_CLASS_FINALIZATION_REGISTRY);
   if (registry == NULL || !is_valid_weakref_target(argv[0]))
     return upstream_js_finrec_unregister(ctx, this_val, argc, argv);
-  if (!JS_IsObject(registry->tickets))
+  if (!JS_IsObject(registry->counters))
     return JS_FALSE;
-  JSValue ticket = js_map_get(ctx, registry->tickets, 1, argv, MAGIC_WEAK);
-  if (!JS_IsObject(ticket))
+  JSValue counter = js_map_get(ctx, registry->counters, 1, argv, MAGIC_WEAK);
+  if (!JS_IsObject(counter))
     return JS_FALSE;
-  js_map_delete(ctx, registry->tickets, 1, argv, MAGIC_WEAK);
-  upstream_js_finrec_unregister(ctx, this_val, 1, &ticket);
-  bool was_pending = change_ticket(ticket, -INT32_MAX) > 0;
-  JS_FreeValue(ctx, ticket);
+  js_map_delete(ctx, registry->counters, 1, argv, MAGIC_WEAK);
+  upstream_js_finrec_unregister(ctx, this_val, 1, &counter);
+  bool was_pending = change_counter(counter, -INT32_MAX) > 0;
+  JS_FreeValue(ctx, counter);
   return js_bool(was_pending);
 }
 
 static JSValue js_finrec_job(JSContext *ctx, int argc, JSValueConst *argv) {
-  JSValueConst held = elements_of(argv[1])[0], ticket = elements_of(argv[1])[1];
-  if (JS_IsObject(ticket) && change_ticket(ticket, -1) == 0)
+  JSValueConst held = elements_of(argv[1])[0], counter = elements_of(argv[1])[1];
+  if (JS_IsObject(counter) && change_counter(counter, -1) == 0)
     return JS_UNDEFINED;
   return upstream_js_finrec_job(ctx, 2, (JSValueConst[]){argv[0], held});
 }

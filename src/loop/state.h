@@ -21,7 +21,7 @@ typedef struct {
   uv_handle_t *last_closed;
 
   gy_poller poller;
-  gy_list changed;       // watchers whose wishes the poller has yet to hear
+  gy_list changed;       // watchers whose events changed since the last poll
   gy_watcher **watchers; // by descriptor
   size_t watcher_capacity;
   uint32_t last_serial;

@@ -1,4 +1,5 @@
-// Word to the tool from a process that may not write in the tool's folder, such as another user's.
+// A message to the tool from a process that may not write in the tool's folder, such as another
+// user's.
 #ifndef GYRE_RECORD_NOTICE_H
 #define GYRE_RECORD_NOTICE_H
 

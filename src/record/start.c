@@ -44,7 +44,7 @@ int gyre_record_start(const gyre_record_options *options) {
   return 0;
 }
 
-// The launcher's wishes, which children inherit: GYRE_RECORD is "FLAGS STALL_US DETAIL FOLDER",
+// The launcher's settings, which children inherit: GYRE_RECORD is "FLAGS STALL_US DETAIL FOLDER",
 // and GYRE_OUTPUT the file in which it counts the output that it has read.
 __attribute__((constructor)) static void start_from_environment(void) {
   int saved_errno = errno;
@@ -52,8 +52,10 @@ __attribute__((constructor)) static void start_from_environment(void) {
   gy_notice_start();
   gyre_record_options options;
   int length = 0;
-  if (record != NULL && sscanf(record, "%u %u %u %n", &options.flags, &options.stall_us,
-                               &options.detailed_runs, &length) == 3 && gy_may_use_folder(record + length)) {
+  if (record != NULL &&
+      sscanf(record, "%u %u %u %n", &options.flags, &options.stall_us, &options.detailed_runs,
+             &length) == 3 &&
+      gy_may_use_folder(record + length)) {
     options.folder = record + length;
     gyre_record_start(&options);
     const char *counter = secure_getenv("GYRE_OUTPUT");

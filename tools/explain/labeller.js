@@ -111,7 +111,7 @@ class Labeller {
   async #printReadyLines() {
     const { relay } = this;
     const { size, position, hasEnded, isFull } = relay;
-    // A line gets its label when its callback returns. Little is given up on at each look, so that
+    // A line gets its label when its callback returns. Only a few lines time out in each pass, so that
     // a callback that prints much has the time to.
     let readyUpTo = Math.min(this.#sizeAtLastLook, position + BLOCK_BYTES);
     if (isFull) readyUpTo = (position + size) / 2;

@@ -1,6 +1,6 @@
 'use strict';
 // Decides which order to try next: systematically, fewest departures first, while that can cover
-// the program; otherwise turn and turn about with random priorities.
+// the program; otherwise alternating with random priorities.
 const { keyOf } = require('./log');
 const { HOLD, MAX_DEPARTURES } = require('./schedule');
 const { asDelay, asHold } = require('./variations');

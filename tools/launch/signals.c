@@ -1,5 +1,6 @@
-// Catches the signals that are meant for a tool's program, and tells tools/launch/signals.js through a
-// pipe. JavaScript could neither catch the real-time signals nor tell a sent SIGSEGV from a crash.
+// Catches the signals that are meant for a tool's program, and tells tools/launch/signals.js
+// through a pipe. JavaScript could neither catch the real-time signals nor tell a sent SIGSEGV from
+// a crash.
 #include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
@@ -44,7 +45,7 @@ static void on_signal(int number, siginfo_t *info, void *context) {
     return;
   int saved_errno = errno;
   uint8_t report = number | (is_witness ? SENT_TO_GROUP : 0);
-  // The tool closes the pipe when there is no program left to stand aside for.
+  // The tool closes the pipe when there is no program left to pass signals to.
   if (is_own(number, info) || (write(report_fd, &report, 1) < 0 && errno == EPIPE)) {
     sigaction(number, &previous[number], NULL);
     raise(number);

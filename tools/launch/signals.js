@@ -1,5 +1,5 @@
 'use strict';
-// Makes a tool stand aside: signals reach the program, and the tool ends as the program did.
+// Makes a tool transparent: signals reach the program, and the tool ends as the program did.
 // tools/launch/signals.c catches them. They go by number here, since the real-time ones have no names.
 const fs = require('node:fs');
 const { signals: SIGNALS } = require('node:os').constants;
@@ -96,7 +96,7 @@ function stopCatching() {
 /** @param {number} signal @param {number} sinceMs */
 const wentToGroup = (signal, sinceMs) => (sentToGroupAt.get(signal) ?? -Infinity) >= sinceMs;
 
-/** Waits for the witness to speak of a signal that has just come. @param {number} signal @param {(wentToGroup: boolean) => void} then */
+/** Waits for the witness process to report a signal that has just come. @param {number} signal @param {(wentToGroup: boolean) => void} then */
 function askWitness(signal, then) {
   const sinceMs = performance.now() - WITNESS_MS;
   setTimeout(() => {

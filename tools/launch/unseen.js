@@ -1,5 +1,5 @@
 'use strict';
-// The programs of a run that a tool could not see into. They leave word of it in the tool's folder.
+// The programs of a run that a tool could not see into. They leave a note in the tool's folder.
 const fs = require('node:fs');
 const path = require('node:path');
 const { printable } = require('../words');

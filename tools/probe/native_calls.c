@@ -18,7 +18,7 @@ static atomic_bool has_ticked;
 static void (*take_sample)(JSContext *ctx);
 
 static void *tick(void *unused) {
-  // Sharing the table of descriptors would make each of the program's system calls dearer.
+  // Sharing the table of descriptors would make each of the program's system calls slower.
   close_range(0, ~0U, CLOSE_RANGE_UNSHARE);
   for (;;) {
     uv_sleep(TICK_MS);

@@ -1,14 +1,15 @@
-// Tells the recorder what the runtime's queues do. Stacks are dear, so beyond the first detailed
-// runs they are taken only for timers, handles and pool requests, and while the loop is held up.
+// Tells the recorder what the runtime's queues do. Capturing a stack is slow, so beyond the first
+// detailed runs they are taken only for timers, handles and pool requests, and while the loop is
+// held up.
 #include <ctype.h>
 #include <gyre.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "bind/timers/timers.h"
-#include "probe/probe.h"
 #include "core/runtime.h"
 #include "core/task.h"
+#include "probe/probe.h"
 
 enum {
   MAX_LISTED_TIMERS = 64,

@@ -1,5 +1,5 @@
 'use strict';
-// Speaks up while the loop is stuck, since it may never turn again.
+// Reports at once while the loop is stuck, since it may never turn again.
 const { THREAD_FLAG } = require('../record/layout');
 const { hasStarted, programsThreads } = require('../record/threads');
 const { printable } = require('../words');

@@ -71,7 +71,7 @@ function buildSteps(record, readOutput) {
       open.push(event);
       const scheduling = schedulingOf.get(event);
       if (scheduling) queued.delete(scheduling);
-      // The engine's own errands would drown the program's.
+      // The engine's internal tasks would hide the program's.
       if (queue === 'main')
         text = turn === 0 && steps.length === 0 ? 'The main script starts.' : '';
       else if (!hasEngine || siteOf(event)) text = `Runs the ${queue}: ${titleOf(event)}`;
