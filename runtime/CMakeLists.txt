@@ -2,11 +2,11 @@
 include(embed/Bytecode.cmake)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS core/*.c bind/*.c)
-add_library(gyre_runtime STATIC ${sources} ${builtin_table})
+add_library(gyre_runtime STATIC main.c ${sources} ${builtin_table})
 target_include_directories(gyre_runtime PUBLIC .)
 target_link_libraries(gyre_runtime PUBLIC gyre_static engine PRIVATE gyre_warnings)
 target_link_options(gyre_runtime INTERFACE LINKER:--gc-sections)
-set_source_files_properties(core/main.c PROPERTIES
+set_source_files_properties(main.c PROPERTIES
   COMPILE_DEFINITIONS GYRE_VERSION="${PROJECT_VERSION}")
 
 # Only the generated table calls a binding's entry point, so no header declares it.

@@ -78,8 +78,8 @@ export class Certificate {
   serialNumber(): string;
   publicKey(): Key;
   isAuthority(): boolean;
-  /** Each name's GEN_* type, followed by its bytes. */
-  altNames(): (number | Buffer)[];
+  /** Each name's GEN_* type, and its bytes. */
+  altNames(): [number, Buffer][];
   signedBy(key: Key): boolean;
   issuedBy(issuer: Certificate): boolean;
   /** These give the name that matched. */

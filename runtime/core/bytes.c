@@ -43,7 +43,7 @@ static void *resize_bytes(JSRuntime *engine, void *opaque, void *data, size_t si
 static int load_buffer_class(JSContext *ctx) {
   if (JS_IsObject(buffer_class))
     return 0;
-  JSValue exports = rt_require(ctx, "runtime/lib/buffer/index");
+  JSValue exports = rt_require(ctx, "runtime/lib/buffer/class");
   if (JS_IsException(exports))
     return -1;
   buffer_class = JS_GetPropertyStr(ctx, exports, "Buffer");

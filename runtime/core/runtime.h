@@ -22,9 +22,13 @@
 
 uv_loop_t *rt_loop(void);
 
+/* NULL until something has called rt_loop. */
+uv_loop_t *rt_loop_if_made(void);
+
+extern JSContext *rt_main_realm;
+
 /* The main realm, in which all built-in code runs. */
 static inline JSContext *rt_context(void) {
-  extern JSContext *rt_main_realm;
   return rt_main_realm;
 }
 
@@ -32,7 +36,7 @@ static inline JSContext *rt_context(void) {
 uint64_t rt_now_ns(void);
 
 /* The exports of a built-in file or binding, named by its path from the project's root without an
- * extension: "runtime/lib/buffer/index", "runtime/bind/fs". */
+ * extension: "runtime/lib/buffer/class", "runtime/bind/fs". */
 JSValue rt_require(JSContext *ctx, const char *id);
 
 /* Calls one of its exports. */

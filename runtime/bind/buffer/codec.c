@@ -33,7 +33,7 @@ JSValue rt_buffer_take(JSContext *ctx, void *data, size_t length) {
     free(data);
     return memory;
   }
-  JSValue buffer = rt_invoke(ctx, "runtime/lib/buffer/index", "Buffer", 1, &memory);
+  JSValue buffer = rt_invoke(ctx, "runtime/lib/buffer/class", "Buffer", 1, &memory);
   JS_FreeValue(ctx, memory);
   return buffer;
 }

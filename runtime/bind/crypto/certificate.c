@@ -1,5 +1,6 @@
-/* X.509 certificates. */
+/* The Certificate class: parses an X.509 certificate, and checks it against names and keys. */
 #include "bind/crypto/private.h"
+#include "bind/openssl/x509.h"
 
 typedef struct {
   X509 *x509;
@@ -30,62 +31,11 @@ static JSValue construct(JSContext *ctx, JSValueConst new_target, int argc, JSVa
   return rt_unless_failed(ctx, object, self->x509 == NULL);
 }
 
-enum {
-  PEM,
-  SUBJECT,
-  ISSUER,
-  VALID_FROM,
-  VALID_TO,
-  SERIAL_NUMBER
-};
-
 static JSValue print(JSContext *ctx, JSValueConst object, int argc, JSValueConst *argv, int field) {
-  const unsigned long name_style = ASN1_STRFLGS_ESC_2253 | ASN1_STRFLGS_ESC_CTRL |
-                                   ASN1_STRFLGS_UTF8_CONVERT | XN_FLAG_SEP_MULTILINE |
-                                   XN_FLAG_FN_SN;
   certificate *self = rt_unwrap(ctx, object, &certificate_class);
-  if (self == NULL)
-    return JS_EXCEPTION;
-  BIO *out = libcrypto.BIO_new(libcrypto.BIO_s_mem());
-  if (out == NULL)
-    return JS_ThrowOutOfMemory(ctx);
-  X509 *x509 = self->x509;
-  switch (field) {
-  case PEM: libcrypto.PEM_write_bio_X509(out, x509); break;
-  case SUBJECT:
-    libcrypto.X509_NAME_print_ex(out, libcrypto.X509_get_subject_name(x509), 0, name_style);
-    break;
-  case ISSUER:
-    libcrypto.X509_NAME_print_ex(out, libcrypto.X509_get_issuer_name(x509), 0, name_style);
-    break;
-  case VALID_FROM: libcrypto.ASN1_TIME_print(out, libcrypto.X509_get0_notBefore(x509)); break;
-  case VALID_TO: libcrypto.ASN1_TIME_print(out, libcrypto.X509_get0_notAfter(x509)); break;
-  default: libcrypto.i2a_ASN1_INTEGER(out, libcrypto.X509_get0_serialNumber(x509));
-  }
-  char *text;
-  long length = libcrypto.BIO_get_mem_data(out, &text);
-  JSValue result = length > 0 ? rt_string_from_utf8(ctx, text, length) : JS_UNDEFINED;
-  libcrypto.BIO_free(out);
+  JSValue result = self ? rt_x509_print(ctx, self->x509, field) : JS_EXCEPTION;
   libcrypto.ERR_clear_error();
   return result;
-}
-
-static JSValue alt_names(JSContext *ctx, const X509 *x509) {
-  GENERAL_NAMES *names = libcrypto.X509_get_ext_d2i(x509, NID_subject_alt_name, NULL, NULL);
-  JSValue list = JS_NewArray(ctx);
-  bool failed = false;
-  for (int i = 0; i < libcrypto.OPENSSL_sk_num((OPENSSL_STACK *)names) && !failed; i++) {
-    const GENERAL_NAME *name = libcrypto.OPENSSL_sk_value((OPENSSL_STACK *)names, i);
-    int type = name->type;
-    bool plain = (type == GEN_DNS || type == GEN_EMAIL || type == GEN_URI || type == GEN_IPADD) &&
-                 name->d.ia5->length > 0;
-    failed = rt_set_index(ctx, list, 2 * i, JS_NewInt32(ctx, type)) ||
-             rt_set_index(ctx, list, 2 * i + 1,
-                          plain ? rt_buffer_copy(ctx, name->d.ia5->data, name->d.ia5->length)
-                                : rt_buffer_copy(ctx, "", 0));
-  }
-  libcrypto.GENERAL_NAMES_free(names);
-  return rt_unless_failed(ctx, list, failed);
 }
 
 static JSValue check_host(JSContext *ctx, X509 *x509, const char *name, unsigned flags) {
@@ -127,7 +77,7 @@ static JSValue answer(JSContext *ctx, X509 *x509, JSValueConst *argv, int questi
   switch (question) {
   case PUBLIC_KEY: return crypto_new_key(ctx, libcrypto.X509_get_pubkey(x509));
   case IS_AUTHORITY: return JS_NewBool(ctx, libcrypto.X509_check_ca(x509) == 1);
-  case ALT_NAMES: return alt_names(ctx, x509);
+  case ALT_NAMES: return rt_x509_alt_names(ctx, x509);
   case SIGNED_BY: {
     EVP_PKEY *key = crypto_to_key(ctx, argv[0]);
     return key ? JS_NewBool(ctx, libcrypto.X509_verify(x509, key) > 0) : JS_EXCEPTION;
@@ -154,12 +104,12 @@ static void finalize(JSRuntime *engine, void *self) {
 }
 
 static const JSCFunctionListEntry methods[] = {
-    JS_CFUNC_MAGIC_DEF("pem", 0, print, PEM),
-    JS_CFUNC_MAGIC_DEF("subject", 0, print, SUBJECT),
-    JS_CFUNC_MAGIC_DEF("issuer", 0, print, ISSUER),
-    JS_CFUNC_MAGIC_DEF("validFrom", 0, print, VALID_FROM),
-    JS_CFUNC_MAGIC_DEF("validTo", 0, print, VALID_TO),
-    JS_CFUNC_MAGIC_DEF("serialNumber", 0, print, SERIAL_NUMBER),
+    JS_CFUNC_MAGIC_DEF("pem", 0, print, RT_X509_PEM),
+    JS_CFUNC_MAGIC_DEF("subject", 0, print, RT_X509_SUBJECT),
+    JS_CFUNC_MAGIC_DEF("issuer", 0, print, RT_X509_ISSUER),
+    JS_CFUNC_MAGIC_DEF("validFrom", 0, print, RT_X509_VALID_FROM),
+    JS_CFUNC_MAGIC_DEF("validTo", 0, print, RT_X509_VALID_TO),
+    JS_CFUNC_MAGIC_DEF("serialNumber", 0, print, RT_X509_SERIAL_NUMBER),
     JS_CFUNC_MAGIC_DEF("publicKey", 0, ask, PUBLIC_KEY),
     JS_CFUNC_MAGIC_DEF("isAuthority", 0, ask, IS_AUTHORITY),
     JS_CFUNC_MAGIC_DEF("altNames", 0, ask, ALT_NAMES),

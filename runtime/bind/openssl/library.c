@@ -8,11 +8,12 @@
 
 #include "core/runtime.h"
 
-#define ERROR_FUNCTIONS(X)                                                                         \
-  X(ERR_get_error)                                                                                 \
-  X(ERR_clear_error) X(ERR_error_string_n) X(ERR_lib_error_string) X(ERR_reason_error_string)
+#define OWN_FUNCTIONS(X)                                                                           \
+  X(CRYPTO_free)                                                                                   \
+  X(ERR_get_error) X(ERR_clear_error) X(ERR_error_string_n) X(ERR_lib_error_string)                \
+      X(ERR_reason_error_string)
 
-static struct { ERROR_FUNCTIONS(RT_OPENSSL_POINTER) } lib;
+static struct { OWN_FUNCTIONS(RT_OPENSSL_POINTER) } lib;
 
 static int resolve(void *library, const char *names, char *table) {
   for (; *names != '\0'; names += strlen(names) + 1, table += sizeof(void *)) {
@@ -26,7 +27,7 @@ static int resolve(void *library, const char *names, char *table) {
 
 int rt_openssl_load(JSContext *ctx, const char *library, const char *names, void *table) {
   void *loaded = dlopen(library, RTLD_LAZY | RTLD_LOCAL);
-  if (loaded != NULL && resolve(loaded, ERROR_FUNCTIONS(RT_OPENSSL_NAME), (char *)&lib) == 0 &&
+  if (loaded != NULL && resolve(loaded, OWN_FUNCTIONS(RT_OPENSSL_NAME), (char *)&lib) == 0 &&
       resolve(loaded, names, table) == 0) {
     return 0;
   }
@@ -71,4 +72,10 @@ JSValue rt_openssl_throw(JSContext *ctx, const char *fallback) {
   JSValue error = rt_openssl_error(ctx, lib.ERR_get_error(), fallback);
   lib.ERR_clear_error();
   return JS_IsException(error) ? error : JS_Throw(ctx, error);
+}
+
+JSValue rt_openssl_take_der(JSContext *ctx, unsigned char *der, int length) {
+  JSValue buffer = length > 0 ? rt_buffer_copy(ctx, der, (size_t)length) : JS_UNDEFINED;
+  lib.OPENSSL_free(der);
+  return buffer;
 }

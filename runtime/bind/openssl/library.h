@@ -29,4 +29,7 @@ JSValue rt_openssl_throw(JSContext *ctx, const char *fallback);
 /* Makes that error from a code that was taken off a queue earlier, perhaps on another thread. */
 JSValue rt_openssl_error(JSContext *ctx, unsigned long error, const char *fallback);
 
+/* A Buffer of what an i2d function has allocated, which it frees. Undefined if that failed. */
+JSValue rt_openssl_take_der(JSContext *ctx, unsigned char *der, int length);
+
 #endif

@@ -2,12 +2,6 @@
 
 struct tls_library openssl;
 
-JSValue tls_take_der(JSContext *ctx, unsigned char *der, int length) {
-  JSValue buffer = length > 0 ? rt_buffer_copy(ctx, der, (size_t)length) : JS_UNDEFINED;
-  openssl.OPENSSL_free(der);
-  return buffer;
-}
-
 static JSValue cipher_names(JSContext *ctx, JSValueConst self, int argc, JSValueConst *argv) {
   tls_context *context = rt_unwrap(ctx, argv[0], &tls_context_class);
   if (context == NULL)

@@ -11,44 +11,36 @@
 #include "core/runtime.h"
 
 /* clang-format off */
-#define TLS_FUNCTIONS(X)                                                                           \
-  X(ASN1_STRING_get0_data) X(ASN1_STRING_length) X(ASN1_STRING_to_UTF8) X(ASN1_TIME_print)         \
-  X(BIO_ctrl) X(BIO_free) X(BIO_new) X(BIO_new_mem_buf) X(BIO_read) X(BIO_s_mem) X(BIO_write)      \
-  X(CRYPTO_free) X(ERR_clear_error) X(EVP_PKEY_free) X(EVP_PKEY_get_bits)                          \
-  X(EXTENDED_KEY_USAGE_free) X(GENERAL_NAMES_free) X(OBJ_nid2sn) X(OBJ_obj2nid) X(OBJ_obj2txt)     \
-  X(OPENSSL_sk_free) X(OPENSSL_sk_num) X(OPENSSL_sk_value) X(PEM_read_bio_PrivateKey)              \
-  X(PEM_read_bio_X509_AUX) X(PEM_read_bio_X509_CRL) X(PKCS12_free) X(PKCS12_parse)                 \
-  X(SSL_CIPHER_get_name) X(SSL_CIPHER_get_version) X(SSL_CIPHER_standard_name)                     \
-  X(SSL_CONF_CTX_free) X(SSL_CONF_CTX_new) X(SSL_CONF_CTX_set_flags) X(SSL_CONF_CTX_set_ssl_ctx)   \
-  X(SSL_CONF_cmd) X(SSL_CTX_add_client_CA) X(SSL_CTX_callback_ctrl) X(SSL_CTX_ctrl) \
-  X(SSL_CTX_free) \
-  X(SSL_CTX_get_cert_store) X(SSL_CTX_get_ciphers) X(SSL_CTX_new) X(SSL_CTX_sess_set_new_cb)       \
-  X(SSL_CTX_set1_cert_store) X(SSL_CTX_set_alpn_select_cb) X(SSL_CTX_set_cert_store)               \
-  X(SSL_CTX_set_options) X(SSL_CTX_set_session_id_context) X(SSL_CTX_set_timeout)                  \
-  X(SSL_CTX_use_PrivateKey) X(SSL_CTX_use_certificate) X(SSL_SESSION_free) X(SSL_ctrl)             \
-  X(SSL_do_handshake) X(SSL_export_keying_material) X(SSL_free) X(SSL_get0_alpn_selected)          \
-  X(SSL_get0_peer_certificate) X(SSL_get0_verified_chain) X(SSL_get_certificate)                   \
-  X(SSL_get_current_cipher) X(SSL_get_error) X(SSL_get_ex_data) X(SSL_get_finished)                \
-  X(SSL_get_peer_finished) X(SSL_get_servername) X(SSL_get_session) X(SSL_get_verify_result)       \
-  X(SSL_get_version) X(SSL_is_server) X(SSL_new) X(SSL_read) X(SSL_select_next_proto)              \
-  X(SSL_session_reused) X(SSL_set_SSL_CTX) X(SSL_set_accept_state) X(SSL_set_alpn_protos)          \
-  X(SSL_set_bio) X(SSL_set_cert_cb) X(SSL_set_connect_state) X(SSL_set_ex_data)                    \
-  X(SSL_set_session) X(SSL_set_verify) X(SSL_shutdown) X(SSL_write_ex) X(TLS_method)               \
-  X(X509_CRL_free) X(X509_NAME_ENTRY_get_data) X(X509_NAME_ENTRY_get_object)                       \
-  X(X509_NAME_entry_count) X(X509_NAME_get_entry) X(X509_STORE_add_cert) X(X509_STORE_add_crl)     \
-  X(X509_STORE_load_file) X(X509_STORE_load_path) \
-  X(SSL_get_verify_mode) X(X509_get_default_cert_dir) \
-  X(X509_STORE_new) X(X509_STORE_set_default_paths)                        \
-  X(X509_STORE_set_flags) X(X509_check_ca) X(X509_free) X(X509_get0_notAfter)                      \
-  X(X509_get0_notBefore) X(X509_get0_pubkey) X(X509_get0_serialNumber)                             \
-  X(X509_get_default_cert_file) X(X509_get_ext_d2i) X(X509_get_issuer_name)                        \
-  X(X509_get_subject_name) X(X509_verify_cert_error_string) X(d2i_PKCS12_bio) X(d2i_SSL_SESSION)   \
-  X(i2d_PUBKEY) X(i2d_SSL_SESSION) X(i2d_X509)
+#define TLS_FUNCTIONS(X) \
+  X(BIO_ctrl) X(BIO_free) X(BIO_new) X(BIO_new_mem_buf) X(BIO_read) X(BIO_s_mem) X(BIO_write) \
+  X(CRYPTO_free) X(ERR_clear_error) X(EVP_PKEY_free) X(OPENSSL_sk_free) X(OPENSSL_sk_num) \
+  X(OPENSSL_sk_value) X(PEM_read_bio_PrivateKey) X(PEM_read_bio_X509_AUX) \
+  X(PEM_read_bio_X509_CRL) X(PKCS12_free) X(PKCS12_parse) X(SSL_CIPHER_get_name) \
+  X(SSL_CIPHER_get_version) X(SSL_CIPHER_standard_name) X(SSL_CONF_CTX_free) X(SSL_CONF_CTX_new) \
+  X(SSL_CONF_CTX_set_flags) X(SSL_CONF_CTX_set_ssl_ctx) X(SSL_CONF_cmd) X(SSL_CTX_add_client_CA) \
+  X(SSL_CTX_callback_ctrl) X(SSL_CTX_ctrl) X(SSL_CTX_free) X(SSL_CTX_get_cert_store) \
+  X(SSL_CTX_get_ciphers) X(SSL_CTX_new) X(SSL_CTX_sess_set_new_cb) X(SSL_CTX_set1_cert_store) \
+  X(SSL_CTX_set_alpn_select_cb) X(SSL_CTX_set_cert_store) X(SSL_CTX_set_options) \
+  X(SSL_CTX_set_session_id_context) X(SSL_CTX_set_timeout) X(SSL_CTX_use_PrivateKey) \
+  X(SSL_CTX_use_certificate) X(SSL_SESSION_free) X(SSL_ctrl) X(SSL_do_handshake) \
+  X(SSL_export_keying_material) X(SSL_free) X(SSL_get0_alpn_selected) \
+  X(SSL_get0_peer_certificate) X(SSL_get0_verified_chain) X(SSL_get_certificate) \
+  X(SSL_get_current_cipher) X(SSL_get_error) X(SSL_get_ex_data) X(SSL_get_finished) \
+  X(SSL_get_peer_finished) X(SSL_get_servername) X(SSL_get_session) X(SSL_get_verify_mode) \
+  X(SSL_get_verify_result) X(SSL_get_version) X(SSL_is_server) X(SSL_new) X(SSL_read) \
+  X(SSL_select_next_proto) X(SSL_session_reused) X(SSL_set_SSL_CTX) X(SSL_set_accept_state) \
+  X(SSL_set_alpn_protos) X(SSL_set_bio) X(SSL_set_cert_cb) X(SSL_set_connect_state) \
+  X(SSL_set_ex_data) X(SSL_set_session) X(SSL_set_verify) X(SSL_shutdown) X(SSL_write_ex) \
+  X(TLS_method) X(X509_CRL_free) X(X509_STORE_add_cert) X(X509_STORE_add_crl) \
+  X(X509_STORE_load_file) X(X509_STORE_load_path) X(X509_STORE_new) \
+  X(X509_STORE_set_default_paths) X(X509_STORE_set_flags) X(X509_free) \
+  X(X509_get_default_cert_dir) X(X509_get_default_cert_file) X(X509_verify_cert_error_string) \
+  X(d2i_PKCS12_bio) X(d2i_SSL_SESSION) X(i2d_SSL_SESSION)
 /* clang-format on */
 
 extern struct tls_library { TLS_FUNCTIONS(RT_OPENSSL_POINTER) } openssl;
 
-/* OpenSSL's own stack macros call it by name. */
+/* OpenSSL's own stack macros would need the library at link time. */
 #define TLS_STACK_COUNT(stack) openssl.OPENSSL_sk_num((const OPENSSL_STACK *)(stack))
 #define TLS_STACK_ITEM(stack, index) openssl.OPENSSL_sk_value((const OPENSSL_STACK *)(stack), index)
 
@@ -67,10 +59,5 @@ void tls_load_roots(tls_context *context);
 
 /* Gives a new context the callbacks that its sessions need. */
 void tls_prepare_for_sessions(SSL_CTX *context);
-
-/* A Buffer of what an i2d function has allocated, which it frees. */
-JSValue tls_take_der(JSContext *ctx, unsigned char *der, int length);
-
-JSValue tls_describe_certificate(JSContext *ctx, X509 *certificate);
 
 #endif

@@ -2,6 +2,7 @@
 #include <limits.h>
 #include <string.h>
 
+#include "bind/openssl/x509.h"
 #include "bind/tls/private.h"
 
 enum {
@@ -189,7 +190,7 @@ static JSValue set_session(JSContext *ctx, tls_session *session, JSValueConst *a
 static JSValue encode_session(JSContext *ctx, const SSL_SESSION *state) {
   unsigned char *der = NULL;
   int length = state != NULL ? openssl.i2d_SSL_SESSION(state, &der) : 0;
-  return tls_take_der(ctx, der, length);
+  return rt_openssl_take_der(ctx, der, length);
 }
 
 static JSValue get_session(JSContext *ctx, tls_session *session, JSValueConst *argv) {
@@ -223,10 +224,9 @@ static JSValue certificates(JSContext *ctx, tls_session *session, JSValueConst *
                     : openssl.SSL_get0_peer_certificate(session->ssl);
   STACK_OF(X509) *chain = own ? NULL : openssl.SSL_get0_verified_chain(session->ssl);
   JSValue list = JS_NewArray(ctx);
-  bool failed = first != NULL && rt_set_index(ctx, list, 0, tls_describe_certificate(ctx, first));
+  bool failed = first != NULL && rt_set_index(ctx, list, 0, rt_x509_describe(ctx, first));
   for (int i = 1; i < TLS_STACK_COUNT(chain) && !failed; i++) {
-    failed = rt_set_index(ctx, list, (uint32_t)i,
-                          tls_describe_certificate(ctx, TLS_STACK_ITEM(chain, i)));
+    failed = rt_set_index(ctx, list, (uint32_t)i, rt_x509_describe(ctx, TLS_STACK_ITEM(chain, i)));
   }
   return rt_unless_failed(ctx, list, failed);
 }

@@ -115,7 +115,7 @@ function deliver({ key = '' }, connection) {
   const server = /** @type {import('../net/server').ServerShape} */ (loans.get(key)?.borrower);
   if (
     !(standIn instanceof StandIn) ||
-    (require('../net/server').isFull(server) && !server.dropMaxConnection)
+    (require('../net/accept').isFull(server) && !server.dropMaxConnection)
   ) {
     connection?.close();
     return false;

@@ -24,10 +24,13 @@ const METHODS = [...Object.keys(CHANNELS), ...Object.getOwnPropertyNames(Printer
 /** @type {WeakMap<object, Printer>} */
 const printers = new WeakMap();
 
+/** @type {object} It counts as an instance, though it is made without this class. */
+let globalConsole;
+
 class Console {
   /** @param {unknown} value */
   static [Symbol.hasInstance](value) {
-    const isGlobal = this.name === 'Console' && value === require('.').console;
+    const isGlobal = this.name === 'Console' && value === globalConsole;
     return isGlobal || Object.prototype.isPrototypeOf.call(this.prototype, Object(value));
   }
 }
@@ -82,4 +85,12 @@ function setUp(first, stderr, ignoreErrors) {
   for (const name of METHODS) self[name] = self[name].bind(self);
 }
 
-module.exports = { Console: callableClass(Console, setUp) };
+const Exported = callableClass(Console, setUp);
+
+/** @param {object} console The global one. */
+function classOfConsole(console) {
+  globalConsole = console;
+  return Exported;
+}
+
+module.exports = { classOfConsole };

@@ -111,7 +111,11 @@ const streamProperty = (channel) => ({
 });
 
 Object.defineProperties(console, {
-  Console: { get: () => require('./class').Console, enumerable: true, configurable: true },
+  Console: {
+    get: () => require('./class').classOfConsole(console),
+    enumerable: true,
+    configurable: true,
+  },
   _stdout: streamProperty('stdout'),
   _stderr: streamProperty('stderr'),
   [Symbol.toStringTag]: { value: 'console', configurable: true },

@@ -2,7 +2,7 @@
 // Agreeing on a secret: ECDH and diffieHellman.
 
 const binding = require('../../bind/crypto');
-const { Buffer } = require('../buffer');
+const { Buffer } = require('../buffer/class');
 const validate = require('../internal/validate');
 const { cryptoError, encoded, padStart, toBuffer } = require('./bytes');
 const { ellipticPrivateKey } = require('./der');

@@ -1,7 +1,7 @@
 'use strict';
 // The data that node:crypto takes and gives.
 
-const { Buffer } = require('../buffer');
+const { Buffer } = require('../buffer/class');
 const { findEncoding } = require('../buffer/encodings');
 
 const errors = () => require('../internal/errors');

@@ -2,11 +2,12 @@
 // X509Certificate
 
 const binding = require('../../bind/crypto');
-const { Buffer } = require('../buffer');
+const { Buffer } = require('../buffer/class');
 const { invalidArgType, invalidArgValue, unsupported } = require('../internal/errors');
 const validate = require('../internal/validate');
 const { toBuffer } = require('./bytes');
 const { KeyObject, materialOf, wrapKey } = require('./key-object');
+const { fingerprint, formatAltNames } = require('./x509-text');
 
 /** OpenSSL's flag for each option of checkHost, and the value that sets it. */
 const HOST_FLAGS = /** @type {const} */ ([
@@ -75,30 +76,17 @@ class X509Certificate {
   }
 
   get subjectAltName() {
-    const list = this.#certificate.altNames();
-    const { formatAltName } = require('../tls/certificate');
-    const names = list.flatMap((bytes, index) =>
-      typeof bytes === 'number' ? [] : formatAltName([Number(list[index - 1]), bytes]),
-    );
-    return names.join(', ') || undefined;
+    return formatAltNames(this.#certificate.altNames()) || undefined;
   }
 
-  /** @param {string} algorithm */
-  #fingerprint(algorithm) {
-    return binding
-      .hash(algorithm, this.raw)
-      .toString('hex')
-      .toUpperCase()
-      .replace(/..(?!$)/g, '$&:');
-  }
   get fingerprint() {
-    return this.#fingerprint('sha1');
+    return fingerprint('sha1', this.raw);
   }
   get fingerprint256() {
-    return this.#fingerprint('sha256');
+    return fingerprint('sha256', this.raw);
   }
   get fingerprint512() {
-    return this.#fingerprint('sha512');
+    return fingerprint('sha512', this.raw);
   }
 
   /** @type {(name: string, options?: object) => string | undefined} */

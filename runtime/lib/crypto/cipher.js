@@ -2,7 +2,7 @@
 // Cipheriv and Decipheriv.
 
 const binding = require('../../bind/crypto');
-const { Buffer } = require('../buffer');
+const { Buffer } = require('../buffer/class');
 const { invalidArgValue, missingArgs } = require('../internal/errors');
 const validate = require('../internal/validate');
 const { StringDecoder } = require('../string_decoder');

@@ -1,7 +1,7 @@
 'use strict';
 // The little of ASN.1 that signatures and bare elliptic keys need.
 
-const { Buffer } = require('../buffer');
+const { Buffer } = require('../buffer/class');
 const { padStart } = require('./bytes');
 
 const SEQUENCE = 0x30;

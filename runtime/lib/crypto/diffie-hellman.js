@@ -2,7 +2,7 @@
 // Diffie-Hellman over a prime that is given or named.
 
 const binding = require('../../bind/crypto');
-const { Buffer } = require('../buffer');
+const { Buffer } = require('../buffer/class');
 const { unsupported } = require('../internal/errors');
 const validate = require('../internal/validate');
 const { cryptoError, encoded, toBuffer } = require('./bytes');

@@ -2,7 +2,7 @@
 // New keys. Each function takes `done` first, as the binding's do.
 
 const binding = require('../../bind/crypto');
-const { Buffer } = require('../buffer');
+const { Buffer } = require('../buffer/class');
 const { invalidArgType, invalidArgValue, unsupported } = require('../internal/errors');
 const validate = require('../internal/validate');
 const { cryptoError } = require('./bytes');

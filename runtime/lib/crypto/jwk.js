@@ -2,7 +2,7 @@
 // Asymmetric keys as JSON Web Keys.
 
 const binding = require('../../bind/crypto');
-const { Buffer } = require('../buffer');
+const { Buffer } = require('../buffer/class');
 const validate = require('../internal/validate');
 const { cryptoError, padStart } = require('./bytes');
 

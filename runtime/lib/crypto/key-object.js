@@ -2,7 +2,7 @@
 // KeyObject, and reading keys in the forms that programs give them.
 
 const binding = require('../../bind/crypto');
-const { Buffer } = require('../buffer');
+const { Buffer } = require('../buffer/class');
 const { invalidArgType, invalidArgValue, nodeError } = require('../internal/errors');
 const validate = require('../internal/validate');
 const { BINARY_TYPES, cryptoError, isBytes, toBuffer } = require('./bytes');
@@ -57,13 +57,21 @@ class KeyObject {
 
   /** @type {(algorithm: unknown, extractable: boolean, usages: string[]) => object} */
   toCryptoKey(algorithm, extractable, usages) {
-    return require('./web-keys').adoptKey(this, algorithm, extractable, usages);
+    return toCryptoKey(this, algorithm, extractable, usages);
   }
 }
 Object.defineProperties(KeyObject.prototype, {
   [Symbol.toStringTag]: { value: 'KeyObject', configurable: true },
   [Symbol.for('gyre.builtin')]: { value: true },
 });
+
+/** @type {(key: KeyObject, algorithm: unknown, extractable: boolean, usages: string[]) => import('./web-keys').CryptoKey} */
+function toCryptoKey(key, algorithm, extractable, usages) {
+  const { createCryptoKey } = require('./web-keys');
+  const webKey = createCryptoKey(key, materialOf(key), algorithm, extractable, usages);
+  webKeys.set(webKey, key);
+  return webKey;
+}
 
 class SecretKeyObject extends KeyObject {
   get symmetricKeySize() {
@@ -273,7 +281,7 @@ module.exports = {
   createSecretKey,
   materialOf,
   toAsymmetric,
+  toCryptoKey,
   toSecret,
-  webKeys,
   wrapKey,
 };

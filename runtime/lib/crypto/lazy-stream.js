@@ -3,7 +3,7 @@
 // something looks at a stream's state.
 
 const { callableClass } = require('../internal/define');
-const { Transform } = require('../stream/transform');
+const { Transform } = require('../stream/classes');
 
 const OPTIONS = Symbol('options');
 const STATE = Symbol('state');

@@ -2,7 +2,7 @@
 // Random values, from the kernel.
 
 const { fillRandom } = require('../../bind/secret');
-const { Buffer } = require('../buffer');
+const { Buffer } = require('../buffer/class');
 const validate = require('../internal/validate');
 const { isBytes } = require('./bytes');
 

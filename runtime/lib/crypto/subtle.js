@@ -3,18 +3,16 @@
 // on the pool; hashes and symmetric ciphers, which take less time than the trip there, do not.
 
 const binding = require('../../bind/crypto');
-const { Buffer } = require('../buffer');
+const { Buffer } = require('../buffer/class');
 const { webInterface } = require('../internal/define');
 const { illegalConstructor } = require('../internal/errors');
-const { KeyObject, createSecretKey, materialOf } = require('./key-object');
+const { KeyObject, createSecretKey, materialOf, toCryptoKey } = require('./key-object');
+const { exportKey, importKey } = require('./web-key-formats');
 const {
   ALGORITHMS,
-  adoptKey,
   copyOf,
-  exportKey,
   factsOf,
   hashName,
-  importKey,
   normalize,
   refusal,
   usagesFor,
@@ -193,7 +191,7 @@ class SubtleCrypto {
     if (type === 'secret') {
       const bits = secretBits(algorithm);
       if (bits === null) throw refusal('NotSupported', 'Unrecognized algorithm name');
-      return adoptKey(
+      return toCryptoKey(
         createSecretKey(require('./random').randomBytes(Math.ceil(bits / 8))),
         algorithm,
         extractable,
@@ -208,8 +206,8 @@ class SubtleCrypto {
       require('./generate').generateKeyPair(done, type, { ...algorithm, publicExponent }),
     );
     return {
-      publicKey: adoptKey(pair[0], algorithm, true, usagesFor('public', usages)),
-      privateKey: adoptKey(pair[1], algorithm, extractable, usagesFor('private', usages)),
+      publicKey: toCryptoKey(pair[0], algorithm, true, usagesFor('public', usages)),
+      privateKey: toCryptoKey(pair[1], algorithm, extractable, usagesFor('private', usages)),
     };
   }
 

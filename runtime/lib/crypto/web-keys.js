@@ -1,17 +1,16 @@
 'use strict';
 // CryptoKey, and the algorithms that Web Crypto knows keys for.
 
-const binding = require('../../bind/crypto');
-const { Buffer } = require('../buffer');
+const { Buffer } = require('../buffer/class');
 const { webInterface } = require('../internal/define');
 const { illegalConstructor, nodeError } = require('../internal/errors');
-const validate = require('../internal/validate');
 const { showFields } = require('../web/describe');
 const { DOMException } = require('../web/dom-exception');
 const { BINARY_TYPES, isBytes, toBuffer } = require('./bytes');
 const { CURVES } = require('./jwk');
-const keys = require('./key-object');
 
+/** @import { Key } from '../../bind/crypto' */
+/** @import { KeyObject } from './key-object' */
 /** @typedef {{ name: string } & Record<string, any>} Algorithm */
 /** @typedef {{ type: string, extractable: boolean, algorithm: Algorithm, usages: string[] }} Facts */
 
@@ -103,8 +102,8 @@ webInterface(CryptoKey);
 showFields(CryptoKey, ['type', 'extractable', 'algorithm', 'usages']);
 Object.defineProperty(CryptoKey.prototype, Symbol.for('gyre.builtin'), { value: true });
 
-/** What a CryptoKey says of its algorithm, once that is known to suit the key. @type {(key: any, algorithm: Algorithm) => Algorithm} */
-function describe(key, { name, hash, namedCurve }) {
+/** What a CryptoKey says of its algorithm, once that is known to suit the key. @type {(key: any, material: Key, algorithm: Algorithm) => Algorithm} */
+function describe(key, material, { name, hash, namedCurve }) {
   const [type] = ALGORITHMS[name];
   if (type !== (key.asymmetricKeyType ?? 'secret')) throw refusal('Data', 'Invalid key type');
   const length = key.symmetricKeySize * 8;
@@ -117,7 +116,7 @@ function describe(key, { name, hash, namedCurve }) {
     return { name, length };
   }
   if (type === 'rsa') {
-    const publicExponent = new Uint8Array(keys.materialOf(key).number('e'));
+    const publicExponent = new Uint8Array(material.number('e') ?? []);
     return {
       name,
       modulusLength: key.asymmetricKeyDetails.modulusLength,
@@ -137,8 +136,8 @@ const usagesFor = (type, usages) =>
     (usage) => type === 'secret' || PUBLIC_USAGES.includes(usage) === (type === 'public'),
   );
 
-/** @type {(key: keys.KeyObject, given: unknown, extractable: boolean, usages: string[]) => CryptoKey} */
-function adoptKey(key, given, extractable, usages) {
+/** @type {(key: KeyObject, material: Key, given: unknown, extractable: boolean, usages: string[]) => CryptoKey} */
+function createCryptoKey(key, material, given, extractable, usages) {
   const algorithm = normalize(given);
   const { name } = algorithm;
   const allowed = usagesFor(key.type, ALGORITHMS[name][1]);
@@ -151,110 +150,20 @@ function adoptKey(key, given, extractable, usages) {
   const facts = {
     type: key.type,
     extractable: Boolean(extractable),
-    algorithm: describe(key, algorithm),
+    algorithm: describe(key, material, algorithm),
     usages: allowed.filter((usage) => usages.includes(usage)),
   };
-  const webKey = new CryptoKey(PERMIT, facts);
-  keys.webKeys.set(webKey, key);
-  return webKey;
-}
-
-/** @type {(format: string, data: any, algorithm: Algorithm) => keys.KeyObject} */
-function readKey(format, data, { name, namedCurve }) {
-  const [type] = ALGORITHMS[name];
-  if (format === 'jwk') {
-    if (data.kty === 'oct') return keys.createSecretKey(data.k, 'base64url');
-    return (data.d === undefined ? keys.createPublicKey : keys.createPrivateKey)({
-      key: data,
-      format,
-    });
-  }
-  if (format === 'spki') return keys.createPublicKey({ key: data, format: 'der', type: format });
-  if (format === 'pkcs8') return keys.createPrivateKey({ key: data, format: 'der', type: format });
-  if (type === 'secret') return keys.createSecretKey(data);
-  return keys.wrapKey(
-    binding.keyFromParams(type, 'public', { group: namedCurve, pub: data }),
-    'public',
-  );
-}
-
-const FORMATS = ['raw', 'raw-secret', 'raw-public', 'spki', 'pkcs8', 'jwk'];
-
-/** @type {(format: string, data: any, given: unknown, extractable: boolean, usages: string[]) => CryptoKey} */
-function importKey(format, data, given, extractable, usages) {
-  validate.checkOneOf(format, 'format', FORMATS);
-  const algorithm = normalize(given);
-  if (format !== 'jwk') data = copyOf(data, 'keyData');
-  else if (data?.ext === false && extractable)
-    throw refusal('Data', 'JWK "ext" Parameter and extractable mismatch');
-  else if (data?.key_ops && !usages.every((usage) => data.key_ops.includes(usage)))
-    throw refusal('Data', 'Key operations and usage mismatch');
-  else if (
-    data?.use &&
-    usages.length > 0 &&
-    (data.use === 'sig') !== (ALGORITHMS[algorithm.name][1] === SIGNING)
-  )
-    throw refusal('Data', 'Invalid JWK "use" Parameter');
-  let key;
-  try {
-    key = readKey(format, data, algorithm);
-  } catch (cause) {
-    throw refusal('Data', 'Invalid keyData', cause);
-  }
-  const webKey = adoptKey(key, algorithm, extractable, usages);
-  const expected = jwkAlgorithm(factsOf(webKey).algorithm);
-  if (format === 'jwk' && data.alg && expected && data.alg !== expected && data.alg !== 'EdDSA') {
-    throw refusal('Data', 'JWK "alg" does not match the requested algorithm');
-  }
-  return webKey;
-}
-
-/** @type {(algorithm: Algorithm) => string | undefined} */
-function jwkAlgorithm({ name, hash, length }) {
-  if (name.startsWith('AES')) return `A${length}${name.slice(4)}`;
-  const bits = /^SHA-(\d+)$/.exec(hash?.name)?.[1];
-  if (hash && !bits) return undefined;
-  if (name === 'RSA-OAEP') return bits === '1' ? name : `${name}-${bits}`;
-  const prefix = { HMAC: 'HS', 'RSASSA-PKCS1-v1_5': 'RS', 'RSA-PSS': 'PS' }[name];
-  return name.startsWith('Ed') ? name : prefix && prefix + bits;
-}
-
-/** @type {(format: string, webKey: CryptoKey) => any} */
-function exportKey(format, webKey) {
-  validate.checkOneOf(format, 'format', FORMATS);
-  /** @type {any} */
-  const key = keys.KeyObject.from(webKey);
-  const { algorithm, type, usages } = factsOf(webKey);
-  if (!webKey.extractable) throw refusal('InvalidAccess', 'key is not extractable');
-  if (format === 'jwk') {
-    const alg = jwkAlgorithm(algorithm);
-    return { key_ops: [...usages], ext: true, ...(alg && { alg }), ...key.export({ format }) };
-  }
-  let bytes;
-  if (format === (type === 'public' ? 'spki' : 'pkcs8') && type !== 'secret')
-    bytes = key.export({ format: 'der', type: format });
-  else if (format.startsWith('raw') && type === 'secret') bytes = key.export();
-  else if (format.startsWith('raw') && type === 'public')
-    bytes = algorithm.namedCurve
-      ? require('./agreement').pointOf(keys.materialOf(key))
-      : keys.materialOf(key).bytes('pub');
-  if (!bytes)
-    throw refusal(
-      'NotSupported',
-      `Unable to export ${algorithm.name} ${type} key using ${format} format`,
-    );
-  return new Uint8Array(bytes).buffer;
+  return new CryptoKey(PERMIT, facts);
 }
 
 module.exports = {
   ALGORITHMS,
   CryptoKey,
-  adoptKey,
+  SIGNING,
   copyOf,
-  exportKey,
+  createCryptoKey,
   factsOf,
   hashName,
-  importKey,
   normalize,
   refusal,
   usagesFor,

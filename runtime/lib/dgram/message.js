@@ -4,7 +4,7 @@
 
 const { invalidArgType, nodeError } = require('../internal/errors');
 const validate = require('../internal/validate');
-const { toPort } = require('../net/endpoint');
+const { toPort } = require('../net/port');
 
 /** @typedef {(error: Error | null, bytes?: number) => void} Sent */
 

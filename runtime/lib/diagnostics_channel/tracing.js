@@ -3,7 +3,7 @@
 
 const { invalidArgType } = require('../internal/errors');
 const validate = require('../internal/validate');
-const { Channel, channel } = require('./index');
+const { Channel, channel } = require('./channel');
 
 /** @typedef {{ result?: unknown, error?: unknown }} Context */
 

@@ -10,7 +10,8 @@ const {
   missingArgs,
 } = require('../internal/errors');
 const validate = require('../internal/validate');
-const { isIP, toPort } = require('../net/endpoint');
+const { isIP } = require('../net/endpoint');
+const { toPort } = require('../net/port');
 
 /** @typedef {import('node:dns').LookupOptions} Options */
 /** @typedef {import('node:dns').LookupAddress} Found */

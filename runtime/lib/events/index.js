@@ -6,6 +6,7 @@
 
 const { defineLazy } = require('../internal/define');
 const validate = require('../internal/validate');
+const settings = require('../main/settings');
 
 /** @typedef {string | symbol} EventName */
 /** @typedef {Function & { listener?: Function }} Listener `listener` is set on `once` wrappers. */
@@ -24,8 +25,6 @@ const { apply } = Reflect;
 
 /** A list that is longer than this may lose listeners in place. */
 const SHORT_LIST = 32;
-
-let defaultMaxListeners = 10;
 
 /**
  * @this {Emitter}
@@ -106,7 +105,7 @@ function announce(emitter, name, listener) {
  * @param {ListenerList} list
  */
 function checkForLeak(emitter, name, list) {
-  const limit = emitter._maxListeners ?? defaultMaxListeners;
+  const limit = emitter._maxListeners ?? settings.defaultMaxListeners;
   if (list.length <= limit || limit === 0 || list.warned) return;
   list.warned = true;
   require('./faults').warnOfLeak(emitter, name, list.length, limit);
@@ -149,12 +148,13 @@ function removeListener(name, listener) {
   } else if (entry.length > SHORT_LIST + 1) {
     const rest = require('./long-lists').without(entry, listener);
     if (rest === undefined) return this;
-    table[name] = succeed(entry, rest);
+    table[name] = keepWarned(entry, rest);
   } else {
     let index = entry.length - 1;
     while (index >= 0 && entry[index] !== listener && entry[index].listener !== listener) index--;
     if (index < 0) return this;
-    table[name] = entry.length === 2 ? entry[1 - index] : succeed(entry, entry.toSpliced(index, 1));
+    table[name] =
+      entry.length === 2 ? entry[1 - index] : keepWarned(entry, entry.toSpliced(index, 1));
   }
   if (table.removeListener !== undefined) {
     this.emit('removeListener', name, listener.listener ?? listener);
@@ -166,7 +166,7 @@ function removeListener(name, listener) {
  * @param {ListenerList} previous
  * @param {ListenerList} next
  */
-function succeed(previous, next) {
+function keepWarned(previous, next) {
   if (previous.warned) next.warned = true;
   return next;
 }
@@ -189,7 +189,7 @@ const methods = {
 
   /** @this {Emitter} */
   getMaxListeners() {
-    return this._maxListeners ?? defaultMaxListeners;
+    return this._maxListeners ?? settings.defaultMaxListeners;
   },
 
   /**
@@ -235,7 +235,7 @@ const methods = {
       return this;
     }
     const rest = typeof entry === 'function' ? [entry] : entry;
-    checkForLeak(this, name, (table[name] = succeed(rest, [listener, ...rest])));
+    checkForLeak(this, name, (table[name] = keepWarned(rest, [listener, ...rest])));
     return this;
   },
 
@@ -348,13 +348,17 @@ Object.defineProperties(EventEmitter, {
   },
   defaultMaxListeners: {
     enumerable: true,
-    get: () => defaultMaxListeners,
+    get: () => settings.defaultMaxListeners,
     set(value) {
       validate.checkNumber(value, 'defaultMaxListeners', 0);
-      defaultMaxListeners = value;
+      settings.defaultMaxListeners = value;
     },
   },
 });
+
+const Exported = /** @type {typeof import('node:events')} */ (
+  /** @type {unknown} */ (EventEmitter)
+);
 
 defineLazy(EventEmitter, {
   addAbortListener: () => require('./sources').addAbortListener,
@@ -364,9 +368,7 @@ defineLazy(EventEmitter, {
   listenerCount: () => require('./sources').listenerCount,
   once: () => require('./waiting').once,
   on: () => require('./waiting').on,
-  EventEmitterAsyncResource: () => require('./async-resource').EventEmitterAsyncResource,
+  EventEmitterAsyncResource: () => require('./async-resource').asyncResourceSubclass(Exported),
 });
 
-module.exports = /** @type {typeof import('node:events')} */ (
-  /** @type {unknown} */ (EventEmitter)
-);
+module.exports = Exported;

@@ -5,6 +5,7 @@
 const { queueMicrotask } = require('../../bind/timers');
 const { invalidArgType } = require('../internal/errors');
 const validate = require('../internal/validate');
+const settings = require('../main/settings');
 
 /** @typedef {import('node:events').EventEmitter} Emitter */
 /** @typedef {Emitter | EventTarget} Source */
@@ -50,16 +51,16 @@ function listenerCount(source, name) {
 /** @param {Source} source */
 function getMaxListeners(source) {
   if (offers(source, 'getMaxListeners')) return source.getMaxListeners();
-  return targetState(source, 'emitter').maxListeners ?? require('.').defaultMaxListeners;
+  return targetState(source, 'emitter').maxListeners ?? settings.defaultMaxListeners;
 }
 
 /**
  * @param {number} [limit]
  * @param {Source[]} sources With none, sets the default.
  */
-function setMaxListeners(limit = require('.').defaultMaxListeners, ...sources) {
+function setMaxListeners(limit = settings.defaultMaxListeners, ...sources) {
   validate.checkNumber(limit, 'setMaxListeners', 0);
-  if (sources.length === 0) require('.').defaultMaxListeners = limit;
+  if (sources.length === 0) settings.defaultMaxListeners = limit;
   for (const source of sources) {
     if (offers(source, 'setMaxListeners')) source.setMaxListeners(limit);
     else targetState(source, 'eventTargets').maxListeners = limit;

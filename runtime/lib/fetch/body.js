@@ -2,7 +2,7 @@
 
 // The body of a Request or Response. Web streams are slow, so one is made only when asked for.
 
-const { Readable } = require('../stream/readable');
+const { Readable } = require('../stream/classes');
 const status = require('../stream/status');
 
 /** @typedef {import('node:stream').Readable} NodeStream */

@@ -4,7 +4,7 @@
 
 const { Agent, GLOBAL_AGENT_OPTIONS } = require('../http/agent');
 const { ClientRequest } = require('../http/request');
-const { Readable } = require('../stream/readable');
+const { Readable } = require('../stream/classes');
 const { fieldsOf } = require('./headers');
 
 /** @typedef {import('../http/incoming').Incoming} Incoming */

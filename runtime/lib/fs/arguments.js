@@ -7,6 +7,9 @@ const validate = require('../internal/validate');
 
 /** @import { Encoding, Path } from '../../bind/fs' */
 
+/** The method of a FileHandle by which an fs stream recognizes it and gets functions to call. */
+const CALLBACK_FUNCTIONS = Symbol('callback functions');
+
 const errors = () => require('../internal/errors');
 
 /** @type {(path: any, name?: string) => Path} */
@@ -38,7 +41,7 @@ function extendPath(path, separator, name = '') {
   if (typeof path === 'string' && typeof name === 'string') {
     return separator === '/' && path.endsWith('/') ? path + name : path + separator + name;
   }
-  const { Buffer } = require('../buffer');
+  const { Buffer } = require('../buffer/class');
   return Buffer.concat([path, separator, name].map((part) => Buffer.from(part)));
 }
 
@@ -162,6 +165,7 @@ function booleanOption(options, name, fallback = false) {
 }
 
 module.exports = {
+  CALLBACK_FUNCTIONS,
   booleanOption,
   extendPath,
   nameEncoding,

@@ -5,7 +5,7 @@
 
 const EventEmitter = require('../events');
 const { abortError, invalidArgType, invalidState } = require('../internal/errors');
-const { toOptions } = require('./arguments');
+const { CALLBACK_FUNCTIONS, toOptions } = require('./arguments');
 const { onDescriptors, onPaths } = require('./operations');
 const { promised } = require('./styles');
 const { transfers } = require('./transfers');
@@ -129,6 +129,10 @@ class FileHandle extends EventEmitter {
     });
   }
 
+  [CALLBACK_FUNCTIONS]() {
+    return callbackFunctionsOf(this);
+  }
+
   async [Symbol.asyncDispose]() {
     await this.close();
   }
@@ -228,4 +232,4 @@ function callbackFunctionsOf(handle) {
   };
 }
 
-module.exports = { FileHandle, callbackFunctionsOf, writeAnything };
+module.exports = { FileHandle, writeAnything };

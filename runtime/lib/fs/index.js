@@ -1,94 +1,10 @@
 'use strict';
 // node:fs
 
-const binding = require('../../bind/fs');
 const { defineLazy } = require('../internal/define');
-const { checkFunction } = require('../internal/validate');
-const { RESULT_NAMES, promisify } = require('../util/promisify');
-const { nameEncoding, toPath, toSeconds } = require('./arguments');
-const { onDescriptors, onPaths } = require('./operations');
-const { callbackStyle, runSteps, syncStyle } = require('./styles');
-const { transfers } = require('./transfers');
-
-/** @import { Operation } from './styles' */
-
-/** @type {Record<string, any>} */
-const fs = {};
-
-/** @type {(name: string, operation: Operation) => void} */
-function offer(name, operation) {
-  fs[name] = Object.defineProperty(callbackStyle(operation), 'name', { value: name });
-  fs[`${name}Sync`] = Object.defineProperty(syncStyle(operation), 'name', { value: `${name}Sync` });
-}
-
-for (const name in onPaths) offer(name, onPaths[name]);
-for (const name in onDescriptors) offer(name, onDescriptors[name]);
-for (const name in transfers) {
-  offer(name, transfers[name][0]);
-  Object.defineProperty(fs[name], RESULT_NAMES, { value: transfers[name][1] });
-}
-offer('glob', (done, patterns, options) => require('./glob').glob(done, patterns, options));
-
-const { realpath, realpathSync } = fs;
-offer('realpath', (done, path, options) =>
-  runSteps(done, require('./trees').realPath(toPath(path), nameEncoding(options))),
-);
-fs.realpath.native = realpath;
-fs.realpathSync.native = realpathSync;
-
-/** @param {unknown} error */
-function rethrow(error) {
-  if (error) throw error;
-}
-
-/** @type {Record<string, (...args: any[]) => unknown>} */
-const particular = {
-  close(fd, callback = rethrow) {
-    checkFunction(callback, 'cb');
-    onDescriptors.close(callback, fd);
-  },
-  exists(path, callback) {
-    checkFunction(callback, 'cb');
-    try {
-      onPaths.access((error) => callback(!error), path);
-    } catch {
-      callback(false);
-    }
-  },
-  existsSync(path) {
-    try {
-      return binding.exists(toPath(path));
-    } catch {
-      return false;
-    }
-  },
-  mkdtempDisposableSync(prefix, options) {
-    /** @param {string} path */
-    const remove = (path) => onPaths.rm(undefined, path, { recursive: true, force: true });
-    return require('./trees').disposableDirectory(
-      onPaths.mkdtemp(undefined, prefix, options),
-      remove,
-      Symbol.dispose,
-    );
-  },
-  openAsBlob: async (path, options) =>
-    new (require('../web/blob').Blob)([await fs.promises.readFile(path)], options),
-  openAsBlobSync: (path, options) =>
-    new (require('../web/blob').Blob)([fs.readFileSync(path)], options),
-  createReadStream: (path, options) => new fs.ReadStream(path, options),
-  createWriteStream: (path, options) => new fs.WriteStream(path, options),
-  watch: (path, options, listener) => require('./watch').watch(path, options, listener),
-  watchFile: (path, options, listener) => require('./watch').watchFile(path, options, listener),
-  unwatchFile: (path, listener) => require('./watch').unwatchFile(path, listener),
-  _toUnixTimestamp: toSeconds,
-};
-Object.assign(fs, particular, { lchmod: undefined, lchmodSync: undefined });
-Object.defineProperty(fs.exists, /** @type {symbol} */ (promisify.custom), {
-  value: (/** @type {unknown} */ path) => new Promise((resolve) => fs.exists(path, resolve)),
-});
+const fs = require('./functions');
 
 defineLazy(fs, {
-  constants: () => Object.assign(Object.create(null), binding.constants),
   promises: () => require('./promises'),
   Dir: () => require('./dir').Dir,
   Dirent: () => require('./stats').Dirent,
@@ -99,4 +15,4 @@ defineLazy(fs, {
   FileWriteStream: () => require('./streams').WriteStream,
 });
 
-module.exports = /** @type {typeof import('node:fs')} */ (fs);
+module.exports = fs;

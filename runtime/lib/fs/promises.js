@@ -50,6 +50,6 @@ const particular = {
   },
   watch: (path, options) => require('./watch').watchEvents(path, options),
 };
-Object.assign(promises, particular, { constants: require('./index').constants });
+Object.assign(promises, particular, { constants: require('./functions').constants });
 
 module.exports = /** @type {typeof import('node:fs/promises')} */ (promises);

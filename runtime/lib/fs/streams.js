@@ -2,7 +2,7 @@
 // fs.ReadStream and fs.WriteStream. They call the public functions of fs, which packages such as
 // graceful-fs replace, and their fields are the ones that such packages read.
 
-const { Buffer } = require('../buffer');
+const { Buffer } = require('../buffer/class');
 const { callableClass } = require('../internal/define');
 const {
   invalidArgType,
@@ -12,9 +12,15 @@ const {
 } = require('../internal/errors');
 const validate = require('../internal/validate');
 const { finished } = require('../stream/finished');
-const { Readable } = require('../stream/readable');
+const { Readable } = require('../stream/classes');
 const { Writable } = require('../stream/writable');
-const { booleanOption, toDescriptor, toOptions, toPath } = require('./arguments');
+const {
+  CALLBACK_FUNCTIONS,
+  booleanOption,
+  toDescriptor,
+  toOptions,
+  toPath,
+} = require('./arguments');
 
 /** @typedef {(error?: any) => void} Callback */
 /** @typedef {any} FileStream Either class; subclasses assign to their fields freely. */
@@ -75,7 +81,7 @@ class StreamFile {
  */
 function setUp(stream, path, options, flags) {
   const { fd, start, autoClose = true } = options;
-  let fs = options.fs ?? require('./index');
+  let fs = options.fs ?? require('./functions');
   if (fd == null) {
     Object.assign(stream, {
       fd: null,
@@ -86,10 +92,10 @@ function setUp(stream, path, options, flags) {
     validate.checkFunction(fs.open, 'options.fs.open');
   } else if (typeof fd === 'number') {
     stream.fd = toDescriptor(fd);
-  } else if (fd instanceof require('./file-handle').FileHandle) {
+  } else if (CALLBACK_FUNCTIONS in Object(fd)) {
     if (options.fs) throw methodNotImplemented('FileHandle with fs');
     stream.fd = toDescriptor(fd.fd);
-    fs = require('./file-handle').callbackFunctionsOf(fd);
+    fs = fd[CALLBACK_FUNCTIONS]();
     fd.once('close', () => stream.close());
   } else {
     throw invalidArgType('options.fd', ['number', 'FileHandle'], fd);

@@ -41,7 +41,8 @@ function read(done, fd, buffer, offset, length, position) {
   if (done && offset === undefined && !ArrayBuffer.isView(buffer)) {
     if (buffer != null) validate.checkObject(buffer, 'options');
     offset = buffer ?? {};
-    buffer = offset.buffer === undefined ? require('../buffer').Buffer.alloc(16384) : offset.buffer;
+    buffer =
+      offset.buffer === undefined ? require('../buffer/class').Buffer.alloc(16384) : offset.buffer;
   }
   validate.checkBytes(buffer, 'buffer');
   if (length === undefined && offset != null && typeof offset !== 'number')

@@ -5,8 +5,8 @@
 
 const { HEAD_VERSION_SHIFT, mergeFields } = require('../../bind/http');
 const { callableClass } = require('../internal/define');
-const { Readable } = require('../stream/readable');
-const { quickConstructor, shareFields } = require('./rules');
+const { Readable } = require('../stream/classes');
+const { shareFields } = require('./rules');
 
 /** @typedef {IncomingMessage} Incoming */
 /** @typedef {import('node:net').Socket & { _paused?: boolean }} Socket */
@@ -242,7 +242,7 @@ defineOnFirstUse('trailers', (m) => mergeFields(m._packedTrailers, m.joinDuplica
 
 module.exports = {
   IncomingMessage: Exported,
-  QuickIncoming: quickConstructor(Exported, setUpIncoming),
+  QuickIncoming: /** @type {typeof Exported} */ (/** @type {unknown} */ (setUpIncoming)),
   completeMessage,
   resumeSocket,
   retireUnread,

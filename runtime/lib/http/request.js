@@ -229,7 +229,9 @@ function connectAlone(request, options) {
  */
 function setUpRequest(...args) {
   const [{ signal, ...options }, callback] = parseArguments(args);
-  const standard = /** @type {Agent} */ (options._defaultAgent ?? require('./index').globalAgent);
+  const standard = /** @type {Agent} */ (
+    options._defaultAgent ?? require('./defaults').globalAgent
+  );
   const agent = (this.agent = chooseAgent(options, standard));
   setUpOutgoing.call(this, /** @type {object} */ (options));
   this.path = String(options.path || '/');

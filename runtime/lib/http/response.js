@@ -176,5 +176,5 @@ const Exported = callableClass(ServerResponse, setUpResponse);
 
 module.exports = {
   ServerResponse: Exported,
-  QuickResponse: rules.quickConstructor(Exported, setUpResponse),
+  QuickResponse: /** @type {typeof Exported} */ (/** @type {unknown} */ (setUpResponse)),
 };

@@ -145,17 +145,6 @@ function shareFields(Class) {
   Object.setPrototypeOf(Class, Parent);
 }
 
-/**
- * A constructor of the same objects as `Class`, without the cost of being callable in every way.
- * @template {{ prototype: object }} T
- * @param {T} Class
- * @param {Function} setUp
- */
-function quickConstructor(Class, setUp) {
-  setUp.prototype = Class.prototype;
-  return /** @type {T} */ (/** @type {unknown} */ (setUp));
-}
-
 module.exports = {
   MAX_HEAD_BYTES,
   connectionReset,
@@ -165,7 +154,6 @@ module.exports = {
   invalidCharacter,
   lowerCaseSet,
   pairsOf,
-  quickConstructor,
   refuseField,
   shareFields,
   validateHeaderName,

@@ -43,6 +43,8 @@ function defineLazy(target, makers, enumerable = true) {
  * A class body cannot run on an object that already exists, so `setUp` takes the constructor's
  * place: it assigns every field to `this`, after `Parent.call(this, ...)`. The class gives only the
  * name, parent, methods and statics; it may have no #private members and no field initializers.
+ *
+ * `new setUp(...)` makes the same objects without the checks, for paths where each call counts.
  * @template {abstract new (...args: never[]) => object} Class
  * @template {unknown[]} Args
  * @param {Class} Methods
@@ -65,7 +67,7 @@ function callableClass(Methods, setUp) {
   const { prototype, ...statics } = Object.getOwnPropertyDescriptors(Methods);
   Object.defineProperties(Callable, { ...statics, length: { value: setUp.length } });
   Object.setPrototypeOf(Callable, Object.getPrototypeOf(Methods));
-  Callable.prototype = prototype.value;
+  Callable.prototype = setUp.prototype = prototype.value;
   Callable.prototype.constructor = Callable;
   exposeMethods(Callable.prototype);
   return /** @type {never} */ (Callable);

@@ -27,6 +27,8 @@ function afterImports(run) {
 }
 
 function main() {
+  settings.requireEsModule = (target, file, source) =>
+    require('../module/esm').loadForRequire(target, file, source);
   const args = commandLine().slice(1);
   const hasOptions = args[0]?.[0] === '-' || env.NODE_OPTIONS;
   settings.scriptArgv = hasOptions ? require('./options').applyOptions(args) : args;

@@ -1,6 +1,7 @@
 'use strict';
 
-// How this run was asked for. The command line fills it in, and the rest of the runtime reads it.
+// What the command line asked for, and the state that built-ins share without requiring each other.
+// Every run loads this file first, so it requires nothing.
 
 module.exports = {
   /** @type {string[]} The runtime's own options, as given. */
@@ -15,4 +16,13 @@ module.exports = {
   awaitingEntry: undefined,
   /** @type {{ stdout?: NodeJS.WriteStream, stderr?: NodeJS.WriteStream }} Those made so far. */
   streams: {},
+  /** @type {object | undefined} The entry module, if it is CommonJS. */
+  mainModule: undefined,
+  /** `events.defaultMaxListeners`, which EventTarget obeys too. */
+  defaultMaxListeners: 10,
+  /**
+   * How `require` loads an ES module. That loader is built on the CommonJS one, so `main` sets this.
+   * @type {typeof import('../module/esm').loadForRequire | undefined}
+   */
+  requireEsModule: undefined,
 };

@@ -25,7 +25,6 @@ function isBuiltin(request) {
 
 /** @param {string} name */
 function loadByName(name) {
-  if (name === 'process') return require('../process').process;
   if (name === 'console') return require('../console').console;
   if (name === 'sys') return require('../util');
   const id = [`runtime/lib/${name}/index`, `runtime/lib/${name}`].find(hasBuiltin);

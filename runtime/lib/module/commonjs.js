@@ -4,6 +4,7 @@
 
 const { readText } = require('../../bind/loader');
 const binding = require('../../bind/process');
+const settings = require('../main/settings');
 const { WRAPPER, compileCommonJs, couldBeModule } = require('./compile');
 const { formatOf, readJson } = require('./packages');
 const { dirname, isRelative, moduleFolders, resolvePath } = require('./paths');
@@ -11,15 +12,11 @@ const { searchFolder, searchOwnPackage } = require('./search');
 
 const builtins = () => require('./builtins');
 const errors = () => require('../internal/errors');
-const esm = () => require('./esm');
 
 /** @typedef {{ paths?: string[] }} ResolveOptions */
 
 /** @type {WeakMap<Module, Module | null | undefined>} */
 const parents = new WeakMap();
-
-/** @type {Module | undefined} */
-let mainModule;
 
 /** @param {string} request */
 const isPath = (request) => request[0] === '/' || isRelative(request);
@@ -92,13 +89,13 @@ class Module {
    * @returns {unknown}
    */
   _compile(source, filename, format) {
-    if (format === 'module') return esm().loadForRequire(this, filename, source);
+    if (format === 'module') return settings.requireEsModule?.(this, filename, source);
     let body;
     try {
       body = compileCommonJs(source, filename, Module.wrapper);
     } catch (error) {
       if (format || !couldBeModule(source, error)) throw error;
-      return esm().loadForRequire(this, filename, source);
+      return settings.requireEsModule?.(this, filename, source);
     }
     const { exports } = this;
     return body.call(exports, exports, Module.makeRequire(this), this, filename, dirname(filename));
@@ -123,7 +120,7 @@ class Module {
 
     const module = new Module(filename, parent);
     if (isMain) {
-      mainModule = module;
+      settings.mainModule = module;
       module.id = '.';
     }
     Module._cache[filename] = module;
@@ -224,18 +221,18 @@ class Module {
     };
     const paths = (/** @type {string} */ request) => Module._resolveLookupPaths(request, module);
     require.resolve = Object.assign(resolve, { paths });
-    require.main = mainModule;
+    require.main = settings.mainModule;
     require.extensions = Module._extensions;
     require.cache = Module._cache;
     return require;
   }
 
   static get mainModule() {
-    return mainModule;
+    return /** @type {Module | undefined} */ (settings.mainModule);
   }
 
   static set mainModule(module) {
-    mainModule = module;
+    settings.mainModule = module;
   }
 }
 

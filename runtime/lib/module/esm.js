@@ -83,7 +83,7 @@ function runAsEntry(name, start) {
     const finished = start();
     settings.awaitingEntry = name;
     // Only the process object hears of the loop's end.
-    queueMicrotask(() => outcomeOf(finished) ?? require('../process'));
+    queueMicrotask(() => outcomeOf(finished) ?? require('../process/global'));
     try {
       await finished;
     } catch (error) {

@@ -4,7 +4,8 @@
 
 const { StreamHandle } = require('../../bind/stream');
 const validate = require('../internal/validate');
-const { blockedError, invalidAddressError, isIP, toPort } = require('./endpoint');
+const { blockedError, invalidAddressError, isIP } = require('./endpoint');
+const { toPort } = require('./port');
 const { settings } = require('./settings');
 const { attachHandle, writeAfterPeerEnded } = require('./transfer');
 

@@ -4,9 +4,10 @@
 
 const { StreamHandle } = require('../../bind/stream');
 const validate = require('../internal/validate');
+const { accept } = require('./accept');
 const { bindPlace, startListening } = require('./bind');
-const { isIP, isSocketPath, parseEndpointArgs, toPort } = require('./endpoint');
-const { accept } = require('./server');
+const { isIP, isSocketPath, parseEndpointArgs } = require('./endpoint');
+const { toPort } = require('./port');
 const { settings } = require('./settings');
 
 /** @typedef {import('./server').ServerShape} Server */

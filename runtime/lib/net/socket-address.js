@@ -3,7 +3,7 @@
 const ip = require('../../bind/ip');
 const errors = require('../internal/errors');
 const validate = require('../internal/validate');
-const { toPort } = require('./endpoint');
+const { toPort } = require('./port');
 
 class SocketAddress {
   #fields;

@@ -2,7 +2,7 @@
 
 const { callableClass } = require('../internal/define');
 const validate = require('../internal/validate');
-const { Duplex } = require('../stream/duplex');
+const { Duplex } = require('../stream/classes');
 const { optionalBlockList, parseEndpointArgs } = require('./endpoint');
 const { attachHandle, send, startReading, toWire } = require('./transfer');
 

@@ -44,7 +44,7 @@ function userInfo(options) {
   if (!encoding) return user;
   for (const [key, value] of Object.entries(user)) {
     if (typeof value !== 'string') continue;
-    const bytes = require('../buffer').Buffer.from(value);
+    const bytes = require('../buffer/class').Buffer.from(value);
     Reflect.set(user, key, encoding === 'buffer' ? bytes : bytes.toString(encoding));
   }
   return user;

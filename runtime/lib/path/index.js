@@ -67,6 +67,7 @@ const posix = {
   _makeLong: toNamespacedPath,
 };
 
-defineLazy(posix, { win32: () => require('./win32'), posix: () => posix });
-
-module.exports = posix;
+module.exports = defineLazy(posix, {
+  win32: () => Object.assign(require('./windows'), { posix }),
+  posix: () => posix,
+});

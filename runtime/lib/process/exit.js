@@ -1,27 +1,12 @@
 'use strict';
 
-// The orderly ways for the process to end.
+// How the process ends when its loop has nothing left to do.
 
 const { runMicrotasks, writeAll } = require('../../bind/process');
 const settings = require('../main/settings');
-const { process } = require('.');
+const { currentCode, emitExit, process } = require('./global');
 
 const EXIT_UNSETTLED_AWAIT = 13;
-
-const currentCode = () => Number(process.exitCode ?? 0);
-
-function emitExit() {
-  if (process._exiting) return;
-  process._exiting = true;
-  process.emit('exit', currentCode());
-}
-
-/** @param {number | string | null} [code] */
-function exit(code) {
-  if (code !== undefined) process.exitCode = code;
-  emitExit();
-  process.reallyExit(currentCode());
-}
 
 function onLoopEmpty() {
   process.emit('beforeExit', currentCode());
@@ -41,4 +26,4 @@ function onNaturalEnd() {
   require('../../bind/process').exit(currentCode());
 }
 
-module.exports = { exit, onLoopEmpty, onNaturalEnd };
+module.exports = { onLoopEmpty, onNaturalEnd };

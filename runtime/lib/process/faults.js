@@ -6,16 +6,14 @@ const { outcomeOf } = require('../../bind/loader');
 const binding = require('../../bind/process');
 const { setImmediate } = require('../../bind/timers');
 const { options } = require('../main/settings');
-const { process } = require('.');
+const { captureCallback } = require('./capture');
+const { process } = require('./global');
 
 const errors = () => require('../internal/errors');
 const report = () => require('./report');
 
 const EXIT_UNCAUGHT = 1;
 const EXIT_HANDLER_FAILED = 7;
-
-/** @type {((error: unknown) => void) | null} */
-let capture = null;
 
 /** @type {((error: unknown) => boolean)[]} Domains and the REPL get the first chance. */
 const diversions = [];
@@ -34,6 +32,7 @@ function offerToListeners(error, origin) {
   try {
     emit('uncaughtExceptionMonitor', error, origin);
     if (diversions.some((handles) => handles(error))) return true;
+    const capture = captureCallback();
     if (!capture) return emit('uncaughtException', error, origin);
     capture(error);
     return true;
@@ -102,24 +101,10 @@ function onRejectionHandled(promise) {
   );
 }
 
-/** @param {((error: unknown) => void) | null} callback */
-function setUncaughtExceptionCaptureCallback(callback) {
-  if (callback !== null && typeof callback !== 'function') {
-    throw errors().invalidArgType('fn', ['Function', 'null'], callback);
-  }
-  if (callback && capture) {
-    const message = 'A callback for capturing uncaught exceptions is already set';
-    throw errors().nodeError(Error, 'ERR_UNCAUGHT_EXCEPTION_CAPTURE_ALREADY_SET', message);
-  }
-  capture = callback;
-}
-
 module.exports = {
   divertUncaught: (/** @type {(error: unknown) => boolean} */ handles) =>
     void diversions.unshift(handles),
-  hasUncaughtExceptionCaptureCallback: () => capture !== null,
   onRejectionHandled,
   onUncaught,
   onUnhandledRejection,
-  setUncaughtExceptionCaptureCallback,
 };

@@ -3,21 +3,26 @@
 // A signal is caught for as long as the process has a listener for it.
 
 const { SignalWatcher, numbers } = require('../../bind/signal');
-const { process } = require('.');
 
 /** @type {Map<string | symbol, SignalWatcher>} */
 const watchers = new Map();
 
-/** @param {string | symbol} event */
-function watch(event) {
+/**
+ * @param {NodeJS.Process} process
+ * @param {string | symbol} event
+ */
+function watch(process, event) {
   const name = /** @type {NodeJS.Signals} */ (event);
   const number = numbers[name];
   if (number === undefined || watchers.has(name)) return;
   watchers.set(name, new SignalWatcher(number, () => process.emit(name, name, number)));
 }
 
-/** @param {string | symbol} event */
-function release(event) {
+/**
+ * @param {NodeJS.Process} process
+ * @param {string | symbol} event
+ */
+function release(process, event) {
   if (process.listenerCount(event) > 0) return;
   watchers.get(event)?.close();
   watchers.delete(event);

@@ -4,7 +4,6 @@
 
 const { isTerminal } = require('../../bind/process');
 const { streams } = require('../main/settings');
-const { process } = require('.');
 
 /**
  * A standard stream outlives `end()` and errors: the descriptor is not ours to close.
@@ -12,13 +11,16 @@ const { process } = require('.');
  * @param {Error | null} error
  * @param {(error: Error | null) => void} done
  */
-function survive(error, done) {
+function destroyAndReset(error, done) {
   done(error);
   this._undestroy();
 }
 
-/** @param {'stdout' | 'stderr'} name */
-function openOutput(name) {
+/**
+ * @param {NodeJS.Process} process
+ * @param {'stdout' | 'stderr'} name
+ */
+function openOutput(process, name) {
   const fd = name === 'stdout' ? 1 : 2;
   /** @type {NodeJS.WriteStream & { _refreshSize?(): void }} */
   const stream = Object(
@@ -26,7 +28,12 @@ function openOutput(name) {
       ? new (require('../tty').WriteStream)(fd)
       : require('./output-stream').createOutputStream(fd),
   );
-  Object.assign(stream, { fd, _isStdio: true, _destroy: survive, destroySoon: stream.destroy });
+  Object.assign(stream, {
+    fd,
+    _isStdio: true,
+    _destroy: destroyAndReset,
+    destroySoon: stream.destroy,
+  });
   if (stream.isTTY) process.on('SIGWINCH', () => stream._refreshSize?.());
   return (streams[name] = stream);
 }
@@ -43,7 +50,8 @@ function inputStream() {
   return require('../stream').Readable.from([], { objectMode: false });
 }
 
-function openInput() {
+/** @param {NodeJS.Process} process */
+function openInput(process) {
   /** @type {NodeJS.ReadStream & { _handle?: import('../../bind/stream').StreamHandle }} */
   const stdin = Object(inputStream());
   let isHeld = false;

@@ -3,15 +3,16 @@
 const { invalidArgType } = require('../internal/errors');
 const { checkString } = require('../internal/validate');
 const { options } = require('../main/settings');
-const { process } = require('.');
 
 /** @typedef {Error & { code?: string, detail?: string }} Warning */
 
 /**
+ * @param {NodeJS.Process} process
+ * @param {Function} caller The top frame to leave out of the warning's stack.
  * @param {string | Warning} warning
  * @param {unknown[]} rest A type, a code and a function to hide, each optional; or an object of them.
  */
-function emitWarning(warning, ...rest) {
+function raise(process, caller, warning, rest) {
   const isOptions = typeof rest[0] === 'object' && rest[0] !== null && !Array.isArray(rest[0]);
   const [type, code] = rest.filter((value) => typeof value !== 'function');
   const given = /** @type {NodeJS.EmitWarningOptions} */ (
@@ -26,7 +27,7 @@ function emitWarning(warning, ...rest) {
     error.name = given.type || 'Warning';
     if (given.code !== undefined) error.code = given.code;
     if (typeof given.detail === 'string') error.detail = given.detail;
-    Error.captureStackTrace(error, given.ctor ?? emitWarning);
+    Error.captureStackTrace(error, given.ctor ?? caller);
   }
   const isDeprecation = error.name === 'DeprecationWarning';
   if (isDeprecation && process.noDeprecation) return;
@@ -36,8 +37,20 @@ function emitWarning(warning, ...rest) {
   });
 }
 
-/** @param {Warning} warning */
-function print(warning) {
+/** @param {NodeJS.Process} process */
+function warningEmitter(process) {
+  /** @type {(warning: string | Warning, ...rest: unknown[]) => void} */
+  function emitWarning(warning, ...rest) {
+    raise(process, emitWarning, warning, rest);
+  }
+  return emitWarning;
+}
+
+/**
+ * @param {NodeJS.Process} process
+ * @param {Warning} warning
+ */
+function print(process, warning) {
   if (!(warning instanceof Error)) return;
   const { name, code, detail } = warning;
   if (options.get('--disable-warning')?.some((word) => word === name || word === code)) return;
@@ -48,4 +61,4 @@ function print(warning) {
   require('../console').console.error(typeof detail === 'string' ? `${line}\n${detail}` : line);
 }
 
-module.exports = { emitWarning, print };
+module.exports = { print, warningEmitter };

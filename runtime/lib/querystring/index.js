@@ -3,7 +3,7 @@
 
 /** @param {string} text */
 function unescapeBuffer(text, decodeSpaces = false) {
-  const { Buffer } = require('../buffer');
+  const { Buffer } = require('../buffer/class');
   const spelt = Buffer.from(decodeSpaces ? text.replaceAll('+', ' ') : text).toString('latin1');
   return Buffer.from(
     spelt.replace(/%([\da-f]{2})/gi, (_, hex) => String.fromCharCode(parseInt(hex, 16))),

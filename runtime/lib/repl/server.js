@@ -60,7 +60,8 @@ class REPLServer extends Interface {
       const module = Module.forFile(`${process.cwd()}/<repl>`);
       this.context = { module, require: Module.makeRequire(module) };
       this.#realm = new (require('../vm/context').Context)(this.context);
-      this.context.console = new (require('../console/class').Console)(Object(this.output));
+      const Console = require('../console/class').classOfConsole(require('../console').console);
+      this.context.console = new Console(Object(this.output));
       this.context.global = this.#realm.global;
       for (const name of Object.getOwnPropertyNames(globalThis)) {
         if (name in this.#realm.global) continue;

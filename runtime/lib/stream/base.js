@@ -2,9 +2,17 @@
 // The Stream base class, and what the classes derived from it have in common.
 
 const EventEmitter = require('../events');
-const { Buffer } = require('../buffer');
+const { Buffer } = require('../buffer/class');
 const { invalidArgType, invalidArgValue } = require('../internal/errors');
 const validate = require('../internal/validate');
+
+/**
+ * What the classes' methods need from code that is built on the classes. classes.js fills it.
+ * @typedef {object} Builders
+ * @property {(...parts: unknown[]) => import('node:stream').Duplex} compose
+ * @property {(body: unknown) => import('node:stream').Duplex} duplexFrom
+ */
+const builders = /** @type {Builders} */ ({});
 
 let defaultByteMark = 64 * 1024;
 let defaultObjectMark = 16;
@@ -50,19 +58,7 @@ function invalidChunk(chunk) {
 }
 
 /**
- * Makes a class of a plain function. Streams cannot be `class`es, because packages derive from
- * them with `Readable.call(this)`. Methods are enumerable, since some copy them with `for in`.
- * @param {Function} constructor
- * @param {Function} parent
- * @param {object} members
- */
-function derive(constructor, parent, members) {
-  Object.setPrototypeOf(constructor, parent);
-  Object.setPrototypeOf(constructor.prototype, parent.prototype);
-  addMembers(constructor.prototype, members);
-}
-
-/**
+ * Methods stay enumerable, since packages copy them with `for...in`; accessors do not.
  * @param {object} prototype
  * @param {object} members
  */
@@ -84,7 +80,9 @@ function Stream(options) {
   EventEmitter.call(this, options);
 }
 
-derive(Stream, EventEmitter, {
+Object.setPrototypeOf(Stream, EventEmitter);
+Object.setPrototypeOf(Stream.prototype, EventEmitter.prototype);
+addMembers(Stream.prototype, {
   /**
    * @this {import('node:stream').Stream}
    * @param {NodeJS.WritableStream} destination
@@ -98,7 +96,7 @@ derive(Stream, EventEmitter, {
 module.exports = {
   Stream: /** @type {typeof import('node:stream').Stream} */ (/** @type {unknown} */ (Stream)),
   addMembers,
-  derive,
+  builders,
   getDefaultHighWaterMark,
   highWaterMarkOption,
   invalidChunk,

@@ -1,7 +1,7 @@
 'use strict';
 // node:stream/consumers
 
-const { Buffer } = require('../buffer');
+const { Buffer } = require('../buffer/class');
 
 /** @typedef {AsyncIterable<any> | Iterable<any>} Source */
 

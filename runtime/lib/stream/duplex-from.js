@@ -5,7 +5,7 @@ const errors = require('../internal/errors');
 const { Duplex } = require('./duplex');
 const { createFacade } = require('./facade');
 const { finished } = require('./finished');
-const { readableFrom } = require('./from');
+const { readableFrom, wrapInReadable } = require('./from');
 const { Readable } = require('./readable');
 const status = require('./status');
 const { Writable } = require('./writable');
@@ -29,8 +29,7 @@ const BODY_KINDS = [
  * @param {Streamish} output
  */
 function fromPair(input, output) {
-  if (output && typeof output.read !== 'function')
-    output = require('./from').wrapInReadable(output);
+  if (output && typeof output.read !== 'function') output = wrapInReadable(Readable, output);
   const facade = createFacade(input, output);
   /** @param {Error} [error] */
   const passOn = (error) => error && facade.destroy(error);
@@ -81,7 +80,7 @@ function fromFunction(body, name) {
   const result = body(intake.chunks(), { signal: intake.controller.signal });
   const sink = intake.sink();
   if (status.canRead(result) && status.canWrite(result)) return result;
-  if (status.isIterable(result)) return readableFrom(result, sink, Duplex);
+  if (status.isIterable(result)) return readableFrom(Duplex, result, sink);
   if (typeof result?.then !== 'function') {
     throw errors.invalidReturnValue('Iterable, AsyncIterable or AsyncFunction', name, result);
   }
@@ -128,7 +127,7 @@ function duplexFrom(body, name) {
   }
   if (status.isIterable(body)) {
     const readOnly = { writable: false, objectMode: true };
-    return /** @type {import('node:stream').Duplex} */ (readableFrom(body, readOnly, Duplex));
+    return /** @type {import('node:stream').Duplex} */ (readableFrom(Duplex, body, readOnly));
   }
   if (status.isWebPair(body)) return Duplex.fromWeb(body);
   if (typeof body?.readable === 'object' || typeof body?.writable === 'object') {

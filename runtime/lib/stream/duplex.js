@@ -1,7 +1,8 @@
 'use strict';
 // The Duplex class: a ReadSide and a WriteSide with one lifecycle.
 
-const { Stream, derive } = require('./base');
+const { callableClass } = require('../internal/define');
+const { Stream, addMembers, builders } = require('./base');
 const { Lifecycle } = require('./lifecycle');
 const { ReadSide } = require('./read-side');
 const { Readable } = require('./readable');
@@ -13,10 +14,8 @@ const { WriteSide } = require('./write-side');
 /**
  * @this {Self}
  * @param {import('node:stream').DuplexOptions & { readable?: boolean, writable?: boolean }} [options]
- * @returns {unknown}
  */
-function Duplex(options) {
-  if (!(this instanceof Duplex)) return Reflect.construct(Duplex, [options]);
+function setUpDuplex(options) {
   const life = new Lifecycle(this, options);
   const reading = new ReadSide(this, life, options, true);
   const writing = new WriteSide(this, life, options, true);
@@ -37,15 +36,18 @@ function Duplex(options) {
   life.begin(options);
 }
 
-derive(Duplex, Readable, writableMembers);
+/** @type {typeof import('node:stream').Duplex} */
+const Duplex = /** @type {never} */ (
+  callableClass(class Duplex extends Readable {}, /** @type {() => void} */ (setUpDuplex))
+);
+addMembers(Duplex.prototype, writableMembers);
 
-/** @param {unknown} body */
-Duplex.from = (body) => require('./duplex-from').duplexFrom(body, 'body');
-/** @type {typeof import('./web-adapters').duplexFromWeb} */
-Duplex.fromWeb = (pair, options) => require('./web-adapters').duplexFromWeb(pair, options);
-/** @type {typeof import('./web-adapters').duplexToWeb} */
-Duplex.toWeb = (stream, options) => require('./web-adapters').duplexToWeb(stream, options);
-
-module.exports = {
-  Duplex: /** @type {typeof import('node:stream').Duplex} */ (/** @type {unknown} */ (Duplex)),
+/** @type {Record<string, (source: unknown, options?: object) => unknown>} */
+const converters = {
+  from: (body) => builders.duplexFrom(body),
+  fromWeb: (pair, options) => require('./web-adapters').duplexFromWeb(Duplex, pair, options),
+  toWeb: (stream, options) => require('./web-adapters').duplexToWeb(stream, options),
 };
+Object.assign(Duplex, converters);
+
+module.exports = { Duplex };

@@ -1,13 +1,13 @@
 'use strict';
 // Readables made from iterables, and from streams that have only events.
 
-const { Buffer } = require('../buffer');
+const { Buffer } = require('../buffer/class');
 const { invalidArgType } = require('../internal/errors');
 const { combineErrors, nullChunk } = require('./errors');
-const { Readable } = require('./readable');
 
 /** @import { Callback, Streamish } from './state' */
 /** @typedef {import('node:stream').ReadableOptions} Options */
+/** @typedef {new (options: Options) => import('node:stream').Readable} ReadableClass */
 
 /** Pushes an iterator's values, synchronously for as long as they come that way. */
 class Feeder {
@@ -67,11 +67,11 @@ class Feeder {
 }
 
 /**
+ * @param {ReadableClass} Class
  * @param {unknown} iterable
  * @param {import('node:stream').DuplexOptions} [options]
- * @param {new (options: Options) => import('node:stream').Readable} [Class]
  */
-function readableFrom(iterable, options, Class = Readable) {
+function readableFrom(Class, iterable, options) {
   const settings = /** @type {Options} */ (options);
   if (typeof iterable === 'string' || iterable instanceof Buffer) {
     const whole = new Class({ objectMode: true, ...settings });
@@ -119,10 +119,11 @@ function wrap(stream, source) {
 }
 
 /**
+ * @param {ReadableClass} Readable
  * @param {Streamish} source
  * @param {Options} [options]
  */
-function wrapInReadable(source, options) {
+function wrapInReadable(Readable, source, options) {
   const objectMode = source.readableObjectMode ?? source.objectMode ?? true;
   const stream = new Readable({ objectMode, ...options });
   stream._destroy = (error, callback) => {

@@ -3,6 +3,7 @@
 
 const { defineLazy } = require('../internal/define');
 const { Stream, getDefaultHighWaterMark, setDefaultHighWaterMark } = require('./base');
+const classes = require('./classes');
 
 /**
  * @template {Function} F
@@ -22,11 +23,11 @@ defineLazy(Stream, {
   isErrored: () => require('./status').isErrored,
   isReadable: () => require('./status').isReadable,
   isWritable: () => require('./status').isWritable,
-  Readable: () => require('./readable').Readable,
+  Readable: () => classes.Readable,
   Writable: () => require('./writable').Writable,
-  Duplex: () => require('./duplex').Duplex,
-  Transform: () => require('./transform').Transform,
-  PassThrough: () => require('./transform').PassThrough,
+  Duplex: () => classes.Duplex,
+  Transform: () => classes.Transform,
+  PassThrough: () => classes.PassThrough,
   duplexPair: () => require('./duplex-pair').duplexPair,
   pipeline: () => withPromiseForm(require('./pipeline').pipeline, 'pipeline'),
   addAbortSignal: () => require('./abort').addAbortSignal,

@@ -194,13 +194,14 @@ const { prototype: asyncGenerator } = Object.getPrototypeOf(async function* () {
 Object.setPrototypeOf(ChunkIterator.prototype, Object.getPrototypeOf(asyncGenerator));
 
 /**
+ * @param {import('./from').ReadableClass} Readable Wraps a stream that has only events.
  * @param {Streamish} stream
  * @param {{ destroyOnReturn?: boolean }} [options]
  */
-function iterate(stream, options) {
+function iterate(Readable, stream, options) {
   if (options !== undefined) validate.checkObject(options, 'options');
   if (typeof stream.read !== 'function') {
-    stream = require('./from').wrapInReadable(stream, { objectMode: true });
+    stream = require('./from').wrapInReadable(Readable, stream, { objectMode: true });
   }
   return new ChunkIterator(stream, options?.destroyOnReturn !== false);
 }

@@ -1,12 +1,13 @@
 'use strict';
-// Readable's array-like methods. Each takes the stream as its first parameter.
+// Readable's array-like methods. Each takes the stream as its first parameter. Those that give a
+// stream return an iterator here, which readable.js wraps.
 
 const { abortError, nodeError, outOfRange } = require('../internal/errors');
 const validate = require('../internal/validate');
 const { AbortController, AbortSignal } = require('../web/abort');
 const { addAbortSignal } = require('./abort');
+const { builders } = require('./base');
 const { finished } = require('./finished');
-const { readableFrom } = require('./from');
 
 /** @typedef {import('node:stream').Readable} Readable */
 /** @typedef {{ signal?: globalThis.AbortSignal, concurrency?: number, highWaterMark?: number }} Options */
@@ -165,20 +166,12 @@ function countOf(value) {
   return count;
 }
 
-/**
- * @param {Pass} pass
- * @returns {(...args: Parameters<Pass>) => Readable}
- */
-const streaming = (pass) => (stream, mapper, options) =>
-  readableFrom(pass(stream, mapper, options));
-
-/** @type {(stream: Readable, count: number, options?: Options) => Readable} */
+/** @type {(stream: Readable, count: number, options?: Options) => AsyncGenerator<unknown>} */
 const drop = (stream, count, options) =>
-  readableFrom(sliced(stream, countOf(count), Infinity, signalOf(options)));
+  sliced(stream, countOf(count), Infinity, signalOf(options));
 
-/** @type {(stream: Readable, count: number, options?: Options) => Readable} */
-const take = (stream, count, options) =>
-  readableFrom(sliced(stream, 0, countOf(count), signalOf(options)));
+/** @type {(stream: Readable, count: number, options?: Options) => AsyncGenerator<unknown>} */
+const take = (stream, count, options) => sliced(stream, 0, countOf(count), signalOf(options));
 
 /** @type {(...args: Parameters<Pass>) => Promise<{ value: unknown } | undefined>} */
 async function firstMatch(stream, test, options) {
@@ -246,7 +239,7 @@ async function reduce(stream, reducer, ...rest) {
 /** @type {(stream: Readable, next: unknown, options?: Options) => Readable} */
 function compose(stream, next, options) {
   const signal = signalOf(options);
-  const composed = require('./compose').compose(stream, next);
+  const composed = builders.compose(stream, next);
   return signal ? addAbortSignal(signal, composed) : composed;
 }
 
@@ -254,11 +247,11 @@ module.exports = {
   compose,
   drop,
   every,
-  filter: streaming(filtered),
+  filter: filtered,
   find,
-  flatMap: streaming(flattened),
+  flatMap: flattened,
   forEach,
-  map: streaming(mapped),
+  map: mapped,
   reduce,
   some,
   take,

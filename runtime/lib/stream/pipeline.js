@@ -28,7 +28,8 @@ const isSymptom = (error) =>
 function iterableOf(source) {
   if (status.isWebPair(source)) return source.readable;
   if (status.isIterable(source)) return source;
-  if (status.canRead(source)) return require('./iterate').iterate(source);
+  if (status.canRead(source))
+    return require('./iterate').iterate(require('./readable').Readable, source);
   throw errors.invalidArgType('val', SOURCE_KINDS, source);
 }
 
@@ -137,7 +138,7 @@ class Pipeline {
     if (status.isIterable(source) || status.canRead(source) || status.isWebPair(source)) {
       return source;
     }
-    return require('./duplex').Duplex.from(source);
+    return require('./duplex-from').duplexFrom(source, 'body');
   }
 
   /**
@@ -196,7 +197,7 @@ class Pipeline {
     if (status.isWebPair(sink) || status.isWeb(sink, 'WritableStream')) {
       this.pumpToWeb(iterableOf(upstream), (sink.writable ?? sink).getWriter(), ends);
     } else if (!status.isNodeStream(sink)) {
-      const duplex = require('./duplex').Duplex.from(sink);
+      const duplex = require('./duplex-from').duplexFrom(sink, 'body');
       this.supervise(duplex, false, isLast);
       return this.connect(upstream, duplex, isLast);
     } else if (status.canRead(upstream)) {

@@ -35,6 +35,8 @@ function pipeline(...stages) {
     const options = isOptions(stages.at(-1)) ? stages.pop() : {};
     /** @type {(error: unknown, value?: unknown) => void} */
     const settle = (error, value) => (error ? reject(error) : resolve(value));
+    // The pipeline may make streams and hand them to the program's functions.
+    require('./classes');
     require('./pipeline').runPipeline(stages, settle, options);
   });
 }

@@ -2,7 +2,7 @@
 // The reading half of a stream, which is its `_readableState`: chunks come in by push(), wait in
 // a queue, and leave by read(). The fields that have no comment are named as packages expect.
 
-const { Buffer } = require('../buffer');
+const { Buffer } = require('../buffer/class');
 const { nodeError, outOfRange, unknownEncoding } = require('../internal/errors');
 const { getDefaultHighWaterMark, highWaterMarkOption } = require('./base');
 const { Side } = require('./lifecycle');

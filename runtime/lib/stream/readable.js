@@ -1,9 +1,10 @@
 'use strict';
 // The Readable class: argument handling and properties in front of a ReadSide.
 
-const { Buffer } = require('../buffer');
+const { Buffer } = require('../buffer/class');
+const { callableClass } = require('../internal/define');
 const { methodNotImplemented } = require('../internal/errors');
-const { Stream, addMembers, derive, invalidChunk, viewAsBuffer } = require('./base');
+const { Stream, addMembers, invalidChunk, viewAsBuffer } = require('./base');
 const { Lifecycle, lifecycleMembers } = require('./lifecycle');
 const { ReadSide } = require('./read-side');
 
@@ -15,10 +16,8 @@ const emitter = Stream.prototype;
 /**
  * @this {import('./state').OwnStream & Self}
  * @param {import('node:stream').DuplexOptions} [options]
- * @returns {unknown}
  */
-function Readable(options) {
-  if (!(this instanceof Readable)) return Reflect.construct(Readable, [options]);
+function setUpReadable(options) {
   const life = this._writableState?.life ?? new Lifecycle(this, options);
   /** @type {ReadSide} */
   this._readableState = new ReadSide(this, life, options, false);
@@ -200,11 +199,11 @@ const members = {
 
   /** @param {{ destroyOnReturn?: boolean }} [options] */
   iterator(options) {
-    return require('./iterate').iterate(this, options);
+    return require('./iterate').iterate(Readable, this, options);
   },
 
   [Symbol.asyncIterator]() {
-    return require('./iterate').iterate(this);
+    return require('./iterate').iterate(Readable, this);
   },
 
   get readable() {
@@ -261,6 +260,9 @@ const members = {
 members.addListener = members.on;
 members.off = members.removeListener;
 
+/** The operators that give a stream of results. */
+const STREAMING_OPERATORS = ['drop', 'filter', 'flatMap', 'map', 'take'];
+
 for (const name of /** @type {const} */ ([
   'compose',
   'drop',
@@ -276,25 +278,28 @@ for (const name of /** @type {const} */ ([
   'toArray',
 ])) {
   members[name] = function (/** @type {unknown[]} */ ...args) {
-    return Reflect.apply(require('./operators')[name], undefined, [this, ...args]);
+    const result = Reflect.apply(require('./operators')[name], undefined, [this, ...args]);
+    return STREAMING_OPERATORS.includes(name)
+      ? require('./from').readableFrom(Readable, result)
+      : result;
   };
 }
 
-derive(Readable, Stream, members);
+/** @type {typeof import('node:stream').Readable} */
+const Readable = /** @type {never} */ (
+  callableClass(class Readable extends Stream {}, /** @type {() => void} */ (setUpReadable))
+);
+addMembers(Readable.prototype, members);
 addMembers(Readable.prototype, lifecycleMembers);
 
-/** @type {typeof import('./from').readableFrom} */
-Readable.from = (iterable, options) => require('./from').readableFrom(iterable, options);
-/** @type {typeof import('./web-adapters').readableFromWeb} */
-Readable.fromWeb = (stream, options) => require('./web-adapters').readableFromWeb(stream, options);
-/** @type {typeof import('./web-adapters').readableToWeb} */
-Readable.toWeb = (stream, options) => require('./web-adapters').readableToWeb(stream, options);
-/** @type {typeof import('./from').wrapInReadable} */
-Readable.wrap = (source, options) => require('./from').wrapInReadable(source, options);
-Readable.ReadableState = ReadSide;
-
-module.exports = {
-  Readable: /** @type {typeof import('node:stream').Readable} */ (
-    /** @type {unknown} */ (Readable)
-  ),
+/** @type {Record<string, (source: unknown, options?: object) => unknown>} */
+const converters = {
+  from: (iterable, options) => require('./from').readableFrom(Readable, iterable, options),
+  fromWeb: (stream, options) =>
+    require('./web-adapters').readableFromWeb(Readable, stream, options),
+  toWeb: (stream, options) => require('./web-adapters').readableToWeb(stream, options),
+  wrap: (source, options) => require('./from').wrapInReadable(Readable, source, options),
 };
+Object.assign(Readable, converters, { ReadableState: ReadSide });
+
+module.exports = { Readable };

@@ -1,8 +1,9 @@
 'use strict';
 // Transform and PassThrough: duplexes whose output is made from their input.
 
+const { callableClass } = require('../internal/define');
 const { methodNotImplemented } = require('../internal/errors');
-const { derive } = require('./base');
+const { addMembers } = require('./base');
 const { Duplex } = require('./duplex');
 
 /** @import { Callback } from './state' */
@@ -15,10 +16,8 @@ const heldWrite = Symbol('held write');
 /**
  * @this {Self}
  * @param {import('node:stream').TransformOptions} [options]
- * @returns {unknown}
  */
-function Transform(options) {
-  if (!(this instanceof Transform)) return Reflect.construct(Transform, [options]);
+function setUpTransform(options) {
   Reflect.apply(Duplex, this, [options]);
   const reading = this._readableState;
   // Output is pushed from writes, never from inside _read, so it can be delivered at once.
@@ -94,19 +93,25 @@ const members = {
   },
 };
 
-derive(Transform, Duplex, members);
+const Transform = callableClass(
+  class Transform extends Duplex {},
+  /** @type {() => void} */ (setUpTransform),
+);
+addMembers(Transform.prototype, members);
 
 /**
  * @this {Self}
  * @param {import('node:stream').TransformOptions} [options]
- * @returns {unknown}
  */
-function PassThrough(options) {
-  if (!(this instanceof PassThrough)) return Reflect.construct(PassThrough, [options]);
+function setUpPassThrough(options) {
   Reflect.apply(Transform, this, [options]);
 }
 
-derive(PassThrough, Transform, {
+const PassThrough = callableClass(
+  class PassThrough extends Transform {},
+  /** @type {() => void} */ (setUpPassThrough),
+);
+addMembers(PassThrough.prototype, {
   /** @type {Self['_transform']} */
   _transform(chunk, _encoding, callback) {
     callback(null, chunk);

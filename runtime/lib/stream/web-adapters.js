@@ -10,6 +10,9 @@ const { finished } = require('./finished');
 const status = require('./status');
 
 /** @import { Callback, Streamish } from './state' */
+/** @typedef {import('node:stream').DuplexOptions} FromWebOptions */
+/** @typedef {import('node:stream').Readable | import('node:stream').Writable} Stream */
+/** @typedef {new (options: object) => Stream} StreamClass */
 
 /** @type {(value: any) => any} */
 const unchanged = (value) => value;
@@ -130,7 +133,7 @@ const report = (promise, callback) =>
 
 /**
  * A Node stream that reads from one web stream, writes to another, or both.
- * @type {(Class: any, readable: Streamish, writable: Streamish, options: any) => any}
+ * @type {(Class: StreamClass, readable: Streamish, writable: Streamish, options?: FromWebOptions) => Stream}
  */
 function fromWeb(Class, readable, writable, options = {}) {
   validate.checkObject(options, 'options');
@@ -141,42 +144,45 @@ function fromWeb(Class, readable, writable, options = {}) {
     decodeStrings,
     signal,
     allowHalfOpen = false,
-  } = /** @type {any} */ (options);
+  } = options;
   validate.checkBoolean(objectMode, 'options.objectMode');
   const reader = readable?.getReader();
   const writer = writable?.getWriter();
   const { stateOf } = require('./web-state');
-  const stream = new Class({
-    highWaterMark,
-    encoding,
-    objectMode,
-    decodeStrings,
-    signal,
-    allowHalfOpen,
-    read() {
-      reader
-        .read()
-        .then((/** @type {IteratorResult<unknown>} */ { done, value }) =>
-          stream.push(done ? null : value),
-        )
-        .catch(abandon);
-    },
-    /** @type {(chunk: unknown, encoding: string, callback: Callback) => void} */
-    write: (chunk, _encoding, callback) =>
-      report(
-        writer.ready.then(() => writer.write(chunk)),
-        callback,
-      ),
-    final: (/** @type {Callback} */ callback) => report(writer.close(), callback),
-    /** @type {(error: Error | null, callback: Callback) => void} */
-    destroy(error, callback) {
-      const endings = [];
-      if (reader && stateOf(readable) === 'readable') endings.push(reader.cancel(error));
-      if (writer && stateOf(writable) === 'writable')
-        endings.push(error ? writer.abort(error) : writer.close());
-      report(Promise.all(endings), (failure) => callback(error ?? failure));
-    },
-  });
+  // Each half is used only if its web stream was given.
+  const stream = /** @type {import('node:stream').Duplex} */ (
+    new Class({
+      highWaterMark,
+      encoding,
+      objectMode,
+      decodeStrings,
+      signal,
+      allowHalfOpen,
+      read() {
+        reader
+          .read()
+          .then((/** @type {IteratorResult<unknown>} */ { done, value }) =>
+            stream.push(done ? null : value),
+          )
+          .catch(abandon);
+      },
+      /** @type {(chunk: unknown, encoding: string, callback: Callback) => void} */
+      write: (chunk, _encoding, callback) =>
+        report(
+          writer.ready.then(() => writer.write(chunk)),
+          callback,
+        ),
+      final: (/** @type {Callback} */ callback) => report(writer.close(), callback),
+      /** @type {(error: Error | null, callback: Callback) => void} */
+      destroy(error, callback) {
+        const endings = [];
+        if (reader && stateOf(readable) === 'readable') endings.push(reader.cancel(error));
+        if (writer && stateOf(writable) === 'writable')
+          endings.push(error ? writer.abort(error) : writer.close());
+        report(Promise.all(endings), (failure) => callback(error ?? failure));
+      },
+    })
+  );
   /** @param {unknown} error */
   function abandon(error) {
     destroy(stream, error);
@@ -192,34 +198,20 @@ function checked(stream, name, className) {
   return stream;
 }
 
-/** @type {(stream: Streamish, options?: object) => import('node:stream').Readable} */
-const readableFromWeb = (stream, options) =>
-  fromWeb(
-    require('./readable').Readable,
-    checked(stream, 'readableStream', 'ReadableStream'),
-    null,
-    options,
-  );
+/** @type {(Readable: StreamClass, stream: Streamish, options?: FromWebOptions) => Stream} */
+const readableFromWeb = (Readable, stream, options) =>
+  fromWeb(Readable, checked(stream, 'readableStream', 'ReadableStream'), null, options);
 
-/** @type {(stream: Streamish, options?: object) => import('node:stream').Writable} */
-const writableFromWeb = (stream, options) =>
-  fromWeb(
-    require('./writable').Writable,
-    null,
-    checked(stream, 'writableStream', 'WritableStream'),
-    options,
-  );
+/** @type {(Writable: StreamClass, stream: Streamish, options?: FromWebOptions) => Stream} */
+const writableFromWeb = (Writable, stream, options) =>
+  fromWeb(Writable, null, checked(stream, 'writableStream', 'WritableStream'), options);
 
-/** @type {(pair: Streamish, options?: object) => import('node:stream').Duplex} */
-function duplexFromWeb(pair, options) {
+/** @type {(Duplex: StreamClass, pair: Streamish, options?: FromWebOptions) => Stream} */
+function duplexFromWeb(Duplex, pair, options) {
   if (Object(pair) !== pair) throw invalidArgType('pair', 'object', pair);
   const readable = checked(pair.readable, 'pair.readable', 'ReadableStream');
-  return fromWeb(
-    require('./duplex').Duplex,
-    readable,
-    checked(pair.writable, 'pair.writable', 'WritableStream'),
-    options,
-  );
+  const writable = checked(pair.writable, 'pair.writable', 'WritableStream');
+  return fromWeb(Duplex, readable, writable, options);
 }
 
 module.exports = {

@@ -1,9 +1,10 @@
 'use strict';
 // The Writable class: argument handling and properties in front of a WriteSide.
 
-const { Buffer } = require('../buffer');
+const { Buffer } = require('../buffer/class');
+const { callableClass } = require('../internal/define');
 const { methodNotImplemented, nodeError, unknownEncoding } = require('../internal/errors');
-const { Stream, addMembers, derive, invalidChunk, viewAsBuffer } = require('./base');
+const { Stream, addMembers, invalidChunk, viewAsBuffer } = require('./base');
 const { nullChunk } = require('./errors');
 const { Lifecycle, lifecycleMembers } = require('./lifecycle');
 const { WriteSide } = require('./write-side');
@@ -16,10 +17,8 @@ const BYTES = /** @type {BufferEncoding} */ ('buffer');
 /**
  * @this {import('./state').OwnStream & Self}
  * @param {import('node:stream').DuplexOptions} [options]
- * @returns {unknown}
  */
-function Writable(options) {
-  if (!(this instanceof Writable)) return Reflect.construct(Writable, [options]);
+function setUpWritable(options) {
   const life = this._readableState?.life ?? new Lifecycle(this, options);
   /** @type {WriteSide} */
   this._writableState = new WriteSide(this, life, options, false);
@@ -166,14 +165,20 @@ const writableMembers = {
   },
 };
 
-derive(Writable, Stream, writableMembers);
+/** @type {typeof import('node:stream').Writable} */
+const Writable = /** @type {never} */ (
+  callableClass(class Writable extends Stream {}, /** @type {() => void} */ (setUpWritable))
+);
+addMembers(Writable.prototype, writableMembers);
 addMembers(Writable.prototype, lifecycleMembers);
 
-/** @this {Self} */
-Writable.prototype.pipe = function pipe() {
-  const error = nodeError(Error, 'ERR_STREAM_CANNOT_PIPE', 'Cannot pipe, not readable');
-  this._writableState.life.fail(error);
-};
+addMembers(Writable.prototype, {
+  /** @this {Self} */
+  pipe() {
+    const error = nodeError(Error, 'ERR_STREAM_CANNOT_PIPE', 'Cannot pipe, not readable');
+    this._writableState.life.fail(error);
+  },
+});
 
 // A Duplex is a Writable, though not by descent.
 Object.defineProperty(Writable, Symbol.hasInstance, {
@@ -184,15 +189,12 @@ Object.defineProperty(Writable, Symbol.hasInstance, {
   },
 });
 
-/** @type {typeof import('./web-adapters').writableFromWeb} */
-Writable.fromWeb = (stream, options) => require('./web-adapters').writableFromWeb(stream, options);
-/** @type {typeof import('./web-adapters').writableToWeb} */
-Writable.toWeb = (stream) => require('./web-adapters').writableToWeb(stream);
-Writable.WritableState = WriteSide;
-
-module.exports = {
-  Writable: /** @type {typeof import('node:stream').Writable} */ (
-    /** @type {unknown} */ (Writable)
-  ),
-  writableMembers,
+/** @type {Record<string, (stream: unknown, options?: object) => unknown>} */
+const converters = {
+  fromWeb: (stream, options) =>
+    require('./web-adapters').writableFromWeb(Writable, stream, options),
+  toWeb: (stream) => require('./web-adapters').writableToWeb(stream),
 };
+Object.assign(Writable, converters, { WritableState: WriteSide });
+
+module.exports = { Writable, writableMembers };

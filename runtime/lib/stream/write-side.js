@@ -2,7 +2,7 @@
 // The writing half of a stream, which is its `_writableState`: one write is with the sink at a
 // time and the rest wait in a backlog. The fields that have no comment are named as packages expect.
 
-const { Buffer } = require('../buffer');
+const { Buffer } = require('../buffer/class');
 const { nodeError, unknownEncoding } = require('../internal/errors');
 const { getDefaultHighWaterMark, highWaterMarkOption } = require('./base');
 const { alreadyDestroyed, calledTwice } = require('./errors');

@@ -32,7 +32,8 @@ const StringDecoder = callableClass(
         chunk instanceof Uint8Array
           ? chunk
           : new Uint8Array(chunk.buffer, chunk.byteOffset, chunk.byteLength);
-      if (state.held !== NOTHING) bytes = require('../buffer').Buffer.concat([state.held, bytes]);
+      if (state.held !== NOTHING)
+        bytes = require('../buffer/class').Buffer.concat([state.held, bytes]);
       const whole = bytes.length - unfinishedLength(bytes, state.encoding);
       state.held = whole === bytes.length ? NOTHING : new Uint8Array(bytes.subarray(whole));
       return decode(bytes, state.encoding, 0, whole);
@@ -54,7 +55,7 @@ const StringDecoder = callableClass(
     }
 
     get lastChar() {
-      return require('../buffer').Buffer.concat([stateOf(this).held], 4);
+      return require('../buffer/class').Buffer.concat([stateOf(this).held], 4);
     }
 
     get lastTotal() {

@@ -3,13 +3,10 @@
 
 const timers = require('../../bind/timers');
 const { options } = require('../main/settings');
-const { RESULTS_FD, RUNNER_VARIABLE, Reporter, showError } = require('./reporter');
+const { RESULTS_FD, Reporter, hasRunner, showError } = require('./reporter');
 const { Test, running } = require('./test');
 
 /** @import { Result } from './reporter' */
-
-/** Whether this process is one file of a `gyre --test`. Its own children inherit the variable. */
-const hasRunner = process.env[RUNNER_VARIABLE] === `${process.ppid}`;
 
 /** @param {Test} test */
 function placeOf({ place }) {
@@ -115,4 +112,4 @@ function createRoot() {
 /** @type {Test | undefined} */
 let root;
 
-module.exports = { hasRunner, rootTest: () => (root ??= createRoot()) };
+module.exports = { rootTest: () => (root ??= createRoot()) };

@@ -22,6 +22,9 @@ const { inspect, styleText } = require('../util');
 const RUNNER_VARIABLE = 'GYRE_TEST_RUNNER';
 const RESULTS_FD = 3;
 
+/** Whether this process is one file of a `gyre --test`. Its own children inherit the variable. */
+const hasRunner = process.env[RUNNER_VARIABLE] === `${process.ppid}`;
+
 /** @type {(color: 'red' | 'green' | 'yellow' | 'blue' | 'gray', text: string) => string} */
 const paint = (color, text) => styleText(color, text, { stream: process.stdout });
 
@@ -82,4 +85,4 @@ class Reporter {
   }
 }
 
-module.exports = { RESULTS_FD, RUNNER_VARIABLE, Reporter, showError };
+module.exports = { RESULTS_FD, RUNNER_VARIABLE, Reporter, hasRunner, showError };

@@ -2,6 +2,7 @@
 // Which tests run: `only` marks, and the patterns on the command line.
 
 const { options } = require('../main/settings');
+const { hasRunner } = require('./reporter');
 
 /** @import { Test } from './test' */
 
@@ -38,7 +39,7 @@ function hasMarkedChild(parent) {
 }
 
 /** Under --test, a forgotten mark would otherwise hide tests without a word. */
-const ignoresMarks = () => !options.has('--test-only') && require('./harness').hasRunner;
+const ignoresMarks = () => !options.has('--test-only') && hasRunner;
 
 /** @param {Test} parent */
 function runsOnlyMarked(parent) {

@@ -3,14 +3,12 @@
 // Certificates as programs see them, and whether one is for a given host (RFC 6125).
 
 const ip = require('../../bind/ip');
+const { fingerprint, formatAltNames } = require('../crypto/x509-text');
 const { defineLazy } = require('../internal/define');
 const { nodeError } = require('../internal/errors');
 
 /** @typedef {Record<string, string | string[] | undefined>} Name */
 /** @typedef {{ subject?: Name, subjectaltname?: string, issuerCertificate?: Certificate }} Certificate */
-
-/** @type {Record<number, string | undefined>} By the numbers of GeneralName. */
-const ALT_NAME_KINDS = { 1: 'email', 2: 'DNS', 6: 'URI', 7: 'IP Address' };
 
 /** Node's codes for OpenSSL's verdicts, which are numbered from 2. */
 const VERDICTS = `UNABLE_TO_GET_ISSUER_CERT UNABLE_TO_GET_CRL UNABLE_TO_DECRYPT_CERT_SIGNATURE
@@ -40,43 +38,22 @@ function toName(entries) {
 }
 
 /**
- * A value that could be taken for more than one is quoted, with its commas escaped.
- * @param {[number, Buffer]} entry
- */
-function formatAltName([kind, bytes]) {
-  const label = ALT_NAME_KINDS[kind];
-  if (!label) return 'othername:<unsupported>';
-  if (label !== 'IP Address') {
-    const text = bytes.toString('latin1');
-    return `${label}:${/^[ -~]*$/.test(text) && !/["',\\]/.test(text) ? text : JSON.stringify(text).replaceAll(',', '\\u002c')}`;
-  }
-  if (bytes.length !== 16) return `${label}:${bytes.length === 4 ? bytes.join('.') : '<invalid>'}`;
-  const groups = Array.from({ length: 8 }, (_, i) => bytes.readUInt16BE(2 * i).toString(16));
-  return `${label}:${groups.join(':').toUpperCase()}`;
-}
-
-/**
  * @param {import('../../bind/tls').CertificateFacts} facts
  * @returns {Certificate}
  */
 function toCertificate({ subject, issuer, altNames, extendedUsage, serialNumber, ...rest }) {
-  /** @param {string} algorithm */
-  const fingerprint = (algorithm) => () =>
-    String(require('../crypto').createHash(algorithm).update(rest.raw).digest('hex'))
-      .toUpperCase()
-      .replace(/..(?!$)/g, '$&:');
   const certificate = {
     subject: toName(subject),
     issuer: toName(issuer),
-    ...(altNames.length > 0 && { subjectaltname: altNames.map(formatAltName).join(', ') }),
+    ...(altNames.length > 0 && { subjectaltname: formatAltNames(altNames) }),
     ...(extendedUsage.length > 0 && { ext_key_usage: extendedUsage }),
     serialNumber: serialNumber.toString('hex').toUpperCase(),
     ...rest,
   };
   return defineLazy(certificate, {
-    fingerprint: fingerprint('sha1'),
-    fingerprint256: fingerprint('sha256'),
-    fingerprint512: fingerprint('sha512'),
+    fingerprint: () => fingerprint('sha1', rest.raw),
+    fingerprint256: () => fingerprint('sha256', rest.raw),
+    fingerprint512: () => fingerprint('sha512', rest.raw),
   });
 }
 
@@ -176,7 +153,6 @@ function checkServerIdentity(hostname, cert) {
 
 module.exports = {
   checkServerIdentity,
-  formatAltName,
   toCertificate,
   toLinkedCertificates,
   trustError,

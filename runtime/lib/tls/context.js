@@ -4,6 +4,7 @@
 
 const { invalidArgType, invalidArgValue, nodeError, unsupported } = require('../internal/errors');
 const validate = require('../internal/validate');
+const defaults = require('./defaults');
 
 /** @typedef {import('node:tls').SecureContextOptions} Options */
 
@@ -50,7 +51,6 @@ function versionNumber(name, role) {
 
 /** @param {Options} options */
 function versionRange({ secureProtocol, minVersion, maxVersion }) {
-  const defaults = require('./index');
   if (secureProtocol && (minVersion ?? maxVersion)) {
     const message = `TLS protocol version "${minVersion ?? maxVersion}" conflicts with secureProtocol "${secureProtocol}"`;
     throw nodeError(TypeError, 'ERR_TLS_PROTOCOL_VERSION_CONFLICT', message);
@@ -76,7 +76,6 @@ function versionRange({ secureProtocol, minVersion, maxVersion }) {
  * @param {Options} options
  */
 function setAlgorithms(context, { ciphers, ecdhCurve, sigalgs }) {
-  const defaults = require('./index');
   if (ciphers) validate.checkString(ciphers, 'options.ciphers');
   const names = (ciphers || defaults.DEFAULT_CIPHERS).split(':').filter(Boolean);
   const suites = names.filter((name) => name.startsWith('TLS_'));
@@ -166,7 +165,6 @@ const CONTEXT_OPTIONS = /** @type {const} */ ([
 function contextForClient(options) {
   if (CONTEXT_OPTIONS.some((name) => options[name])) return createSecureContext(options);
   refuseUnsupported(options);
-  const defaults = require('./index');
   const key = [defaults.DEFAULT_CIPHERS, defaults.DEFAULT_ECDH_CURVE, ...versionRange({})].join();
   if (plainContext?.key !== key) plainContext = { key, context: createSecureContext() };
   return plainContext.context;

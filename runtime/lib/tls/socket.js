@@ -166,7 +166,7 @@ function checkPeer(socket) {
   if (verdict) return trustError(verdict);
   if (options.isServer) return undefined;
   const host = options.servername || options.host || socket._secure.transport._host || 'localhost';
-  const check = options.checkServerIdentity ?? require('./index').checkServerIdentity;
+  const check = options.checkServerIdentity ?? require('./defaults').checkServerIdentity;
   return Reflect.apply(check, options, [host, socket.getPeerCertificate(true)]);
 }
 

@@ -1,7 +1,7 @@
 'use strict';
 // Globals: Blob, File
 
-const { Buffer } = require('../buffer');
+const { Buffer } = require('../buffer/class');
 const { webInterface } = require('../internal/define');
 const { missingArgs, nodeError } = require('../internal/errors');
 const validate = require('../internal/validate');

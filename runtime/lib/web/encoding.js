@@ -124,7 +124,8 @@ class TextDecoder {
         throw error instanceof TypeError ? this.#invalidData() : error;
       }
     }
-    if (this.#held !== NOTHING) bytes = require('../buffer').Buffer.concat([this.#held, bytes]);
+    if (this.#held !== NOTHING)
+      bytes = require('../buffer/class').Buffer.concat([this.#held, bytes]);
     const encoding = this.#name === 'utf-8' ? UTF8 : UTF16LE;
     let ordered = bytes;
     if (this.#name === 'utf-16be') binding.swap((ordered = new Uint8Array(bytes)), 2);

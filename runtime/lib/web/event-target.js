@@ -60,7 +60,7 @@ function removeOnAbort(signal, state, type, listener) {
 
 /** @type {(target: object, state: State, type: string, count: number) => void} */
 function warnOfLeak(target, state, type, count) {
-  const limit = state.maxListeners ?? require('../events').defaultMaxListeners;
+  const limit = state.maxListeners ?? require('../main/settings').defaultMaxListeners;
   if (state.warned || limit === 0 || count <= limit) return;
   state.warned = true;
   const warning = new Error(

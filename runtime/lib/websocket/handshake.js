@@ -9,16 +9,16 @@ const ACCEPT_SUFFIX = '258EAFA5-E914-47DA-95CA-C5AB0DC85B11';
 const TIME_LIMIT_MS = 300_000;
 
 /**
- * Returns what calls it off.
+ * Returns a function that cancels it.
  * @param {URL} url
  * @param {string[]} protocols
  * @param {Headers} headers
  * @param {(error: Error | null, opened?: Opened) => void} done
  */
-function shakeHands(url, protocols, headers, done) {
+function handshake(url, protocols, headers, done) {
   const key = randomBytes(16).toString('base64');
   const client = /** @type {typeof import('node:http')} */ (
-    /** @type {unknown} */ (url.protocol === 'wss:' ? require('../https') : require('../http'))
+    /** @type {unknown} */ (url.protocol === 'wss:' ? require('../https') : require('../http/api'))
   );
   const request = client.request(url.href.replace(/^ws/, 'http'), {
     agent: false,
@@ -58,4 +58,4 @@ function shakeHands(url, protocols, headers, done) {
   return () => void request.destroy();
 }
 
-module.exports = { shakeHands };
+module.exports = { handshake };

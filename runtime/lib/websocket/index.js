@@ -65,8 +65,8 @@ class WebSocket extends EventTarget {
     const distinct = new Set(protocols.map((name) => name.toLowerCase()));
     if (distinct.size < protocols.length || !protocols.every((name) => TOKEN.test(name)))
       throw new DOMException('Invalid Sec-WebSocket-Protocol value', 'SyntaxError');
-    const { shakeHands } = require('./handshake');
-    this.#callOff = shakeHands(this.#url, protocols, new Headers(init.headers), (error, opened) => {
+    const { handshake } = require('./handshake');
+    this.#callOff = handshake(this.#url, protocols, new Headers(init.headers), (error, opened) => {
       if (opened) return this.#open(opened);
       this.#error ??= error ?? undefined;
       this.#closed();

@@ -2,7 +2,7 @@
 // node:zlib
 
 const binding = require('../../bind/zlib');
-const { Buffer } = require('../buffer');
+const { Buffer } = require('../buffer/class');
 const { defineLazy } = require('../internal/define');
 const { invalidArgType } = require('../internal/errors');
 const validate = require('../internal/validate');

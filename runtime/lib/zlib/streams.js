@@ -1,10 +1,10 @@
 'use strict';
 // The stream classes of node:zlib.
 
-const { Buffer } = require('../buffer');
+const { Buffer } = require('../buffer/class');
 const { callableClass } = require('../internal/define');
 const { finished } = require('../stream/finished');
-const { Transform } = require('../stream/transform');
+const { Transform } = require('../stream/classes');
 const { Engine, MODES, ranged } = require('./engine');
 
 /** @typedef {(error?: any) => void} Callback */

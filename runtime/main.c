@@ -1,3 +1,4 @@
+/* Starts the engine, runs the program and its loop, and ends the process. */
 #include "core/main.h"
 
 #include <fcntl.h>
@@ -17,56 +18,8 @@
 #include "core/task.h"
 #include "core/uncaught.h"
 
-rt_start_facts rt_start;
-JSContext *rt_main_realm;
-
-static uv_loop_t loop;
-static bool has_loop;
-static rt_exit_hook *exit_hooks;
-
-/* Made on first use: many scripts end without ever needing one. */
-uv_loop_t *rt_loop(void) {
-  if (!has_loop) {
-    int status = uv_loop_init(&loop);
-    if (status < 0) {
-      fprintf(stderr, "gyre: cannot start the event loop: %s\n", uv_strerror(status));
-      rt_exit(EXIT_FAILURE);
-    }
-    uv_loop_configure(&loop, UV_METRICS_IDLE_TIME);
-    has_loop = true;
-  }
-  return &loop;
-}
-
-uint64_t rt_now_ns(void) {
-  return uv_hrtime();
-}
-
-void rt_keep(JSValue *slot, JSValue value) {
-  JSValue previous = *slot;
-  *slot = value;
-  JS_FreeValue(rt_context(), previous);
-}
-
-JSAtom rt_atom(JSContext *ctx, const char *name) {
-  return JS_NewAtom(ctx, name);
-}
-
-void rt_at_exit(rt_exit_hook *hook) {
-  hook->next = exit_hooks;
-  exit_hooks = hook;
-}
-
-void rt_exit(int code) {
-  while (exit_hooks != NULL) {
-    rt_exit_hook *hook = exit_hooks;
-    exit_hooks = hook->next;
-    hook->run();
-  }
-  exit(code);
-}
-
-/* Otherwise the next file opened would stand in for a closed standard stream. */
+/* Opens /dev/null on any closed standard descriptor, or the next file opened would take its number.
+ */
 static void fill_standard_descriptors(void) {
   struct pollfd standard[] = {{.fd = 0}, {.fd = 1}, {.fd = 2}};
   poll(standard, RT_COUNT(standard), 0);
@@ -106,7 +59,7 @@ static void run_step(const char *id, const char *name) {
 
 /* Without a `process` object there are no listeners and no exit code. */
 static void tell_process(const char *step) {
-  if (rt_builtin_is_loaded("runtime/lib/process/index"))
+  if (rt_builtin_is_loaded("runtime/lib/process/global"))
     run_step("runtime/lib/process/exit", step);
 }
 
@@ -128,10 +81,10 @@ int rt_main(int argc, char **argv) {
   run_step("runtime/lib/main/index", "main");
   rt_start.loop_ns = rt_now_ns();
   do {
-    if (has_loop)
-      uv_run(&loop, UV_RUN_DEFAULT);
+    if (rt_loop_if_made() != NULL)
+      uv_run(rt_loop(), UV_RUN_DEFAULT);
     tell_process("onLoopEmpty");
-  } while (has_loop && uv_loop_alive(&loop));
+  } while (rt_loop_if_made() != NULL && uv_loop_alive(rt_loop()));
   tell_process("onNaturalEnd");
   rt_exit(EXIT_SUCCESS);
 }

@@ -1,0 +1,60 @@
+/* What there is one of in the process: the loop, the main realm and the exit hooks. */
+#include "core/runtime.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "core/main.h"
+
+rt_start_facts rt_start;
+JSContext *rt_main_realm;
+
+static uv_loop_t loop;
+static bool has_loop;
+static rt_exit_hook *exit_hooks;
+
+/* Made on first use: many scripts end without ever needing one. */
+uv_loop_t *rt_loop(void) {
+  if (!has_loop) {
+    int status = uv_loop_init(&loop);
+    if (status < 0) {
+      fprintf(stderr, "gyre: cannot start the event loop: %s\n", uv_strerror(status));
+      rt_exit(EXIT_FAILURE);
+    }
+    uv_loop_configure(&loop, UV_METRICS_IDLE_TIME);
+    has_loop = true;
+  }
+  return &loop;
+}
+
+uv_loop_t *rt_loop_if_made(void) {
+  return has_loop ? &loop : NULL;
+}
+
+uint64_t rt_now_ns(void) {
+  return uv_hrtime();
+}
+
+void rt_keep(JSValue *slot, JSValue value) {
+  JSValue previous = *slot;
+  *slot = value;
+  JS_FreeValue(rt_context(), previous);
+}
+
+JSAtom rt_atom(JSContext *ctx, const char *name) {
+  return JS_NewAtom(ctx, name);
+}
+
+void rt_at_exit(rt_exit_hook *hook) {
+  hook->next = exit_hooks;
+  exit_hooks = hook;
+}
+
+void rt_exit(int code) {
+  while (exit_hooks != NULL) {
+    rt_exit_hook *hook = exit_hooks;
+    exit_hooks = hook->next;
+    hook->run();
+  }
+  exit(code);
+}
