@@ -1,0 +1,55 @@
+'use strict';
+
+// What each folder may depend on. Every row names only rows above it, so the lowest comes first.
+
+/**
+ * @typedef {object} Layer
+ * @property {string} path A folder, or a file. A file belongs to the longest path that holds it.
+ * @property {string[]} [above] Lower layers: it may use them, and whatever they may use.
+ * @property {string[]} [sees] Paths that it may use without what lies behind them.
+ */
+
+/** @type {Layer[]} */
+const LAYERS = [
+  { path: 'include' },
+
+  { path: 'src/base', above: ['include'] },
+  { path: 'src/os', above: ['src/base'] },
+  { path: 'src/poller', above: ['src/os'] },
+  { path: 'src/loop', above: ['src/poller'] },
+  { path: 'src/pool', above: ['src/loop'] },
+  { path: 'src/net', above: ['src/pool'] },
+  { path: 'src/fs', above: ['src/pool'] },
+  { path: 'src/process', above: ['src/net'] }, // a child's pipes are streams
+  { path: 'src/observe', above: ['src/fs', 'src/process'] },
+  { path: 'src', above: ['src/observe'] },
+
+  { path: 'engine' },
+
+  { path: 'runtime/core', sees: ['include', 'engine/include'] },
+  { path: 'runtime/bind', above: ['runtime/core'] },
+  { path: 'runtime/lib', sees: ['runtime/bind'] },
+  { path: 'runtime/embed', sees: ['engine/include'] },
+  { path: 'runtime/main.c', above: ['runtime/bind'] },
+
+  { path: 'preload', above: ['src'] },
+  { path: 'cli', above: ['preload', 'runtime/main.c'] },
+];
+
+/** Files that only their own folder may require, and what others use in their place. */
+const PRIVATE = {
+  'runtime/lib/stream/readable.js': 'classes.js',
+  'runtime/lib/stream/duplex.js': 'classes.js',
+  'runtime/lib/stream/transform.js': 'classes.js',
+};
+
+/** The dependencies that lead to no tracked file, by the file that has them. */
+const UNTRACKED = {
+  // Written by the build.
+  'engine/engine.c': 'additions.inc',
+  'preload/libuv.c': 'functions.h',
+  // Whichever of Node's modules the program asks for.
+  'runtime/lib/module/builtins.js': 'id',
+};
+
+module.exports = { LAYERS, PRIVATE, UNTRACKED };
