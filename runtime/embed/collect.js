@@ -5,6 +5,7 @@
 const fs = require('node:fs');
 const { createRequire, isBuiltin } = require('node:module');
 const path = require('node:path');
+const { withReplaceableParts } = require('./inspect-bundle');
 
 const root = path.resolve(__dirname, '../..');
 const REQUIRE_CALL = /(?<![\w$]|[^.]\.)require\((['"])([^'"\n]+)\1\)/g;
@@ -38,17 +39,6 @@ function locate(specifier, from) {
   } catch {
     return undefined;
   }
-}
-
-/**
- * Turns a bundle into a function that takes its module cache; lib/util/inspect.js fills that.
- * @param {string} bundle
- */
-function withReplaceableParts(bundle) {
-  const [, parts, loader] =
-    /\(\(\)=>(\{"use strict";.*);const e=\{\};(return .*\})\)\(\)\);\s*$/s.exec(bundle) ?? [];
-  if (!loader) throw new Error('The bundle of node-inspect-extracted has changed shape');
-  return `module.exports = (e) => ${parts};${loader}`;
 }
 
 /**

@@ -1,12 +1,11 @@
 'use strict';
 // util.inspect. The library guesses at what only an engine can know, so those of its parts are
-// replaced here. The build turns its bundle into a function that takes them, by their numbers.
+// replaced here. The build turns its bundle into a function that takes them: see
+// embed/inspect-bundle.js.
 
 const binding = require('../../bind/value');
 const types = require('./types');
 
-const ENGINE_PART = 38;
-const TYPES_PART = 124;
 const ONLY_ENUMERABLE = 2;
 
 /**
@@ -43,12 +42,9 @@ const engine = {
   getConstructorName,
 };
 
-/** @type {(parts: object) => typeof import('node:util') & { getStringWidth(text: string): number }} */
-const assemble = /** @type {any} */ (require('node-inspect-extracted'));
-const { inspect, getStringWidth } = assemble({
-  [ENGINE_PART]: { exports: engine },
-  [TYPES_PART]: { exports: types },
-});
+/** @type {(parts: { engine: object, types: object }) => typeof import('node:util') & { getStringWidth(text: string): number }} */
+const assemble = /** @type {never} */ (require('node-inspect-extracted'));
+const { inspect, getStringWidth } = assemble({ engine, types });
 Object.defineProperty(inspect, 'name', { value: 'inspect' });
 
 module.exports = { getStringWidth, inspect };
