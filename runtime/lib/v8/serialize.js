@@ -1,7 +1,12 @@
 'use strict';
 
-const types = require('../util/types');
+const { walk } = require('../internal/clone-walker');
 const { ERROR_TYPES, REGEXP_FLAGS, VERSION, VIEW_TYPES } = require('./format');
+
+/** @import { Kind } from '../internal/clone-walker' */
+
+/** @param {unknown} value */
+const uncloneable = (value) => new Error(`${String(value)} could not be cloned.`);
 
 /** @type {Map<unknown, string>} */
 const CONSTANTS = new Map([
@@ -14,7 +19,8 @@ const CONSTANTS = new Map([
 class Writer {
   bytes = Buffer.allocUnsafe(256);
   length = 0;
-  /** @type {Map<object, number>} */ ids = new Map();
+  /** The id of each object. @type {Map<unknown, number>} */
+  marks = new Map();
 
   /** @param {number} count */
   claim(count) {
@@ -77,28 +83,29 @@ class Writer {
 
   /** @param {unknown} value */
   value(value) {
+    walk(this, value);
+  }
+
+  /** @param {unknown} value */
+  leaf(value) {
     const constant = CONSTANTS.get(value);
     if (constant) this.put(constant);
     else if (typeof value === 'string') this.string(value);
     else if (typeof value === 'bigint') this.bigint('Z', value);
-    else if (typeof value !== 'number') this.reference(value);
+    else if (typeof value !== 'number') throw uncloneable(value);
     else if (Object.is(value | 0, value)) this.put('I', value < 0 ? -2 * value - 1 : 2 * value);
     else this.double('N', value);
   }
 
-  /** @param {unknown} value */
-  reference(value) {
-    const isOpaque =
-      types.isProxy(value) ||
-      types.isPromise(value) ||
-      types.isWeakMap(value) ||
-      types.isWeakSet(value);
-    if (typeof value !== 'object' || !value || isOpaque)
-      throw new Error(`${String(value)} could not be cloned.`);
-    const id = this.ids.get(value);
-    if (id !== undefined) return this.put('^', id);
-    this.ids.set(value, this.ids.size);
-    return this.object(value);
+  /** @type {(object: object, kind: Kind) => number} */
+  begin(object, kind) {
+    if (kind === 'opaque') throw uncloneable(object);
+    return this.marks.size;
+  }
+
+  /** @param {number} id */
+  repeat(id) {
+    this.put('^', id);
   }
 
   /**
@@ -140,37 +147,37 @@ class Writer {
     this.put('.');
   }
 
-  /** @param {any} object */
-  object(object) {
-    if (Array.isArray(object)) {
+  /** @type {(object: any, kind: Kind) => void} */
+  fill(object, kind) {
+    if (kind === 'array') {
       this.array(object);
-    } else if (ArrayBuffer.isView(object)) {
+    } else if (kind === 'view') {
       this.put(
         '\\',
         VIEW_TYPES.findLastIndex((Type) => object instanceof Type),
         object.byteLength,
       );
       this.raw(new Uint8Array(object.buffer, object.byteOffset, object.byteLength));
-    } else if (types.isArrayBuffer(object)) {
+    } else if (kind === 'arrayBuffer') {
       this.put('B', object.byteLength);
       this.raw(new Uint8Array(object));
-    } else if (types.isMap(object) || types.isSet(object)) {
-      const items = types.isMap(object) ? [...object].flat() : [...object];
-      this.put(types.isMap(object) ? ';' : "'");
+    } else if (kind === 'map' || kind === 'set') {
+      const items = kind === 'map' ? [...object].flat() : [...object];
+      this.put(kind === 'map' ? ';' : "'");
       for (const item of items) this.value(item);
-      this.put(types.isMap(object) ? ':' : ',', items.length);
-    } else if (types.isRegExp(object)) {
+      this.put(kind === 'map' ? ':' : ',', items.length);
+    } else if (kind === 'regexp') {
       this.put('R');
       this.string(object.source);
       this.put(
         '',
         [...object.flags].reduce((bits, flag) => bits | (1 << REGEXP_FLAGS.indexOf(flag)), 0),
       );
-    } else if (types.isDate(object)) {
+    } else if (kind === 'date') {
       this.double('D', object.getTime());
-    } else if (types.isNativeError(object)) {
+    } else if (kind === 'error') {
       this.error(object);
-    } else if (types.isBoxedPrimitive(object)) {
+    } else if (kind === 'boxed') {
       this.boxed(object.valueOf());
     } else {
       this.put('o');

@@ -1,10 +1,11 @@
 'use strict';
 // Globals: structuredClone
 
-const { classOf } = require('../../bind/value');
+const { walk } = require('../internal/clone-walker');
 const types = require('../util/types');
 
-const PLAIN = classOf({});
+/** @import { Kind } from '../internal/clone-walker' */
+
 const ERROR_TYPES = [EvalError, RangeError, ReferenceError, SyntaxError, TypeError, URIError];
 const UNCLONEABLE_TAG = /^(URL|URLSearchParams|MessagePort|(Readable|Writable|Transform)Stream)$/;
 
@@ -25,25 +26,29 @@ const define = (target, key, value, enumerable = true) =>
   });
 
 class Cloner {
-  /** @type {Map<unknown, unknown>} */
-  copies = new Map();
+  /** The copy of each object. @type {Map<unknown, object>} */
+  marks = new Map();
 
-  /** @type {(value: any) => any} */
+  /** @type {<T>(value: T) => T} */
   clone(value) {
+    return /** @type {never} */ (walk(this, value));
+  }
+
+  /** @param {unknown} value */
+  leaf(value) {
     if (typeof value === 'function' || typeof value === 'symbol')
       throw cloneError(`${String(value)} could not be cloned.`);
-    if (typeof value !== 'object' || value === null) return value;
-    let copy = this.copies.get(value);
-    if (copy !== undefined) return copy;
-    copy = this.begin(value);
-    this.copies.set(value, copy);
-    this.fill(value, copy);
+    return value;
+  }
+
+  /** @param {object} copy */
+  repeat(copy) {
     return copy;
   }
 
-  /** The copy, without anything that could lead back to it. @type {(value: any) => any} */
-  begin(value) {
-    if (classOf(value) === PLAIN || value === require('../../bind/process').env) {
+  /** The copy, without the contents that could refer back to it. @type {(value: any, kind: Kind) => object} */
+  begin(value, kind) {
+    if (kind === 'plain') {
       const tag = value[Symbol.toStringTag];
       if (marked.uncloneable.has(value) || (tag !== undefined && UNCLONEABLE_TAG.test(tag)))
         throw cloneError('Cannot clone object of unsupported type.');
@@ -52,14 +57,14 @@ class Cloner {
       if (tag === 'File') return new (require('./blob').File)([value], value.name, value);
       return types.isKeyObject(value) || types.isCryptoKey(value) ? value : {};
     }
-    if (Array.isArray(value) && !types.isProxy(value)) return new Array(value.length);
-    if (types.isDate(value)) return new Date(Date.prototype.getTime.call(value));
-    if (types.isRegExp(value)) return new RegExp(value.source, value.flags);
-    if (types.isMap(value)) return new Map();
-    if (types.isSet(value)) return new Set();
-    if (types.isNativeError(value)) return this.beginError(value);
-    if (types.isSharedArrayBuffer(value)) return value;
-    if (types.isArrayBuffer(value)) {
+    if (kind === 'array') return new Array(value.length);
+    if (kind === 'date') return new Date(Date.prototype.getTime.call(value));
+    if (kind === 'regexp') return new RegExp(value.source, value.flags);
+    if (kind === 'map') return new Map();
+    if (kind === 'set') return new Set();
+    if (kind === 'error') return this.beginError(value);
+    if (kind === 'sharedArrayBuffer') return value;
+    if (kind === 'arrayBuffer') {
       if (value.detached) throw cloneError('An ArrayBuffer is detached and could not be cloned.');
       const copy = new ArrayBuffer(
         value.byteLength,
@@ -70,15 +75,14 @@ class Cloner {
     }
     if (types.isDataView(value))
       return new DataView(this.clone(value.buffer), value.byteOffset, value.byteLength);
-    if (types.isTypedArray(value)) {
+    if (kind === 'view') {
       return new (Reflect.get(globalThis, value[Symbol.toStringTag]))(
         this.clone(value.buffer),
         value.byteOffset,
         value.length,
       );
     }
-    if (types.isBoxedPrimitive(value) && !types.isSymbolObject(value))
-      return Object(Object(value).valueOf());
+    if (kind === 'boxed' && !types.isSymbolObject(value)) return Object(Object(value).valueOf());
     throw cloneError(
       `#<${types.isProxy(value) ? 'Object' : (value.constructor?.name ?? 'Object')}> could not be cloned.`,
     );
@@ -95,8 +99,8 @@ class Cloner {
     return copy;
   }
 
-  /** @type {(value: any, copy: any) => void} */
-  fill(value, copy) {
+  /** @type {(value: any, kind: Kind, copy: object) => object} */
+  fill(value, _kind, copy) {
     if (Array.isArray(copy) || Object.getPrototypeOf(copy) === Object.prototype) {
       for (const key of Object.keys(value)) define(copy, key, this.clone(value[key]));
     } else if (copy instanceof Map) {
@@ -107,6 +111,7 @@ class Cloner {
     } else if (copy instanceof Error && Object.hasOwn(value, 'cause')) {
       define(copy, 'cause', this.clone(value.cause), false);
     }
+    return copy;
   }
 }
 
@@ -129,7 +134,7 @@ function structuredClone(value, options = undefined) {
     if (marked.untransferable.has(item))
       throw cloneError('Cannot transfer object of unsupported type.');
     // With one thread, a port or a stream that moves is the same object.
-    if (/^(MessagePort|\w+Stream)$/.test(item?.[Symbol.toStringTag])) cloner.copies.set(item, item);
+    if (/^(MessagePort|\w+Stream)$/.test(item?.[Symbol.toStringTag])) cloner.marks.set(item, item);
     else if (!types.isArrayBuffer(item) || item.detached)
       throw cloneError('Found invalid object in transferList.');
   }
