@@ -1,80 +1,77 @@
 // Files. Each operation takes `done` first: with a function it is asynchronous and calls that with
 // (error) or (null, result); with undefined it returns its result or throws.
 
-export type Done = ((error: any, result?: any) => void) | undefined;
+import type { BigIntStats, BigIntStatsFs, Stats, StatsFs } from 'node:fs';
+
+export type Done<T = unknown> =
+  ((error: NodeJS.ErrnoException | null, result?: T) => void) | undefined;
+/** An operation that gives a `T`: through `done`, or as its result if there is none. */
+type Call<Args extends unknown[], T = void> = {
+  (done: undefined, ...args: Args): T;
+  (done: Done<T>, ...args: Args): T | undefined;
+};
+/** A name or contents: text if an encoding was given. */
+export type Data = string | Buffer;
+/** Names; with `typed`, each is followed by its UV_DIRENT_* type. */
+export type Entries = (Data | number)[];
+export type AnyStats = Stats | BigIntStats;
 export type Path = string | Uint8Array;
 /** A number of lib/buffer/encodings.js, or undefined for a Buffer. */
 export type Encoding = number | undefined;
 
 export const constants: typeof import('node:fs').constants & Record<string, number>;
 
-export function access(done: Done, path: Path, mode: number): any;
-export function chmod(done: Done, path: Path, mode: number): any;
-export function chown(done: Done, path: Path, uid: number, gid: number): any;
-export function close(done: Done, fd: number): any;
-export function copyfile(done: Done, from: Path, to: Path, mode: number): any;
-export function fchmod(done: Done, fd: number, mode: number): any;
-export function fchown(done: Done, fd: number, uid: number, gid: number): any;
-export function fdatasync(done: Done, fd: number): any;
-export function fsync(done: Done, fd: number): any;
-export function ftruncate(done: Done, fd: number, length: number): any;
-export function futime(done: Done, fd: number, accessed: number, modified: number): any;
-export function lchown(done: Done, path: Path, uid: number, gid: number): any;
-export function link(done: Done, from: Path, to: Path): any;
-export function lutime(done: Done, path: Path, accessed: number, modified: number): any;
-export function mkdir(done: Done, path: Path, mode: number): any;
-export function mkdtemp(done: Done, template: Path, encoding: Encoding): any;
-export function open(done: Done, path: Path, flags: number, mode: number): any;
-export function readlink(done: Done, path: Path, encoding: Encoding): any;
-export function realpath(done: Done, path: Path, encoding: Encoding): any;
-export function rename(done: Done, from: Path, to: Path): any;
-export function rmdir(done: Done, path: Path): any;
-export function symlink(done: Done, target: Path, path: Path): any;
-export function unlink(done: Done, path: Path): any;
-export function utime(done: Done, path: Path, accessed: number, modified: number): any;
+export const access: Call<[path: Path, mode: number]>;
+export const chmod: Call<[path: Path, mode: number]>;
+export const chown: Call<[path: Path, uid: number, gid: number]>;
+export const close: Call<[fd: number]>;
+export const copyfile: Call<[from: Path, to: Path, mode: number]>;
+export const fchmod: Call<[fd: number, mode: number]>;
+export const fchown: Call<[fd: number, uid: number, gid: number]>;
+export const fdatasync: Call<[fd: number]>;
+export const fsync: Call<[fd: number]>;
+export const ftruncate: Call<[fd: number, length: number]>;
+export const futime: Call<[fd: number, accessed: number, modified: number]>;
+export const lchown: Call<[path: Path, uid: number, gid: number]>;
+export const link: Call<[from: Path, to: Path]>;
+export const lutime: Call<[path: Path, accessed: number, modified: number]>;
+export const mkdir: Call<[path: Path, mode: number]>;
+export const mkdtemp: Call<[template: Path, encoding: Encoding], Data>;
+export const open: Call<[path: Path, flags: number, mode: number], number>;
+export const readlink: Call<[path: Path, encoding: Encoding], Data>;
+export const realpath: Call<[path: Path, encoding: Encoding], Data>;
+export const rename: Call<[from: Path, to: Path]>;
+export const rmdir: Call<[path: Path]>;
+export const symlink: Call<[target: Path, path: Path]>;
+export const unlink: Call<[path: Path]>;
+export const utime: Call<[path: Path, accessed: number, modified: number]>;
 
 /** With `optional`, a file that is not there gives undefined. */
-export function stat(done: Done, path: Path, bigint: boolean, optional?: boolean): any;
-export function lstat(done: Done, path: Path, bigint: boolean, optional?: boolean): any;
-export function fstat(done: Done, fd: number, bigint: boolean): any;
-export function statfs(done: Done, path: Path, bigint: boolean): any;
-/** The names; with `typed`, each is followed by its UV_DIRENT_* type. */
-export function scandir(done: Done, path: Path, encoding: Encoding, typed: boolean): any;
+export const stat: Call<[path: Path, bigint: boolean, optional?: boolean], AnyStats | undefined>;
+export const lstat: Call<[path: Path, bigint: boolean, optional?: boolean], AnyStats | undefined>;
+export const fstat: Call<[fd: number, bigint: boolean], AnyStats>;
+export const statfs: Call<[path: Path, bigint: boolean], StatsFs | BigIntStatsFs>;
+export const scandir: Call<[path: Path, encoding: Encoding, typed: boolean], Entries>;
 
 /** A position of -1 is the file's own. The result is a count of bytes. */
-export function read(
-  done: Done,
-  fd: number,
-  position: number | bigint,
-  views: ArrayBufferView[],
-): any;
-export function write(
-  done: Done,
-  fd: number,
-  position: number | bigint,
-  views: ArrayBufferView[],
-): any;
+export const read: Call<[fd: number, position: number | bigint, views: ArrayBufferView[]], number>;
+export const write: Call<[fd: number, position: number | bigint, views: ArrayBufferView[]], number>;
 
 /** Each of these is one job for the pool. */
-export function readFile(done: Done, file: Path | number, flags: number, encoding: Encoding): any;
-export function writeFile(
-  done: Done,
-  file: Path | number,
-  flags: number,
-  data: string | ArrayBufferView,
-  mode: number,
-  flush: boolean,
-): any;
+export const readFile: Call<[file: Path | number, flags: number, encoding: Encoding], Data>;
+export const writeFile: Call<
+  [file: Path | number, flags: number, data: string | ArrayBufferView, mode: number, flush: boolean]
+>;
 
 /** Never throws for the file's sake. */
 export function exists(path: Path): boolean;
 
 /** An open directory. It takes one operation at a time. */
 export class Directory {
-  open(done: Done, path: Path): any;
+  open: Call<[path: Path]>;
   /** Some entries, as `scandir` gives them with `typed`; none at the end. */
-  read(done: Done, encoding: Encoding): any;
-  close(done: Done): any;
+  read: Call<[encoding: Encoding], Entries>;
+  close: Call<[]>;
 }
 
 declare class Handle {
@@ -88,7 +85,7 @@ export class EventWatcher extends Handle {
   start(
     path: Path,
     encoding: Encoding,
-    listener: (status: number, renamed: boolean, name: any) => void,
+    listener: (status: number, renamed: boolean, name: Data) => void,
   ): number;
 }
 
@@ -97,6 +94,6 @@ export class StatWatcher extends Handle {
     path: Path,
     intervalMs: number,
     bigint: boolean,
-    listener: (current: any, previous: any) => void,
+    listener: (current: AnyStats, previous: AnyStats) => void,
   ): number;
 }

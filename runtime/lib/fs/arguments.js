@@ -45,13 +45,13 @@ function extendPath(path, separator, name = '') {
   return Buffer.concat([path, separator, name].map((part) => Buffer.from(part)));
 }
 
-/** @param {any} fd */
+/** @param {number} fd The program's, so it may be anything. */
 function toDescriptor(fd) {
   if (fd !== (fd & 0x7fffffff)) validate.checkInt32(fd, 'fd', 0);
-  return /** @type {number} */ (fd);
+  return fd;
 }
 
-/** @type {(file: any) => Path | number} */
+/** @type {(file: unknown) => Path | number} */
 const toFile = (file) =>
   typeof file === 'number' && file === (file | 0) ? toDescriptor(file) : toPath(file);
 
@@ -124,10 +124,10 @@ function toId(id, name) {
   return id;
 }
 
-/** @type {(time: any, name?: string) => number} */
+/** @type {(time: unknown, name?: string) => number} */
 function toSeconds(time, name = 'time') {
   if (typeof time === 'string' && !Number.isNaN(+time)) return +time;
-  if (Number.isFinite(time)) return time < 0 ? Date.now() / 1000 : time;
+  if (typeof time === 'number' && Number.isFinite(time)) return time < 0 ? Date.now() / 1000 : time;
   if (require('../util/types').isDate(time)) return time.getTime() / 1000;
   throw errors().invalidArgType(name, ['Date', 'Time in seconds'], time);
 }
@@ -135,8 +135,17 @@ function toSeconds(time, name = 'time') {
 const NO_OPTIONS = Object.freeze({});
 
 /**
- * Options for which a string stands for the encoding.
- * @type {(options: any) => Record<string, any>}
+ * The options that functions of node:fs take. Each function checks those that it reads.
+ * @typedef {Omit<import('node:fs').ReadStreamOptions & import('node:fs').WriteStreamOptions, 'fs' | 'fd' | 'signal'> & {
+ *   bufferSize?: number, fd?: number | import('./file-handle').FileHandle, flag?: string | number,
+ *   fs?: import('./streams').FileFunctions, ignore?: unknown, maxQueue?: number, overflow?: string,
+ *   signal?: AbortSignal,
+ * }} Options
+ */
+
+/**
+ * Reads options for which a string stands for the encoding.
+ * @type {(options: any) => Options}
  */
 function toOptions(options) {
   if (options == null || typeof options === 'function') return NO_OPTIONS;
@@ -157,9 +166,9 @@ function toOptions(options) {
  */
 const nameEncoding = (options) => findEncoding(toOptions(options).encoding || 'utf8');
 
-/** @type {(options: Record<string, any>, name: string, fallback?: boolean) => boolean} */
+/** @type {(options: object, name: string, fallback?: boolean) => boolean} */
 function booleanOption(options, name, fallback = false) {
-  const value = options[name] ?? fallback;
+  const value = /** @type {Record<string, unknown>} */ (options)[name] ?? fallback;
   validate.checkBoolean(value, `options.${name}`);
   return value;
 }

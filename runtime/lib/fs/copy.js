@@ -36,7 +36,7 @@ const isWithin = (inner, outer) => `${inner}/`.startsWith(join(outer, '/'));
 
 class Copier {
   /**
-   * @param {any} options
+   * @param {unknown} options
    * @param {boolean} waits
    */
   constructor(options, waits) {
@@ -61,7 +61,7 @@ class Copier {
 
   /** @type {(from: string, to: string, isRoot?: boolean) => Steps} */
   *entry(from, to, isRoot) {
-    /** @type {any} */
+    /** @type {any} A boolean, or a promise of one. */
     let wanted = this.filter ? this.filter(from, to) : true;
     if (typeof wanted?.then === 'function') {
       if (this.waits) throw invalidReturnValue('boolean', 'filter', wanted);

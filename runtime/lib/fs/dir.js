@@ -140,7 +140,7 @@ class Dir {
   }
 }
 
-/** @type {(done: Done, path: Path, options: import('node:fs').OpenDirOptions) => any} */
+/** @type {(done: Done, path: Path, options: import('node:fs').OpenDirOptions) => Dir | undefined} */
 function openDirectory(done, path, options) {
   validate.checkUint32(options.bufferSize ?? 32, 'options.bufferSize', 1);
   return runSteps(

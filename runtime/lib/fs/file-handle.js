@@ -12,7 +12,7 @@ const { transfers } = require('./transfers');
 
 /** @import { Operation } from './styles' */
 
-/** @type {(handle: FileHandle, syscall: string, operation: Operation, args: unknown[]) => Promise<any>} */
+/** @type {<T = void>(handle: FileHandle, syscall: string, operation: Operation, args: unknown[]) => Promise<T>} */
 let use;
 
 /** @type {FinalizationRegistry<{ fd: number }>} */
@@ -105,7 +105,7 @@ class FileHandle extends EventEmitter {
     if (this.#streamed) throw invalidState('The FileHandle is locked');
     this.#streamed = true;
     let open = true;
-    /** @param {any} controller */
+    /** @param {ReadableByteStreamController} controller */
     const finish = (controller) => {
       if (!open) return;
       open = false;
@@ -116,9 +116,11 @@ class FileHandle extends EventEmitter {
     return new (require('../web/streams').ReadableStream)({
       type: 'bytes',
       autoAllocateChunkSize: 16384,
-      start: (/** @type {any} */ controller) => this.once('close', () => finish(controller)),
-      pull: async (/** @type {any} */ controller) => {
-        const request = controller.byobRequest;
+      start: (/** @type {ReadableByteStreamController} */ controller) =>
+        this.once('close', () => finish(controller)),
+      pull: async (/** @type {ReadableByteStreamController} */ controller) => {
+        const request = /** @type {ReadableStreamBYOBRequest} */ (controller.byobRequest);
+        /** @type {number} */
         const count = await use(this, 'read', transfers.read[0], [request.view]);
         if (!open) return;
         if (count > 0) return request.respond(count);

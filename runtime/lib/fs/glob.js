@@ -33,7 +33,7 @@ class Search {
   /** Directories already searched for each tail of the current pattern. @type {Set<string>} */
   visited = new Set();
 
-  /** @param {any} options */
+  /** @param {{ cwd?: unknown, exclude?: unknown, withFileTypes?: unknown }} options */
   constructor({ cwd = '.', exclude, withFileTypes }) {
     this.root = pathText(toPath(cwd, 'options.cwd'));
     this.typed = Boolean(withFileTypes);

@@ -7,18 +7,19 @@ const { promiseStyle, promised } = require('./styles');
 
 const handles = () => require('./file-handle');
 
-/** @type {(file: any) => boolean} */
+/** @type {(file: unknown) => file is import('./file-handle').FileHandle} */
 const isHandle = (file) =>
-  typeof file?.close === 'function' && file instanceof handles().FileHandle;
+  typeof (/** @type {{ close?: unknown } | undefined} */ (file)?.close) === 'function' &&
+  file instanceof handles().FileHandle;
 
-/** @type {(file: any, data: unknown, options?: unknown) => Promise<void>} */
+/** @type {(file: unknown, data: unknown, options?: unknown) => Promise<void>} */
 async function writeFile(file, data, options) {
   if (isHandle(file)) return file.writeFile(data, options);
   const simple = typeof data === 'string' || ArrayBuffer.isView(data);
   return await promised(simple ? onPaths.writeFile : handles().writeAnything, file, data, options);
 }
 
-/** @type {Record<string, any>} */
+/** @type {Record<string, Function>} */
 const promises = {};
 for (const [name, operation] of Object.entries(onPaths)) {
   promises[name] = Object.defineProperty(promiseStyle(operation), 'name', { value: name });
@@ -30,11 +31,15 @@ const particular = {
   appendFile: async (file, data, options) =>
     writeFile(file, data, { ...toOptions(options), flag: options?.flag || 'a' }),
   readFile: async (file, options) =>
-    await (isHandle(file) ? file.readFile(options) : promised(onPaths.readFile, file, options)),
+    await (isHandle(file)
+      ? /** @type {import('node:fs/promises').FileHandle} */ (
+          /** @type {unknown} */ (file)
+        ).readFile(options)
+      : promised(onPaths.readFile, file, options)),
   open: async (path, flags, mode) =>
     new (handles().FileHandle)(await promised(onPaths.open, path, flags, mode)),
   async *glob(patterns, options) {
-    yield* await promised(require('./glob').glob, patterns, options);
+    yield* /** @type {unknown[]} */ (await promised(require('./glob').glob, patterns, options));
   },
   async lchmod() {
     throw require('../internal/errors').methodNotImplemented('lchmod()');
@@ -52,4 +57,6 @@ const particular = {
 };
 Object.assign(promises, particular, { constants: require('./functions').constants });
 
-module.exports = /** @type {typeof import('node:fs/promises')} */ (promises);
+module.exports = /** @type {typeof import('node:fs/promises')} */ (
+  /** @type {unknown} */ (promises)
+);

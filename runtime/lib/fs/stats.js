@@ -29,9 +29,9 @@ function Stats(...values) {
 class BigIntStats {}
 class StatFs {}
 
-/** @typedef {import('node:fs').Dirent<any>} Entry */
+/** @typedef {import('node:fs').Dirent<string>} Entry */
 /** @type {new (name: Path, type: number, parentPath: Path) => Entry} */
-const Dirent = /** @type {any} */ (
+const Dirent = /** @type {never} */ (
   class Dirent {
     /**
      * @param {Path} name
@@ -80,7 +80,7 @@ for (const time of ['atime', 'mtime', 'ctime', 'birthtime']) {
 }
 for (const { prototype } of [Stats, BigIntStats]) Object.setPrototypeOf(prototype, statsMethods);
 
-/** @type {(name: Path, stats: import('node:fs').Stats | undefined, parent: Path) => Entry} */
+/** @type {(name: Path, stats: binding.AnyStats | undefined, parent: Path) => Entry} */
 const direntOf = (name, stats, parent) =>
   new Dirent(name, KINDS.find(([test]) => stats?.[test]())?.[2] ?? 0, parent);
 

@@ -22,8 +22,24 @@ const {
   toPath,
 } = require('./arguments');
 
-/** @typedef {(error?: any) => void} Callback */
-/** @typedef {any} FileStream Either class; subclasses assign to their fields freely. */
+/** @import { Callback, OwnStream } from '../stream/state' */
+/** @typedef {(error: NodeJS.ErrnoException | null, count: number) => void} Counted */
+/** @typedef {Record<string, Function>} FileFunctions node:fs, or what stands in for it. */
+/**
+ * @typedef {object} FileFields
+ * @property {number | null} fd Null until the file is open, and once it is closed.
+ * @property {import('../../bind/fs').Path} [path]
+ * @property {string} [flags]
+ * @property {number} [mode]
+ * @property {number} [pos] Absent if the file's own position is used.
+ * @property {boolean} [flush]
+ * @property {boolean} [autoClose]
+ * @property {() => void} open
+ * @property {() => void} close
+ */
+/** @typedef {OwnStream & FileFields & { [FILE]: StreamFile }} FileStream Either class. */
+/** @typedef {FileStream & import('node:stream').Readable & { end: number, bytesRead: number }} FileReader */
+/** @typedef {FileStream & import('node:stream').Writable & { bytesWritten: number }} FileWriter */
 
 const FILE = Symbol('file');
 
@@ -35,20 +51,20 @@ class StreamFile {
 
   /**
    * @param {FileStream} stream
-   * @param {Record<string, any>} fs
+   * @param {FileFunctions} fs
    */
   constructor(stream, fs) {
     this.stream = stream;
     this.fs = fs;
   }
 
-  /** @type {(method: string, args: unknown[], callback: (error: any, count: number) => void) => void} */
+  /** @type {(method: string, args: unknown[], callback: Counted) => void} */
   call(method, args, callback) {
     this.busy = true;
     this.fs[method](
       this.stream.fd,
       ...args,
-      (/** @type {unknown} */ error, /** @type {number} */ count) => {
+      (/** @type {Error | null} */ error, /** @type {number} */ count) => {
         this.busy = false;
         callback(error, count);
         this.whenIdle?.(error);
@@ -56,7 +72,7 @@ class StreamFile {
     );
   }
 
-  /** @type {(error: unknown, callback: Callback) => void} */
+  /** @type {(error: Error | null | undefined, callback: Callback) => void} */
   close(error, callback) {
     const { stream, fs } = this;
     this.whenIdle = this.busy ? (failure) => this.close(error ?? failure, callback) : undefined;
@@ -66,7 +82,7 @@ class StreamFile {
 
     /** @type {Callback} */
     const close = (flushError) =>
-      fs.close(fd, (/** @type {unknown} */ closeError) =>
+      fs.close(fd, (/** @type {Error | null} */ closeError) =>
         callback(closeError ?? flushError ?? error),
       );
     if (stream.flush) fs.fsync(fd, close);
@@ -77,11 +93,12 @@ class StreamFile {
 
 /**
  * What the constructors share. Returns the options for the parent class.
- * @type {(stream: FileStream, path: unknown, options: Record<string, any>, flags: string) => object}
+ * @type {(stream: FileStream, path: unknown, options: import('./arguments').Options, flags: string) => object}
  */
 function setUp(stream, path, options, flags) {
   const { fd, start, autoClose = true } = options;
-  let fs = options.fs ?? require('./functions');
+  /** @type {FileFunctions} */
+  let fs = options.fs ?? /** @type {never} */ (require('./functions'));
   if (fd == null) {
     Object.assign(stream, {
       fd: null,
@@ -107,11 +124,11 @@ function setUp(stream, path, options, flags) {
   // Inherited options count too.
   const forParent = { autoDestroy: autoClose };
   for (const name in options)
-    if (name !== 'autoDestroy') Reflect.set(forParent, name, options[name]);
+    if (name !== 'autoDestroy') Reflect.set(forParent, name, Reflect.get(options, name));
   return forParent;
 }
 
-/** @type {ThisType<FileStream> & Record<string, unknown>} */
+/** @type {ThisType<FileStream & Record<'_readableState' | '_writableState', { autoDestroy: boolean }>> & Record<string, unknown>} */
 const shared = {
   /** @param {Callback} callback */
   _construct(callback) {
@@ -121,7 +138,7 @@ const shared = {
       this.path,
       this.flags,
       this.mode,
-      (/** @type {unknown} */ error, /** @type {number} */ fd) => {
+      (/** @type {Error | null} */ error, /** @type {number} */ fd) => {
         if (error) return callback(error);
         this.fd = fd;
         callback();
@@ -130,7 +147,7 @@ const shared = {
       },
     );
   },
-  /** @type {(error: unknown, callback: Callback) => void} */
+  /** @type {(error: Error | null | undefined, callback: Callback) => void} */
   _destroy(error, callback) {
     this[FILE].close(error, callback);
   },
@@ -148,11 +165,11 @@ const shared = {
 
 /**
  * A subclass's own open() reports by emitting 'open' or 'error'.
- * @type {(stream: FileStream, callback: Callback) => void}
+ * @type {(stream: { emit: Function, open(): void }, callback: Callback) => void}
  */
 function awaitOwnOpen(stream, callback) {
   const { emit } = stream;
-  stream.emit = (/** @type {unknown[]} */ ...args) => {
+  stream.emit = (/** @type {[event: string, error?: Error]} */ ...args) => {
     if (args[0] !== 'open' && args[0] !== 'error') return emit.apply(stream, args);
     stream.emit = emit;
     if (args[0] === 'error') return callback(args[1]);
@@ -164,25 +181,21 @@ function awaitOwnOpen(stream, callback) {
 
 const ReadStream = callableClass(
   class ReadStream extends Readable {
-    /** @type {(this: FileStream, size: number) => void} */
+    /** @type {(this: FileReader, size: number) => void} */
     _read(size) {
       size = Math.min(size, this.end - (this.pos ?? this.bytesRead) + 1);
       if (size <= 0) return void this.push(null);
       const buffer = Buffer.allocUnsafe(size);
-      return this[FILE].call(
-        'read',
-        [buffer, 0, size, this.pos],
-        (/** @type {unknown} */ error, /** @type {number} */ count) => {
-          if (this.destroyed) return;
-          if (error) return fail(this, error);
-          if (this.pos !== undefined) this.pos += count;
-          this.bytesRead += count;
-          // A copy, so that a short chunk does not keep the whole buffer alive.
-          this.push(
-            count === 0 ? null : count === size ? buffer : Buffer.from(buffer.subarray(0, count)),
-          );
-        },
-      );
+      return this[FILE].call('read', [buffer, 0, size, this.pos], (error, count) => {
+        if (this.destroyed) return;
+        if (error) return fail(this, error);
+        if (this.pos !== undefined) this.pos += count;
+        this.bytesRead += count;
+        // A copy, so that a short chunk does not keep the whole buffer alive.
+        this.push(
+          count === 0 ? null : count === size ? buffer : Buffer.from(buffer.subarray(0, count)),
+        );
+      });
     }
 
     /** @param {Callback} [callback] */
@@ -191,13 +204,14 @@ const ReadStream = callableClass(
       this.destroy();
     }
   },
-  /** @type {(this: FileStream, path: unknown, options?: unknown) => void} */
+  /** @type {(this: object, path: unknown, options?: unknown) => void} */
   function (path, given) {
+    const stream = /** @type {FileReader} */ (this);
     const options = toOptions(given);
-    const forParent = setUp(this, path, options, 'r');
+    const forParent = setUp(stream, path, options, 'r');
     const { start = 0, end = Infinity } = options;
     if (end !== Infinity) validate.checkInteger(end, 'end', 0);
-    validate.checkFunction(this[FILE].fs.read, 'options.fs.read');
+    validate.checkFunction(stream[FILE].fs.read, 'options.fs.read');
     if (start > end) throw outOfRange('start', `<= "end" (here: ${end})`, start);
     Object.assign(this, { end, bytesRead: 0 });
     Reflect.apply(Readable, this, [
@@ -206,45 +220,41 @@ const ReadStream = callableClass(
   },
 );
 
-/** @type {(stream: FileStream, error: unknown) => void} */
+/** @type {(stream: FileReader, error: Error) => void} */
 const fail = (stream, error) => stream._readableState.life.fail(error);
 
-/** @type {(stream: FileStream, chunks: Uint8Array[], callback: Callback, stalls?: number) => void} */
+/** @type {(stream: FileWriter, chunks: Uint8Array[], callback: Callback, stalls?: number) => void} */
 function writeAll(stream, chunks, callback, stalls = 0) {
   const file = stream[FILE];
   const several = file.fs.writev && (chunks.length > 1 || !file.fs.write);
   const whole = several || chunks.length === 1 ? chunks[0] : Buffer.concat(chunks);
   const args = several ? [chunks, stream.pos] : [whole, 0, whole.length, stream.pos];
-  file.call(
-    several ? 'writev' : 'write',
-    args,
-    (/** @type {any} */ error, /** @type {number} */ count) => {
-      if (error?.code === 'EAGAIN') [error, count] = [null, 0];
-      if (error) return callback(error);
-      if (stream.destroyed) return callback(require('../stream/errors').alreadyDestroyed('write'));
-      stream.bytesWritten += count;
-      if (stream.pos !== undefined) stream.pos += count;
-      if (count >= chunks.reduce((sum, chunk) => sum + chunk.length, 0)) return callback();
-      if (count === 0 && stalls === 5)
-        return callback(nodeError(Error, 'ERR_SYSTEM_ERROR', 'write failed'));
-      return writeAll(
-        stream,
-        [Buffer.concat(chunks).subarray(count)],
-        callback,
-        count === 0 ? stalls + 1 : 0,
-      );
-    },
-  );
+  file.call(several ? 'writev' : 'write', args, (error, count) => {
+    if (error?.code === 'EAGAIN') [error, count] = [null, 0];
+    if (error) return callback(error);
+    if (stream.destroyed) return callback(require('../stream/errors').alreadyDestroyed('write'));
+    stream.bytesWritten += count;
+    if (stream.pos !== undefined) stream.pos += count;
+    if (count >= chunks.reduce((sum, chunk) => sum + chunk.length, 0)) return callback();
+    if (count === 0 && stalls === 5)
+      return callback(nodeError(Error, 'ERR_SYSTEM_ERROR', 'write failed'));
+    return writeAll(
+      stream,
+      [Buffer.concat(chunks).subarray(count)],
+      callback,
+      count === 0 ? stalls + 1 : 0,
+    );
+  });
 }
 
 const WriteStream = callableClass(
   class WriteStream extends Writable {
-    /** @type {(chunk: Uint8Array, encoding: string, callback: Callback) => void} */
+    /** @type {(this: FileWriter, chunk: Uint8Array, encoding: string, callback: Callback) => void} */
     _write(chunk, _encoding, callback) {
       writeAll(this, [chunk], callback);
     }
 
-    /** @type {(entries: { chunk: Uint8Array }[], callback: Callback) => void} */
+    /** @type {(this: FileWriter, entries: { chunk: Uint8Array }[], callback: Callback) => void} */
     _writev(entries, callback) {
       writeAll(
         this,
@@ -253,7 +263,7 @@ const WriteStream = callableClass(
       );
     }
 
-    /** @type {(this: FileStream, callback?: Callback) => void} */
+    /** @type {(this: FileWriter, callback?: Callback) => void} */
     close(callback) {
       if (callback && this.closed) return process.nextTick(callback);
       if (callback) this.on('close', callback);
@@ -265,16 +275,17 @@ const WriteStream = callableClass(
       this.end();
     }
   },
-  /** @type {(this: FileStream, path: unknown, options?: unknown) => void} */
+  /** @type {(this: object, path: unknown, options?: unknown) => void} */
   function (path, given) {
+    const stream = /** @type {FileWriter} */ (this);
     const options = toOptions(given);
-    const forParent = setUp(this, path, options, 'w');
-    const { write, writev } = this[FILE].fs;
+    const forParent = setUp(stream, path, options, 'w');
+    const { write, writev } = stream[FILE].fs;
     if (write || !writev) validate.checkFunction(write, 'options.fs.write');
     if (writev) validate.checkFunction(writev, 'options.fs.writev');
     Object.assign(this, { flush: booleanOption(options, 'flush'), bytesWritten: 0 });
     Reflect.apply(Writable, this, [{ ...forParent, decodeStrings: true }]);
-    if (options.encoding) this.setDefaultEncoding(options.encoding);
+    if (options.encoding) stream.setDefaultEncoding(options.encoding);
   },
 );
 

@@ -3,10 +3,10 @@
 // is synchronous. These turn it into Node's three styles, and join operations into larger ones.
 
 /** @import { Done } from '../../bind/fs' */
-/** @typedef {(done: Done, ...args: any[]) => any} Operation */
+/** @typedef {(done: Done, ...args: any[]) => any} Operation Its arguments are the program's, as yet unchecked. */
 /** @typedef {Generator<[Operation, ...unknown[]] | Promise<unknown>, any, any>} Steps */
 
-/** @type {(operation: Operation) => (...args: any[]) => any} */
+/** @type {(operation: Operation) => (...args: unknown[]) => unknown} */
 const syncStyle = (operation) => (a, b, c, d, e) => operation(undefined, a, b, c, d, e);
 
 /** @type {(operation: Operation) => (...args: any[]) => void} */
@@ -22,13 +22,16 @@ function callbackStyle(operation) {
   };
 }
 
-/** @type {(operation: Operation, ...args: any[]) => Promise<any>} */
+/** @type {<T = unknown>(operation: Operation, ...args: unknown[]) => Promise<T>} */
 const promised = (operation, ...args) =>
   new Promise((resolve, reject) => {
-    operation((error, result) => (error ? reject(error) : resolve(result)), ...args);
+    operation(
+      (error, result) => (error ? reject(error) : resolve(/** @type {never} */ (result))),
+      ...args,
+    );
   });
 
-/** @type {(operation: Operation) => (...args: any[]) => Promise<any>} */
+/** @type {(operation: Operation) => (...args: unknown[]) => Promise<unknown>} */
 const promiseStyle =
   (operation) =>
   async (...args) =>
@@ -36,7 +39,7 @@ const promiseStyle =
 
 /**
  * Gives a result that needs no system call.
- * @type {(done: Done, error: unknown, result?: unknown) => any}
+ * @type {<T>(done: Done<T>, error: unknown, result?: T) => T | void}
  */
 function settle(done, error, result) {
   if (done) return process.nextTick(done, ...(error ? [error] : [null, result]));
@@ -64,8 +67,8 @@ function runSteps(done, steps) {
       }
     }
   }
-  let report = (/** @type {[unknown, unknown?]} */ ...outcome) =>
-    process.nextTick(done, ...outcome);
+  /** @type {NonNullable<Done>} */
+  let report = (...outcome) => process.nextTick(done, ...outcome);
   /** @type {(error: unknown, result?: unknown) => void} */
   function advance(error, result) {
     let step;
@@ -94,11 +97,14 @@ function runSteps(done, steps) {
 
 /**
  * Runs one operation and converts its result.
- * @type {(done: Done, convert: (result: any) => unknown, operation: Operation, ...args: unknown[]) => any}
+ * @type {<From, To>(done: Done<To>, convert: (result: From) => To, operation: Operation, ...args: unknown[]) => To | undefined}
  */
 function converted(done, convert, operation, ...args) {
   if (done === undefined) return convert(operation(undefined, ...args));
-  return operation((error, result) => (error ? done(error) : done(null, convert(result))), ...args);
+  return operation(
+    (error, result) => (error ? done(error) : done(null, convert(/** @type {never} */ (result)))),
+    ...args,
+  );
 }
 
 module.exports = { callbackStyle, converted, promiseStyle, promised, runSteps, settle, syncStyle };

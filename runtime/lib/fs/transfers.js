@@ -5,12 +5,11 @@ const binding = require('../../bind/fs');
 const validate = require('../internal/validate');
 const { toDescriptor } = require('./arguments');
 
-/** @import { Done } from '../../bind/fs' */
 /** @import { Operation } from './styles' */
 
 const errors = () => require('../internal/errors');
 
-/** @type {(done: any, operation: Operation, fd: number, position: number | bigint, views: ArrayBufferView[], given: unknown) => any} */
+/** @type {(done: ((error: Error | null, count: unknown, given: unknown) => void) | undefined, operation: Operation, fd: number, position: number | bigint, views: ArrayBufferView[], given: unknown) => number | void} */
 function transfer(done, operation, fd, position, views, given) {
   if (views.length === 0) return done ? process.nextTick(done, null, 0, given) : 0;
   return operation(done && ((error, count) => done(error, count ?? 0, given)), fd, position, views);
@@ -31,7 +30,7 @@ function readPosition(position) {
   return position;
 }
 
-/** @type {(position: any) => number | bigint} */
+/** @type {(position: number | bigint) => number | bigint} */
 const lenientPosition = (position) =>
   Number.isSafeInteger(position) || typeof position === 'bigint' ? position : -1;
 

@@ -22,7 +22,7 @@ function watchError(status, path) {
 
 /** @type {(ignore: unknown) => (name: string) => boolean} */
 function ignoring(ignore) {
-  const tests = [ignore ?? []].flat().map((/** @type {any} */ rule) => {
+  const tests = [ignore ?? []].flat().map((/** @type {unknown} */ rule) => {
     if (typeof rule === 'function') return rule;
     if (rule instanceof RegExp) return (/** @type {string} */ name) => name.search(rule) >= 0;
     validate.checkString(rule, 'options.ignore');
@@ -47,7 +47,7 @@ class FSWatcher extends EventEmitter {
 
   /**
    * @param {Path} root
-   * @param {Record<string, any>} options
+   * @param {import('./arguments').Options} options
    */
   constructor(root, options) {
     super();
@@ -76,8 +76,8 @@ class FSWatcher extends EventEmitter {
       (failure, renamed, name) => {
         try {
           if (failure < 0) throw watchError(failure, path);
-          if (this.#recursive) name = join(relative, name ?? '');
-          if (this.#recursive && renamed) this.#follow(name);
+          if (this.#recursive) name = join(relative, `${name ?? ''}`);
+          if (this.#recursive && renamed) this.#follow(`${name}`);
         } catch (error) {
           this.emit('error', error);
           return;
@@ -86,7 +86,7 @@ class FSWatcher extends EventEmitter {
       },
     );
     if (status < 0) throw watchError(status, path);
-    if (!this.#recursive || !binding.stat(undefined, path, false).isDirectory()) return;
+    if (!this.#recursive || !binding.stat(undefined, path, false)?.isDirectory()) return;
     for (const entry of toDirents(binding.scandir(undefined, path, UTF8, true), path)) {
       const name = join(relative, entry.name);
       // What was put in a new directory before we could watch it would otherwise be missed.
@@ -100,7 +100,7 @@ class FSWatcher extends EventEmitter {
     this.#release(name);
     try {
       const stats = binding.lstat(undefined, join(pathText(this.#root), name), false);
-      if (stats.isDirectory() && !this.#ignores(name)) this.#watch(name, isNew);
+      if (stats?.isDirectory() && !this.#ignores(name)) this.#watch(name, isNew);
     } catch (error) {
       this.#release(name);
       if (error.code !== 'ENOENT' && error.code !== 'ENOTDIR') throw error;
@@ -143,7 +143,7 @@ class FSWatcher extends EventEmitter {
   }
 }
 
-/** @type {(path: unknown, options?: any, listener?: (...args: any[]) => void) => FSWatcher} */
+/** @type {(path: unknown, options?: any, listener?: import('node:fs').WatchListener<Path>) => FSWatcher} */
 function watch(path, options, listener) {
   if (typeof options === 'function') listener = options;
   options = toOptions(options);
@@ -156,7 +156,7 @@ function watch(path, options, listener) {
   return watcher;
 }
 
-/** @type {(path: unknown, options?: any) => AsyncGenerator<{ eventType: string, filename: unknown }>} */
+/** @type {(path: unknown, options?: unknown) => AsyncGenerator<{ eventType: string, filename: unknown }>} */
 async function* watchEvents(path, options) {
   const { signal, maxQueue = 2048, overflow = 'ignore' } = toOptions(options);
   validate.checkInteger(maxQueue, 'options.maxQueue');
@@ -227,7 +227,7 @@ class StatWatcher extends EventEmitter {
   }
 }
 
-/** @type {(path: unknown, options: any, listener?: (...args: any[]) => void) => StatWatcher} */
+/** @type {(path: unknown, options: any, listener?: import('node:fs').StatsListener) => StatWatcher} */
 function watchFile(path, options, listener) {
   const absolute = resolve(pathText(toPath(path, 'filename')));
   if (typeof options !== 'object' || options === null) [options, listener] = [{}, options];
@@ -238,7 +238,7 @@ function watchFile(path, options, listener) {
   return watcher.on('change', listener);
 }
 
-/** @type {(path: unknown, listener?: (...args: any[]) => void) => void} */
+/** @type {(path: unknown, listener?: import('node:fs').StatsListener) => void} */
 function unwatchFile(path, listener) {
   const absolute = resolve(pathText(toPath(path, 'filename')));
   const watcher = statWatchers.get(absolute);

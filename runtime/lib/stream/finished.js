@@ -8,7 +8,7 @@ const { prematureClose } = require('./errors');
 const status = require('./status');
 
 /** @import { Streamish } from './state' */
-/** @typedef {(this: any, error?: any) => void} Outcome */
+/** @typedef {(this: Streamish, error?: NodeJS.ErrnoException) => void} Outcome */
 /** @typedef {import('node:stream').FinishedOptions} Options */
 
 /** Holds a callback until it is called once or cancelled, and the listeners that may call it. */

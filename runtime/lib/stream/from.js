@@ -19,7 +19,7 @@ class Feeder {
     if (!this.isAsync && !iterable?.[Symbol.iterator]) {
       throw invalidArgType('iterable', ['Iterable'], iterable);
     }
-    /** @type {Iterator<any> | AsyncIterator<any>} */
+    /** @type {Iterator<unknown> | AsyncIterator<unknown>} */
     this.iterator = iterable[this.isAsync ? Symbol.asyncIterator : Symbol.iterator]();
   }
 

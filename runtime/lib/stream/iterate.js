@@ -80,7 +80,7 @@ class DrainGate extends Waiter {
   }
 }
 
-/** @typedef {Promise<IteratorResult<any>>} Result */
+/** @typedef {Promise<IteratorResult<unknown>>} Result */
 
 /** Behaves as an async generator would, without the microtasks that one spends on each chunk. */
 class ChunkIterator {

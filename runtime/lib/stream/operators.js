@@ -11,7 +11,7 @@ const { finished } = require('./finished');
 
 /** @typedef {import('node:stream').Readable} Readable */
 /** @typedef {{ signal?: globalThis.AbortSignal, concurrency?: number, highWaterMark?: number }} Options */
-/** @typedef {(value: any, options: { signal: globalThis.AbortSignal }) => any} Mapper */
+/** @typedef {(value: unknown, options: { signal: globalThis.AbortSignal }) => unknown} Mapper */
 
 /** What a mapper gives for a value that is to be left out. */
 const SKIP = Symbol('skip');
@@ -120,7 +120,7 @@ class Lookahead {
   }
 }
 
-/** @typedef {(stream: Readable, mapper: Mapper, options?: Options) => AsyncGenerator<any>} Pass */
+/** @typedef {(stream: Readable, mapper: Mapper, options?: Options) => AsyncGenerator<unknown>} Pass */
 
 /** @type {Pass} */
 const mapped = (stream, mapper, options) => new Lookahead(mapper, options).consume(stream);
@@ -139,7 +139,7 @@ function filtered(stream, test, options) {
 function flattened(stream, mapper, options) {
   const groups = mapped(stream, mapper, options);
   return (async function* () {
-    for await (const group of groups) yield* group;
+    for await (const group of groups) yield* /** @type {AsyncIterable<unknown>} */ (group);
   })();
 }
 
@@ -210,7 +210,7 @@ async function toArray(stream, options) {
 
 /**
  * @param {Readable} stream
- * @param {(total: any, value: any, options: { signal: globalThis.AbortSignal }) => any} reducer
+ * @param {(total: unknown, value: unknown, options: { signal: globalThis.AbortSignal }) => unknown} reducer
  * @param {[initial?: unknown, options?: Options]} rest
  */
 async function reduce(stream, reducer, ...rest) {

@@ -218,7 +218,7 @@ class Pipeline {
     const sourceDone = this.expect();
     const sinkDone = ends
       ? this.expect()
-      : (/** @type {Error} */ error) => error && this.stop(error);
+      : (/** @type {Error | undefined} */ error) => error && this.stop(error);
     let delivered = false;
     sink.on('close', () => delivered || this.stop(prematureClose()));
     source.pipe(sink, { end: false });

@@ -15,7 +15,7 @@ class ReadSide extends Side {
   /** @type {import('node:stream').Duplex} */
   #stream;
   objectMode = false;
-  /** @type {any[]} The queue, which starts at `bufferIndex`. */
+  /** @type {import('./state').Chunk[]} The queue, which starts at `bufferIndex`. */
   buffer = [];
   bufferIndex = 0;
   length = 0;
@@ -115,7 +115,7 @@ class ReadSide extends Side {
 
   /**
    * Takes a chunk from the producer.
-   * @param {any} chunk
+   * @param {import('./state').Chunk} chunk
    * @param {boolean} undecoded Whether it has yet to pass through the decoder.
    * @returns {boolean} Whether more is welcome.
    */
@@ -144,7 +144,7 @@ class ReadSide extends Side {
 
   /**
    * Takes a chunk back from the consumer.
-   * @param {any} chunk
+   * @param {import('./state').Chunk} chunk
    */
   prepend(chunk) {
     const life = this.life;
@@ -160,7 +160,7 @@ class ReadSide extends Side {
   }
 
   /**
-   * @param {any} chunk
+   * @param {import('./state').Chunk} chunk
    * @param {boolean} atHead
    */
   admit(chunk, atHead) {
@@ -356,13 +356,13 @@ class ReadSide extends Side {
       missing -= head.length;
     }
     if (parts.length === 1) return parts[0];
-    return this.decoder ? parts.join('') : Buffer.concat(parts, size);
+    return this.decoder ? parts.join('') : Buffer.concat(/** @type {Uint8Array[]} */ (parts), size);
   }
 
   shift() {
     const queue = this.buffer;
     const chunk = queue[this.bufferIndex];
-    queue[this.bufferIndex++] = null;
+    queue[this.bufferIndex++] = /** @type {never} */ (null);
     if (this.bufferIndex === queue.length) {
       queue.length = this.bufferIndex = 0;
     } else if (this.bufferIndex > COMPACT_SLOTS && this.bufferIndex * 2 > queue.length) {

@@ -9,7 +9,7 @@ const { Lifecycle, lifecycleMembers } = require('./lifecycle');
 const { ReadSide } = require('./read-side');
 
 /** @typedef {import('node:stream').Readable} Self */
-/** @typedef {(...args: any[]) => void} Listener */
+/** @typedef {(...args: unknown[]) => void} Listener */
 
 const emitter = Stream.prototype;
 
@@ -55,7 +55,7 @@ const members = {
   },
 
   /**
-   * @param {any} chunk
+   * @param {import('./state').Chunk | null} chunk
    * @param {BufferEncoding} [encoding]
    */
   push(chunk, encoding) {
@@ -83,7 +83,7 @@ const members = {
   },
 
   /**
-   * @param {any} chunk
+   * @param {import('./state').Chunk | null} chunk
    * @param {BufferEncoding} [encoding]
    */
   unshift(chunk, encoding) {

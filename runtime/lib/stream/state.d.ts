@@ -16,6 +16,9 @@ declare module 'node:stream' {
 
 export type Callback = (error?: Error | null) => void;
 
+/** Bytes or text. In object mode a chunk may be any value, which is passed on unexamined. */
+export type Chunk = Buffer | string;
+
 /** One of our own streams, with either side or both. */
 export type OwnStream = (import('node:stream').Readable | import('node:stream').Writable) & {
   _readableState?: ReadSide;

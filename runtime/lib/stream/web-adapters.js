@@ -14,10 +14,10 @@ const status = require('./status');
 /** @typedef {import('node:stream').Readable | import('node:stream').Writable} Stream */
 /** @typedef {new (options: object) => Stream} StreamClass */
 
-/** @type {(value: any) => any} */
+/** @type {(value: unknown) => unknown} */
 const unchanged = (value) => value;
 
-/** @param {any} error */
+/** @param {NodeJS.ErrnoException} error */
 const asAbort = (error) =>
   error?.code === 'ERR_STREAM_PREMATURE_CLOSE' ? abortError({ reason: error }) : error;
 
@@ -27,7 +27,8 @@ const strategyFor = (objectMode, highWaterMark) =>
     ? { highWaterMark }
     : {
         highWaterMark,
-        size: (/** @type {any} */ chunk) => chunk?.byteLength ?? chunk?.length ?? 1,
+        size: (/** @type {{ byteLength?: number, length?: number }} */ chunk) =>
+          chunk?.byteLength ?? chunk?.length ?? 1,
       };
 
 /** @type {(stream: Streamish, options?: { strategy?: object, type?: string }, explain?: (error: unknown) => unknown) => ReadableStream} */
@@ -38,10 +39,11 @@ function readableToWeb(stream, options = {}, explain = unchanged) {
   validate.checkOneOf(options.type, 'options.type', ['bytes', undefined]);
   const { readableObjectMode: objectMode, readableHighWaterMark: highWaterMark } = stream;
   let open = true;
-  /** @type {any} */
   const source = {
     type: options.type,
-    start(/** @type {any} */ controller) {
+    start(
+      /** @type {ReadableStreamDefaultController & Partial<ReadableByteStreamController>} */ controller,
+    ) {
       stream.pause();
       finished(stream, { writable: false }, (error) => {
         if (!open) return;
@@ -50,13 +52,13 @@ function readableToWeb(stream, options = {}, explain = unchanged) {
         controller.close();
         controller.byobRequest?.respond(0);
       });
-      stream.on('data', (/** @type {any} */ chunk) => {
+      stream.on('data', (/** @type {unknown} */ chunk) => {
         if (!open) return;
         // A copy, which the reader may transfer.
         controller.enqueue(
           !objectMode && chunk instanceof Uint8Array ? new Uint8Array(chunk) : chunk,
         );
-        if (controller.desiredSize <= 0) stream.pause();
+        if ((controller.desiredSize ?? 0) <= 0) stream.pause();
       });
     },
     pull: () => void stream.resume(),
@@ -68,7 +70,7 @@ function readableToWeb(stream, options = {}, explain = unchanged) {
   const strategy = options.type
     ? { highWaterMark }
     : (options.strategy ?? strategyFor(objectMode, highWaterMark));
-  return new web.ReadableStream(source, strategy);
+  return new web.ReadableStream(/** @type {object} */ (source), strategy);
 }
 
 /** @type {(stream: Streamish, explain?: (error: unknown) => unknown, prepare?: (chunk: unknown) => unknown) => WritableStream} */

@@ -29,7 +29,7 @@ function setUpWritable(options) {
 /**
  * Checks a chunk, and writes it in the form that the sink expects.
  * @param {WriteSide} side
- * @param {any} chunk
+ * @param {import('./state').Chunk} chunk
  * @param {BufferEncoding | null | undefined} encoding
  * @param {Callback | null} callback
  */
@@ -66,7 +66,7 @@ const writableMembers = {
   _writev: null,
 
   /**
-   * @param {unknown} chunk
+   * @param {import('./state').Chunk} chunk
    * @param {BufferEncoding | Callback} [encoding]
    * @param {Callback} [callback]
    */
@@ -77,7 +77,7 @@ const writableMembers = {
   },
 
   /**
-   * @param {any} [chunk]
+   * @param {import('./state').Chunk | Callback | null} [chunk]
    * @param {BufferEncoding | Callback | null} [encoding]
    * @param {Callback} [callback]
    */

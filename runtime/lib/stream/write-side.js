@@ -9,7 +9,7 @@ const { alreadyDestroyed, calledTwice } = require('./errors');
 const { Side } = require('./lifecycle');
 
 /** @import { Callback } from './state' */
-/** @typedef {{ chunk: any, encoding: BufferEncoding, callback: Callback | null }} Write */
+/** @typedef {{ chunk: import('./state').Chunk, encoding: BufferEncoding, callback: Callback | null }} Write */
 
 class WriteSide extends Side {
   /** @type {import('node:stream').Duplex} */
@@ -109,7 +109,7 @@ class WriteSide extends Side {
   }
 
   /**
-   * @param {any} chunk
+   * @param {import('./state').Chunk} chunk
    * @param {BufferEncoding} encoding
    * @param {Callback | null} callback
    * @returns {boolean | Error} Whether more is welcome, or why the write was refused.
