@@ -102,7 +102,7 @@ JSValue rt_invoke(JSContext *ctx, const char *id, const char *name, int argc, JS
   return result;
 }
 
-/* As in Node, functions and objects are enumerable, but for the two oldest; classes are not. */
+/* As in Node, functions and objects are enumerable, except process and console; classes are not. */
 static int flags_of(const char *name) {
   bool enumerable =
       islower(name[0]) && strcmp(name, "process") != 0 && strcmp(name, "console") != 0;

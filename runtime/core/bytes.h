@@ -28,8 +28,9 @@ JSValue rt_buffer_new(JSContext *ctx, size_t length, uint8_t **data);
 /* A new Buffer that TAKES `data`, even on failure. It must come from js_malloc or js_realloc. */
 JSValue rt_buffer_adopt(JSContext *ctx, void *data, size_t length);
 
-/* Holds memory still while the kernel or another thread uses it: the ArrayBuffer stays alive, and
- * transferring or resizing it throws. A pin must not move while held. All zeros means not held. */
+/* Keeps memory in place while the kernel or another thread uses it: the ArrayBuffer stays alive,
+ * and transferring or resizing it throws. A pin must not move while held. All zeros means not held.
+ */
 typedef struct rt_pin {
   JSValue array_buffer;
   struct rt_pin *next;

@@ -71,7 +71,7 @@ static void *engine_malloc(void *opaque, size_t size) {
   return counted(fits(size, 0) ? malloc(size) : NULL, size, 0);
 }
 
-/* The engine has checked the product. */
+/* The engine has checked that this multiplication does not overflow. */
 static void *engine_calloc(void *opaque, size_t count, size_t size) {
   return counted(fits(count * size, 0) ? calloc(count, size) : NULL, count * size, 0);
 }

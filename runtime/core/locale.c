@@ -1,4 +1,4 @@
-/* The methods that the engine answers as if there were no locales. Their JavaScript loads on first
+/* Replaces the engine's locale methods, which ignore locales. Their JavaScript loads on first
  * use. */
 #include "core/realm.h"
 #include "core/runtime.h"

@@ -16,7 +16,7 @@ enum {
   RESERVE_BYTES = 3 << 20,
 };
 
-/* Touching the far end extends the stack's mapping for good, at the cost of one page. */
+/* Writing to the far end grows the stack's mapping permanently, at the cost of one page. */
 __attribute__((noinline, no_sanitize_address)) static void extend_stack(size_t size) {
   *(volatile char *)alloca(size) = 0;
 }

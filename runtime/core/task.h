@@ -1,4 +1,4 @@
-/* Where everything that JavaScript leaves for later is handed over, and where it is run. */
+/* Queues the callbacks that JavaScript schedules for later, and runs them. */
 #ifndef RT_CORE_TASK_H
 #define RT_CORE_TASK_H
 
@@ -65,7 +65,7 @@ void rt_run_microtasks(void);
 bool rt_enter_borrowing(const rt_callback *callback, JSValueConst receiver, int argc,
                         JSValueConst *argv);
 
-/* Ends a scope around such calls: runs the checkpoint if they `returned`, and answers likewise. */
+/* Ends a scope around such calls: runs the checkpoint if they `returned`, and returns the same. */
 bool rt_scope_end(bool returned);
 
 /* A checkpoint that is not stopped by throwing ticks. */

@@ -1,4 +1,4 @@
-/* Gives the terminal its first mode back, however the process ends. */
+/* Restores the terminal's original mode, however the process ends. */
 #ifndef RT_CORE_TERMINAL_H
 #define RT_CORE_TERMINAL_H
 

@@ -7,7 +7,7 @@
 #include "core/runtime.h"
 #include "core/task.h"
 
-#define FAULTS "runtime/lib/process/faults"
+#define REPORTER "runtime/lib/process/uncaught"
 
 enum {
   EXIT_HANDLER_FAILED = 7
@@ -38,11 +38,11 @@ static void print_plainly(JSContext *ctx, JSValueConst error) {
 }
 
 /* TAKES `context`. */
-static bool call_faults(const char *name, JSValue context, JSValueConst argument) {
+static bool call_reporter(const char *name, JSValue context, JSValueConst argument) {
   JSContext *ctx = rt_context();
   JSValue outer = rt_async_context;
   rt_async_context = context;
-  JSValue result = rt_invoke(ctx, FAULTS, name, 1, &argument);
+  JSValue result = rt_invoke(ctx, REPORTER, name, 1, &argument);
   rt_keep(&rt_async_context, outer);
   JS_FreeValue(ctx, result);
   return !JS_IsException(result);
@@ -53,7 +53,7 @@ void rt_report_uncaught(void) {
   JSValue error = JS_GetException(ctx);
   JSValue context = throwing_context;
   throwing_context = JS_UNDEFINED;
-  bool reported = call_faults("onUncaught", context, error);
+  bool reported = call_reporter("onUncaught", context, error);
   if (!reported) {
     JSValue second = JS_GetException(ctx);
     print_plainly(ctx, error);
@@ -98,7 +98,7 @@ static bool report(JSContext *ctx, const rejection *entry) {
     return false;
   has_reported = true;
   const char *name = entry->handled_late ? "onRejectionHandled" : "onUnhandledRejection";
-  if (!call_faults(name, JS_DupValue(ctx, entry->async_context), entry->promise)) {
+  if (!call_reporter(name, JS_DupValue(ctx, entry->async_context), entry->promise)) {
     rt_report_uncaught();
   }
   return true;

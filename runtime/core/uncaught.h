@@ -17,7 +17,7 @@ void rt_track_rejections(JSRuntime *engine);
  * whether that ran any JavaScript. */
 bool rt_report_rejections(void);
 
-/* Excuses the promises so far rejected with `reason`, which the engine made for a module's body. */
+/* Stops tracking the promises rejected with `reason`, which the engine made for a module's body. */
 void rt_forget_rejections(JSValueConst reason);
 
 #endif

@@ -5,7 +5,7 @@
 
 const { AsyncLocalStorage } = require('./async_hooks');
 const EventEmitter = require('./events');
-const { divertUncaught } = require('./process/faults');
+const { divertUncaught } = require('./process/uncaught');
 
 /** The entered domains, outermost first. */
 const storage = new AsyncLocalStorage();

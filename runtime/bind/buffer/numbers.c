@@ -14,9 +14,9 @@ enum {
   BIG = 64
 };
 
-/* Has JavaScript word and throw the error. */
-static JSValue refuse(JSContext *ctx, const char *fault, int argc, JSValueConst *argv) {
-  JSValue error = rt_invoke(ctx, "runtime/lib/buffer/faults", fault, argc, argv);
+/* Throws the error that `maker`, in JavaScript, makes. */
+static JSValue refuse(JSContext *ctx, const char *maker, int argc, JSValueConst *argv) {
+  JSValue error = rt_invoke(ctx, "runtime/lib/buffer/errors", maker, argc, argv);
   return JS_IsException(error) ? error : JS_Throw(ctx, error);
 }
 

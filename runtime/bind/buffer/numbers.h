@@ -3,7 +3,7 @@
 
 #include <quickjs.h>
 
-/* Adds readUInt8, writeDoubleBE and their kin to the prototype in argv[0]. */
+/* Adds readUInt8, writeDoubleBE and the like to the prototype in argv[0]. */
 JSValue rt_add_number_methods(JSContext *ctx, JSValueConst self, int argc, JSValueConst *argv);
 
 #endif

@@ -66,7 +66,7 @@ static JSValue kill_child(JSContext *ctx, JSValueConst self, int argc, JSValueCo
   int32_t signal;
   if (child == NULL || rt_to_int32(ctx, argv[0], &signal) < 0)
     return JS_EXCEPTION;
-  /* Once it has been reaped, its id may be another's. */
+  /* Once the child has been reaped, another process may have its pid. */
   return JS_NewInt32(ctx, child->running ? uv_process_kill(&child->process, signal) : UV_ESRCH);
 }
 

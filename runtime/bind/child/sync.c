@@ -1,4 +1,4 @@
-/* Runs a child to its end on a loop of its own, so that the program's loop stands still. */
+/* Runs a child to its end on a loop of its own, so that the program's callbacks do not run. */
 #include <signal.h>
 #include <string.h>
 
@@ -99,7 +99,7 @@ static void on_written(uv_write_t *write, int status) {
 }
 
 static void on_shut_down(uv_shutdown_t *shutdown, int status) {
-  /* A child that has gone away needs no end of input. */
+  /* A child that has exited does not need its input shut down. */
 }
 
 static int start_channel(child_pipe *channel, bool is_stdin) {

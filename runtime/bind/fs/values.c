@@ -77,7 +77,7 @@ static int prepare(JSContext *ctx, record_type *type) {
   return 0;
 }
 
-/* Takes the values, of which there is one for each field. */
+/* Takes ownership of the values, of which there is one for each field. */
 static JSValue new_record(JSContext *ctx, record_type *type, JSValue *values, int count) {
   bool failed = !JS_IsObject(type->prototype) && prepare(ctx, type) < 0;
   JSValue record = failed ? JS_EXCEPTION : JS_NewObjectProto(ctx, type->prototype);

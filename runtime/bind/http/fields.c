@@ -7,7 +7,8 @@ static JSValue construct(JSContext *ctx, JSValueConst new_target, int argc, JSVa
   return rt_object_new(ctx, &http_fields_class, new_target, &fields);
 }
 
-/* Lends a name's lower-case form until the next call. Returns 0 if it is no token, or -1. */
+/* Gives the name in lower case, valid until the next call. Returns 0 if it is not a token, or -1.
+ */
 static int key_of(JSContext *ctx, JSValueConst name, JSAtom *key) {
   static rt_string_memo keys;
   if ((*key = rt_recall(&keys, name)) != JS_ATOM_NULL)

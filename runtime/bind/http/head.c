@@ -267,7 +267,8 @@ static void append_implied_fields(head_writer *head) {
   if (!head->has[FIELD_DATE] && is(head, SEND_DATE))
     append_date(head);
   if (head->chunked && (number(head, STATUS) == 204 || number(head, STATUS) == 304)) {
-    /* Peers disagree on whether such a reply has a last chunk, so nothing may follow it. */
+    /* Peers disagree on whether such a reply ends with a last chunk, so the connection is not
+     * reused. */
     head->chunked = false;
     set(head, KEEP_ALIVE, JS_FALSE);
   }

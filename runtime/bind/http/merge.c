@@ -80,7 +80,7 @@ static JSValue combine(JSContext *ctx, span name, JSValueConst earlier, span val
 }
 
 static int merge_field(JSContext *ctx, JSValueConst headers, span name, span value, bool join_all) {
-  /* Copying the object by assignment would turn this one into a change of prototype. */
+  /* Copying the headers by assignment would make a `__proto__` field change a prototype. */
   if (HTTP_IS_WORD(name.data, name.length, "__proto__"))
     return 0;
   JSAtom key = http_lower_atom(ctx, name.data, name.length);

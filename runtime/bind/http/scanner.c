@@ -1,4 +1,5 @@
-/* llhttp is paused at everything that is reported, so no JavaScript ever runs beneath it. */
+/* llhttp is paused at everything that is reported, so JavaScript never runs inside its callbacks.
+ */
 #include "bind/http/scanner.h"
 
 enum {

@@ -210,7 +210,7 @@ static JSValue write_all(JSContext *ctx, JSValueConst self, int argc, JSValueCon
 static JSValue set_on_drained(JSContext *ctx, JSValueConst self, int argc, JSValueConst *argv) {
   if (rt_callback_set(ctx, &on_drained, argv[0]) < 0)
     return JS_EXCEPTION;
-  /* It serves every writer, so it must not carry the first one's context. */
+  /* It is shared by all writers, so it must not keep the first one's async context. */
   rt_keep(&on_drained.async_context, JS_UNDEFINED);
   return JS_UNDEFINED;
 }

@@ -74,7 +74,7 @@ static JSValue signal_numbers(JSContext *ctx) {
   bool failed = false;
   for (int number = 1; number <= SIGSYS && !failed; number++) {
     char name[16];
-    /* glibc knows SIGIO by its other name. */
+    /* glibc calls SIGIO SIGPOLL. */
     snprintf(name, sizeof name, "SIG%s", number == SIGIO ? "IO" : sigabbrev_np(number));
     JSValue value = JS_NewInt32(ctx, number);
     failed = rt_set(ctx, numbers, name, value) ||

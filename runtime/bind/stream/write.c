@@ -9,8 +9,8 @@
 typedef struct {
   rt_request base;
   uv_write_t write;
-  JSValue passenger; /* libuv reads its handle when the write's turn comes */
-  char copy[];       /* the waiting bytes, when they came from C */
+  JSValue sent_handle; /* kept alive, as libuv reads it only when the write starts */
+  char copy[];         /* the waiting bytes, when they came from C */
 } write_request;
 
 typedef struct {
@@ -77,7 +77,7 @@ static int write_now(rt_stream_t *stream, const uv_buf_t *parts, unsigned count,
 static void after_write(uv_write_t *write, int status) {
   write_request *request = write->data;
   rt_stream_t *stream = write->handle->data;
-  JS_FreeValue(rt_context(), request->passenger);
+  JS_FreeValue(rt_context(), request->sent_handle);
   stream->queued_writes--;
   if (stream->queued_writes == 0 || status < 0) {
     rt_stream_complete(&request->base, status);
@@ -100,11 +100,11 @@ static write_request *new_request(JSContext *ctx, rt_stream_t *stream, size_t co
 
 /* Takes the request. */
 static int enqueue(rt_stream_t *stream, write_request *request, const uv_buf_t *parts,
-                   unsigned count, uv_handle_t *passenger) {
+                   unsigned count, uv_handle_t *sent_handle) {
   int status = uv_write2(&request->write, &stream->uv.stream, parts, count,
-                         (uv_stream_t *)passenger, after_write);
+                         (uv_stream_t *)sent_handle, after_write);
   if (status < 0) {
-    JS_FreeValue(rt_context(), request->passenger);
+    JS_FreeValue(rt_context(), request->sent_handle);
     rt_request_free(&request->base);
     return status;
   }
@@ -230,10 +230,10 @@ JSValue rt_stream_write_many(JSContext *ctx, rt_stream_t *stream, JSValueConst *
 }
 
 JSValue rt_stream_write_with_handle(JSContext *ctx, rt_stream_t *stream, JSValueConst *argv) {
-  rt_handle *passenger = rt_unwrap(ctx, argv[1], &rt_handle_class);
-  if (passenger == NULL)
+  rt_handle *sent_handle = rt_unwrap(ctx, argv[1], &rt_handle_class);
+  if (sent_handle == NULL)
     return JS_EXCEPTION;
-  if (!rt_handle_is_open(passenger))
+  if (!rt_handle_is_open(sent_handle))
     return JS_NewInt32(ctx, UV_EBADF);
   write_request *request = new_request(ctx, stream, 0);
   if (request == NULL)
@@ -243,10 +243,10 @@ JSValue rt_stream_write_with_handle(JSContext *ctx, rt_stream_t *stream, JSValue
     rt_request_free(&request->base);
     return JS_EXCEPTION;
   }
-  request->passenger = JS_DupValue(ctx, argv[1]);
+  request->sent_handle = JS_DupValue(ctx, argv[1]);
   uv_buf_t part = {.base = (char *)bytes.data, .len = bytes.length};
   stream->bytes_written += part.len;
-  return JS_NewInt32(ctx, enqueue(stream, request, &part, 1, passenger->uv));
+  return JS_NewInt32(ctx, enqueue(stream, request, &part, 1, sent_handle->uv));
 }
 
 static void after_shutdown(uv_shutdown_t *shutdown, int status) {

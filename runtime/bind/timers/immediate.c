@@ -28,7 +28,7 @@ static void count_held(int change) {
   }
 }
 
-/* Leaves the caller the queue's reference. */
+/* The queue's reference to the immediate passes to the caller. */
 static void dequeue(scheduled *immediate) {
   ring_remove(&immediate->place);
   if (immediate->held)

@@ -59,7 +59,7 @@ static void set_alarm(uint64_t deadline_ms) {
   uv_timer_start(alarm_handle(), run_timers, deadline_ms > now_ms ? deadline_ms - now_ms : 1, 0);
 }
 
-/* Leaves the caller the list's reference. */
+/* The list's reference to the timer passes to the caller. */
 static void leave_list(timer *self) {
   timer_list *list = self->list;
   self->list = NULL;

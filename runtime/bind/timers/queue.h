@@ -1,4 +1,4 @@
-/* The timers that are waiting, all served by one of the loop's. */
+/* The timers that are waiting, all driven by one uv_timer_t. */
 #ifndef RT_BIND_TIMERS_QUEUE_H
 #define RT_BIND_TIMERS_QUEUE_H
 

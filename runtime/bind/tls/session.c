@@ -24,7 +24,8 @@ static rt_class session_class;
 
 typedef JSValue method(JSContext *ctx, tls_session *session, JSValueConst *argv);
 
-/* The handshake always goes on: JavaScript reads the verdict before any data passes. */
+/* The handshake always goes on: JavaScript checks the verification result before any data passes.
+ */
 static int defer_verdict(int trusted, X509_STORE_CTX *store) {
   return 1;
 }
@@ -162,7 +163,7 @@ static JSValue set_protocols(JSContext *ctx, tls_session *session, JSValueConst 
   rt_bytes wire;
   if (rt_to_bytes(ctx, argv[0], &wire) < 0)
     return JS_EXCEPTION;
-  /* A server has no use for this call but its check of the format. */
+  /* A server makes this call only because it checks the format. */
   if (wire.length > UINT16_MAX ||
       openssl.SSL_set_alpn_protos(session->ssl, wire.data, (unsigned)wire.length) != 0) {
     return rt_throw(ctx, RT_TYPE_ERROR, "ERR_INVALID_ARG_VALUE",
@@ -320,7 +321,7 @@ static JSValue call_method(JSContext *ctx, JSValueConst self, int argc, JSValueC
   tls_session *session = rt_unwrap(ctx, self, &session_class);
   if (session == NULL)
     return JS_EXCEPTION;
-  /* SSL_get_error would blame this call for what another left in the queue. */
+  /* Otherwise SSL_get_error would report an error that an earlier call left queued. */
   openssl.ERR_clear_error();
   return session->ssl != NULL ? actions[index].call(ctx, session, argv) : JS_UNDEFINED;
 }

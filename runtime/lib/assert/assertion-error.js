@@ -30,7 +30,7 @@ function withoutStack(value, depth = 0) {
  * One property a line, in a fixed order, so that the lines can be compared.
  * @param {unknown} value
  */
-function spell(value) {
+function inspectInFull(value) {
   const whole = { depth: 1000, maxArrayLength: Infinity, maxStringLength: Infinity };
   return inspect(withoutStack(value), {
     ...whole,
@@ -84,7 +84,7 @@ function lineDifference(actual, expected, full) {
 
 /** @type {(actual: unknown, expected: unknown, operator: string, custom: string | undefined, full: boolean) => string} */
 function describeDifference(actual, expected, operator, custom, full) {
-  const [a, b] = [spell(actual), spell(expected)];
+  const [a, b] = [inspectInFull(actual), inspectInFull(expected)];
   const areObjects = Object(actual) === actual && Object(expected) === expected;
   let heading =
     operator === 'strictEqual' && areObjects
@@ -112,7 +112,7 @@ function describeFailure(actual, expected, operator, full) {
   /** @type {(text: string, limit: number) => string} */
   const clip = (text, limit) =>
     full || text.length <= limit ? text : `${text.slice(0, limit - 3)}...`;
-  const [a, b] = [spell(actual), spell(expected)];
+  const [a, b] = [inspectInFull(actual), inspectInFull(expected)];
   if (operator === 'notStrictEqual' || operator === 'notDeepStrictEqual') {
     let heading = 'not to be strictly deep-equal to';
     if (operator === 'notStrictEqual')

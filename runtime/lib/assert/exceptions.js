@@ -1,5 +1,5 @@
 'use strict';
-// assert.throws and its kin.
+// assert.throws and the related assertions.
 
 const errors = require('../internal/errors');
 const validate = require('../internal/validate');
@@ -37,7 +37,7 @@ async function settlementOf(source) {
   }
 }
 
-/** Its name heads the two sides in a message. */
+/** The class's name appears above both sides of the diff in a message. */
 class Comparison {}
 
 /** @type {(actual: unknown, expected: unknown) => string} */
@@ -77,7 +77,7 @@ function propertyMismatch(actual, expected) {
 }
 
 /**
- * Why what was thrown is not what was expected, if it is not.
+ * Describes how the thrown value differs from the expected one, if it does.
  * @type {(actual: any, expected: any) => string | undefined}
  */
 function mismatch(actual, expected) {

@@ -1,5 +1,5 @@
 'use strict';
-// node:assert. An assertion that holds loads nothing that only its failure needs.
+// node:assert. The code that reports a failure is loaded only when an assertion fails.
 
 const { defineLazy } = require('../internal/define');
 const validate = require('../internal/validate');

@@ -7,7 +7,7 @@ const { UTF8, encodingNumber, findEncoding, isEncoding } = require('./encodings'
 const { Bytes, MAX_LENGTH, checkUint8Array, checkedOffset } = require('./methods');
 
 const errors = () => require('../internal/errors');
-const faults = () => require('./faults');
+const bufferErrors = () => require('./errors');
 const types = () => require('../util/types');
 
 /** @type {(value: unknown) => value is ArrayBufferLike} */
@@ -41,9 +41,9 @@ const allocUnsafe = (size) => binding.allocate(checkedSize(size));
 function overMemory(memory, offset, length) {
   offset = +offset || 0;
   const room = memory.byteLength - offset;
-  if (room < 0) throw faults().outOfBounds('offset');
+  if (room < 0) throw bufferErrors().outOfBounds('offset');
   if (length === undefined) return new Bytes(memory, offset);
-  if (length > room) throw faults().outOfBounds('length');
+  if (length > room) throw bufferErrors().outOfBounds('length');
   return new Bytes(memory, offset, length > 0 ? +length : 0);
 }
 

@@ -6,7 +6,7 @@ const { checkInteger } = require('../internal/validate');
 const { NAMES, UTF16LE, UTF8, encodingNumber } = require('./encodings');
 
 const errors = () => require('../internal/errors');
-const faults = () => require('./faults');
+const bufferErrors = () => require('./errors');
 
 const MAX_LENGTH = 0x7fffffff;
 const settings = { inspectMaxBytes: 50 };
@@ -21,7 +21,7 @@ const isUint8Array = (value) => typedArrayName.call(value) === 'Uint8Array';
 
 /** @type {(value: unknown, name: string) => void} */
 function checkUint8Array(value, name) {
-  if (typedArrayName.call(value) !== 'Uint8Array') throw faults().notBytes(name, value);
+  if (typedArrayName.call(value) !== 'Uint8Array') throw bufferErrors().notBytes(name, value);
 }
 
 /** @type {(value: any, name: string, max?: number) => number} */
@@ -100,7 +100,7 @@ const methods = {
 
   copy(target, offset = 0, start = 0, end = undefined) {
     if (end === undefined) end = this.length;
-    if (!ArrayBuffer.isView(target)) throw faults().notBytes('target', target);
+    if (!ArrayBuffer.isView(target)) throw bufferErrors().notBytes('target', target);
     if (offset !== offset >>> 0) offset = coercedOffset(offset, 'targetStart');
     if (start !== start >>> 0) start = coercedOffset(start, 'sourceStart');
     if (end !== end >>> 0) end = coercedOffset(end, 'sourceEnd');
@@ -192,13 +192,13 @@ NAMES.forEach((name, encoding) => {
   const stem = encoding === UTF16LE ? 'ucs2' : name;
   methods[`${stem}Slice`] = /** @this {Buffer} */ function (start = 0, end = undefined) {
     end ??= this.length;
-    if (start < 0 || end > this.length) throw faults().outOfBounds();
+    if (start < 0 || end > this.length) throw bufferErrors().outOfBounds();
     return end <= start ? '' : binding.decode(this, encoding, start, end - start);
   };
   methods[`${stem}Write`] = /** @this {Buffer} */ function (text, offset = 0, length = Infinity) {
-    if (offset < 0 || offset > this.length) throw faults().outOfBounds('offset');
+    if (offset < 0 || offset > this.length) throw bufferErrors().outOfBounds('offset');
     if (length < 0 || (length !== Infinity && length > this.length - offset))
-      throw faults().outOfBounds('length');
+      throw bufferErrors().outOfBounds('length');
     return binding.write(text, encoding, this, offset, Math.min(length, this.length - offset));
   };
 });

@@ -9,7 +9,7 @@ const { createFraming } = require('./framing');
 
 /** @typedef {import('../../bind/stream').StreamHandle} Pipe */
 /** @typedef {(error: Error | null) => void} Sent */
-/** @typedef {{ message: unknown, ticket?: import('./passengers').Ticket, sent?: Sent }} Parcel */
+/** @typedef {{ message: unknown, transfer?: import('./handle-passing').Transfer, sent?: Sent }} Outgoing */
 /**
  * @typedef {object} Messenger What a channel adds to a ChildProcess, or to `process`.
  * @property {boolean} connected
@@ -22,10 +22,10 @@ const { createFraming } = require('./framing');
 const QUEUE_MARK_BYTES = 128 * 1024;
 
 class Channel {
-  /** @type {Parcel | null} Sent with a handle that has not been acknowledged. */ inFlight = null;
-  /** @type {Parcel[]} */ outbox = [];
+  /** @type {Outgoing | null} Sent with a handle that has not been acknowledged. */ inFlight = null;
+  /** @type {Outgoing[]} */ sendQueue = [];
   /** @type {Sent[]} For writes that wait in the pipe's queue. */ unflushed = [];
-  /** @type {unknown[][]} Messages that came before any listener. */ unheard = [];
+  /** @type {unknown[][]} Messages that came before any listener. */ undelivered = [];
   closed = false;
 
   /**
@@ -57,7 +57,7 @@ class Channel {
     };
     this.target = Object.assign(target, messenger);
     target.on('newListener', (name) => {
-      if (name === 'message' && this.unheard.length > 0) process.nextTick(() => this.replay());
+      if (name === 'message' && this.undelivered.length > 0) process.nextTick(() => this.replay());
     });
     pipe.onread = (chunk) => this.read(/** @type {Buffer} */ (chunk));
     pipe.onreadend = () => this.close();
@@ -94,8 +94,8 @@ class Channel {
         sent: () => {},
       });
       if (handle)
-        require('./passengers').disembark(label, handle, (passenger) =>
-          this.announce(msg, passenger),
+        require('./handle-passing').wrapReceived(label, handle, (sendHandle) =>
+          this.announce(msg, sendHandle),
         );
     } else {
       this.announce(message);
@@ -104,20 +104,20 @@ class Channel {
 
   /**
    * @param {unknown} message
-   * @param {object} [passenger]
+   * @param {object} [sendHandle]
    */
-  announce(message, passenger) {
+  announce(message, sendHandle) {
     process.nextTick(() => {
-      if (isInternal(message)) this.target.emit('internalMessage', message, passenger);
-      else if (this.unheard.length > 0 || !this.target.emit('message', message, passenger)) {
-        this.unheard.push([message, passenger]);
+      if (isInternal(message)) this.target.emit('internalMessage', message, sendHandle);
+      else if (this.undelivered.length > 0 || !this.target.emit('message', message, sendHandle)) {
+        this.undelivered.push([message, sendHandle]);
       }
     });
   }
 
   replay() {
     if (this.target.listenerCount('message') === 0) return;
-    for (const args of this.unheard.splice(0)) this.target.emit('message', ...args);
+    for (const args of this.undelivered.splice(0)) this.target.emit('message', ...args);
   }
 
   /**
@@ -126,7 +126,7 @@ class Channel {
    */
   send(message, rest) {
     const sent = /** @type {Sent | undefined} */ (rest.find((arg) => typeof arg === 'function'));
-    const [passenger, options = {}] = sent ? rest.slice(0, rest.indexOf(sent)) : rest;
+    const [sendHandle, options = {}] = sent ? rest.slice(0, rest.indexOf(sent)) : rest;
     validate.checkObject(options, 'options');
     if (!this.target.connected) {
       this.fail(sent, nodeError(Error, 'ERR_IPC_CHANNEL_CLOSED', 'Channel closed'));
@@ -137,27 +137,29 @@ class Channel {
       throw invalidArgType('message', ['string', 'object', 'number', 'boolean'], message);
     }
     const keepOpen = Boolean(Reflect.get(options, 'keepOpen'));
-    const ticket = passenger ? require('./passengers').ticketFor(passenger, keepOpen) : undefined;
-    if (this.inFlight) return this.outbox.push({ message, ticket, sent }) === 1;
-    return this.write({ message, ticket, sent }) && this.pipe.writeQueueSize < QUEUE_MARK_BYTES;
+    const transfer = sendHandle
+      ? require('./handle-passing').prepareTransfer(sendHandle, keepOpen)
+      : undefined;
+    if (this.inFlight) return this.sendQueue.push({ message, transfer, sent }) === 1;
+    return this.write({ message, transfer, sent }) && this.pipe.writeQueueSize < QUEUE_MARK_BYTES;
   }
 
-  /** @param {Parcel} parcel */
-  write(parcel) {
-    const { message, ticket, sent } = parcel;
-    const handle = ticket?.board();
+  /** @param {Outgoing} outgoing */
+  write(outgoing) {
+    const { message, transfer, sent } = outgoing;
+    const handle = transfer?.getHandle();
     const status = handle
       ? this.pipe.writeWithHandle(
-          this.framing.encode({ cmd: 'NODE_HANDLE', ...ticket?.label, msg: message }),
+          this.framing.encode({ cmd: 'NODE_HANDLE', ...transfer?.label, msg: message }),
           handle,
         )
       : this.pipe.write(this.framing.encode(message));
     if (status < 0) {
-      ticket?.arrived?.();
+      transfer?.release?.();
       this.fail(sent, systemError(status, 'write'));
       return false;
     }
-    if (handle) this.inFlight = parcel;
+    if (handle) this.inFlight = outgoing;
     if (sent && status === 0) process.nextTick(sent, null);
     else if (sent) this.unflushed.push(sent);
     return true;
@@ -179,11 +181,11 @@ class Channel {
   }
 
   acknowledged() {
-    this.inFlight?.ticket?.arrived?.();
+    this.inFlight?.transfer?.release?.();
     this.inFlight = null;
     let count = 0;
-    while (count < this.outbox.length && !this.inFlight) this.write(this.outbox[count++]);
-    this.outbox.splice(0, count);
+    while (count < this.sendQueue.length && !this.inFlight) this.write(this.sendQueue[count++]);
+    this.sendQueue.splice(0, count);
     this.closeIfDone();
   }
 
@@ -199,7 +201,7 @@ class Channel {
     process.nextTick(() => this.closeIfDone());
   }
 
-  /** Whatever was sent before `disconnect()` still goes. */
+  /** Whatever was sent before `disconnect()` is still delivered. */
   closeIfDone() {
     if (!this.target.connected && !this.inFlight && this.pipe.writeQueueSize === 0) this.close();
   }
@@ -210,10 +212,10 @@ class Channel {
     this.target.connected = false;
     this.target.channel = null;
     this.pipe.close();
-    this.inFlight?.ticket?.arrived?.();
+    this.inFlight?.transfer?.release?.();
     this.inFlight = null;
-    for (const { ticket, sent } of this.outbox.splice(0)) {
-      ticket?.arrived?.();
+    for (const { transfer, sent } of this.sendQueue.splice(0)) {
+      transfer?.release?.();
       if (sent) this.fail(sent, nodeError(Error, 'ERR_IPC_CHANNEL_CLOSED', 'Channel closed'));
     }
     process.nextTick(() => {

@@ -12,7 +12,7 @@ const { launchOf, parseCommand, parseStdio, signalName, signalNumber } = require
 /** @typedef {import('./options').Command} Command */
 /** @typedef {ChildProcess & Partial<import('./channel').Messenger>} Child */
 
-/** Failures that say something of the system or the program, and so are events, not exceptions. */
+/** The spawn failures that are emitted as 'error' events; the others are thrown. */
 const RUN_TIME_FAULTS = ['EACCES', 'EAGAIN', 'EMFILE', 'ENFILE', 'ENOENT'];
 
 class ChildProcess extends EventEmitter {

@@ -8,7 +8,7 @@ const { Channel } = require('./channel');
 const HOLDING_EVENTS = ['message', 'disconnect'];
 
 /**
- * The channel keeps the process alive only while it is listened to, or on the program's say.
+ * The channel keeps the process alive only while it has listeners, or after `channel.ref()`.
  * @param {StreamHandle} pipe
  */
 function holdWhileHeard(pipe) {

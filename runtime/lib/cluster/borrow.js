@@ -72,7 +72,7 @@ function reportListening(borrower, { udp, fd, path, address, port }) {
     port: bound?.port ?? port ?? -1,
     fd,
   };
-  line.tell({ act: 'listening', address: facts });
+  line.notify({ act: 'listening', address: facts });
 }
 
 /**
@@ -87,7 +87,7 @@ function borrowHandle(borrower, place, done) {
     : place;
   const key = unusedKey(asked);
   loans.set(key, { borrower });
-  line.tell({ act: 'borrow', key, place: asked }, undefined, ({ errno, address }, shared) => {
+  line.notify({ act: 'borrow', key, place: asked }, undefined, ({ errno, address }, shared) => {
     if (errno) {
       loans.delete(key);
       done(/** @type {never} */ (errno));
@@ -96,7 +96,7 @@ function borrowHandle(borrower, place, done) {
     const handle = shared ?? new StandIn(address);
     const close = handle.close.bind(handle);
     handle.close = (/** @type {(() => void) | undefined} */ closed) => {
-      if (loans.delete(key)) line.tell({ act: 'return', key });
+      if (loans.delete(key)) line.notify({ act: 'return', key });
       close(closed);
     };
     loans.set(key, { borrower, handle });

@@ -11,7 +11,7 @@ class OwnWorker extends Worker {
   disconnect() {
     if (this.state === 'disconnecting' || this.state === 'destroying') return this;
     this.state = 'disconnecting';
-    leave(() => line.tell({ act: 'leaving' }, undefined, hangUp));
+    leave(() => line.notify({ act: 'leaving' }, undefined, hangUp));
     return this;
   }
 
@@ -21,7 +21,7 @@ class OwnWorker extends Worker {
     this.exitedAfterDisconnect = true;
     if (!this.isConnected()) process.exit(0);
     process.once('disconnect', () => process.exit(0));
-    line.tell({ act: 'leaving' }, undefined, hangUp);
+    line.notify({ act: 'leaving' }, undefined, hangUp);
   }
 }
 
@@ -29,7 +29,7 @@ const worker = new OwnWorker({ id: Number(process.env.NODE_UNIQUE_ID), state: 'o
 
 const line = new Line(worker.process, (note, handle) => {
   if (note.act === 'connection')
-    line.tell({ ack: note.seq, accepted: borrow.deliver(note, handle) });
+    line.notify({ ack: note.seq, accepted: borrow.deliver(note, handle) });
   else if (note.act === 'disconnect') leave(hangUp);
 });
 
@@ -51,7 +51,7 @@ process.once('disconnect', () => {
 
 borrow.begin(line, worker);
 settings.cluster = borrow;
-line.tell({ act: 'online' });
+line.notify({ act: 'online' });
 
 const cluster = Object.assign(new EventEmitter(), {
   isWorker: true,

@@ -15,7 +15,7 @@ const MAX_UNDEALT = 4096;
  * libuv holds back EADDRINUSE from bind() for the next call, which a worker's copy would not get.
  * @param {StreamHandle | number} bound
  */
-function confirm(bound) {
+function checkBound(bound) {
   if (typeof bound === 'number') return bound;
   const address = bound.getsockname();
   if (typeof address === 'object') return bound;
@@ -44,13 +44,14 @@ class Port {
 
   /** @param {import('./worker').Place} place */
   bindStream(place) {
-    if (!this.deals) return place.port === undefined ? bindPlace(place) : confirm(bindPlace(place));
+    if (!this.deals)
+      return place.port === undefined ? bindPlace(place) : checkBound(bindPlace(place));
     const listener = startListening(bindPlace(place), place);
     if (typeof listener === 'number') return listener;
     listener.onconnection = (_status, connection) => {
       if (connection && this.undealt.length >= MAX_UNDEALT) connection.close();
       else if (connection) this.undealt.push(connection);
-      this.deal();
+      this.distribute();
     };
     return listener;
   }
@@ -59,22 +60,22 @@ class Port {
    * @param {Line} line
    * @param {number | undefined} ack
    */
-  admit(line, ack) {
+  addWorker(line, ack) {
     const { handle, key } = this;
     if (typeof handle === 'number') {
-      line.tell({ ack, errno: handle });
+      line.notify({ ack, errno: handle });
       return;
     }
     this.members.set(line, null);
     const address = handle.getsockname();
-    line.tell(
+    line.notify(
       { ack, key, address: typeof address === 'object' ? address : undefined },
       this.deals ? undefined : handle,
     );
-    this.deal();
+    this.distribute();
   }
 
-  deal() {
+  distribute() {
     for (const [line, offered] of [...this.members]) {
       const connection = offered ? undefined : this.undealt.shift();
       if (connection) this.offer(line, connection);
@@ -86,15 +87,15 @@ class Port {
    * @param {StreamHandle} connection
    */
   offer(line, connection) {
-    // The map's order is the order of turns.
+    // Workers get connections round-robin, in the map's order.
     this.members.delete(line);
     this.members.set(line, connection);
-    line.tell({ act: 'connection', key: this.key }, connection, ({ accepted }) => {
+    line.notify({ act: 'connection', key: this.key }, connection, ({ accepted }) => {
       if (this.members.get(line) !== connection) return;
       this.members.set(line, null);
       if (accepted) connection.close();
       else this.undealt.unshift(connection);
-      this.deal();
+      this.distribute();
     });
   }
 
@@ -102,12 +103,12 @@ class Port {
    * @param {Line} line
    * @returns {boolean} Whether that was the last member, and the port has closed.
    */
-  dismiss(line) {
+  removeWorker(line) {
     const offered = this.members.get(line);
     if (offered) this.undealt.unshift(offered);
     this.members.delete(line);
     if (this.members.size > 0) {
-      this.deal();
+      this.distribute();
       return false;
     }
     for (const connection of this.undealt.splice(0)) connection.close();

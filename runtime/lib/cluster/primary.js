@@ -16,7 +16,7 @@ let lastId = 0;
 class ForkedWorker extends Worker {
   disconnect() {
     this.exitedAfterDisconnect = true;
-    lines.get(this)?.tell({ act: 'disconnect' });
+    lines.get(this)?.notify({ act: 'disconnect' });
     leavePorts(this);
     forget(this);
     return this;
@@ -59,7 +59,7 @@ function setupPrimary(options) {
 /** @param {Worker} worker */
 function leavePorts(worker) {
   const line = /** @type {Line} */ (lines.get(worker));
-  for (const [key, port] of ports) if (port.dismiss(line)) ports.delete(key);
+  for (const [key, port] of ports) if (port.removeWorker(line)) ports.delete(key);
 }
 
 /** @param {Worker} worker */
@@ -96,12 +96,12 @@ function serve(worker, { act, seq, key = '', place = {}, address }) {
       ports.get(key) ??
       new (require('./port').Port)(key, place, cluster.schedulingPolicy === SCHED_RR);
     if (typeof port.handle !== 'number') ports.set(key, port);
-    port.admit(line, seq);
+    port.addWorker(line, seq);
   } else if (act === 'return') {
-    if (ports.get(key)?.dismiss(line)) ports.delete(key);
+    if (ports.get(key)?.removeWorker(line)) ports.delete(key);
   } else if (act === 'leaving') {
     worker.exitedAfterDisconnect = true;
-    line.tell({ ack: seq });
+    line.notify({ ack: seq });
   }
 }
 

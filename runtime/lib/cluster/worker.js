@@ -5,7 +5,7 @@
 const EventEmitter = require('../events');
 
 /** @typedef {import('node:events').EventEmitter & import('../child_process/channel').Messenger} Peer */
-/** @typedef {import('../child_process/passengers').Handle} Handle */
+/** @typedef {import('../child_process/handle-passing').Handle} Handle */
 /** @typedef {import('../net/bind').Place & { udp?: 'udp4' | 'udp6', flags?: number }} Place */
 /**
  * @typedef {object} Note
@@ -44,7 +44,7 @@ class Line {
    * @param {Handle} [handle]
    * @param {NoteListener} [onReply]
    */
-  tell(note, handle, onReply) {
+  notify(note, handle, onReply) {
     if (!this.peer.connected) return;
     const seq = onReply && ++this.lastSeq;
     if (onReply) this.awaited.set(this.lastSeq, onReply);

@@ -100,7 +100,7 @@ for (const name of OTHER_METHODS.split(/\s/)) {
   }[name];
 }
 
-// These speak only to an attached inspector, in Node too.
+// These do nothing without an inspector, in Node too.
 for (const name of ['profile', 'profileEnd', 'timeStamp']) console[name] = () => {};
 
 /** @param {Channel} channel */

@@ -21,7 +21,7 @@ const invalidIv = () => cryptoError('INVALID_IV', 'Invalid initialization vector
 const invalidTagLength = (length) =>
   cryptoError('INVALID_AUTH_TAG', `Invalid authentication tag length: ${length}`, TypeError);
 
-/** One message's encryption or decryption, without the trappings of a stream. */
+/** One message's encryption or decryption, without the stream interface. */
 class Session {
   finished = false;
   /** CCM checks its tag during the one update, but the failure belongs to `final`. */

@@ -1,5 +1,5 @@
 'use strict';
-// The little of ASN.1 that signatures and bare elliptic keys need.
+// The small part of ASN.1 DER that signatures and raw elliptic keys need.
 
 const { Buffer } = require('../buffer/class');
 const { padStart } = require('./bytes');

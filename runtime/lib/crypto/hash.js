@@ -82,7 +82,7 @@ const Hash = lazyStreamClass(
 );
 
 /**
- * The usual Hash, without the cost of a constructor that is callable in every way.
+ * Makes a Hash that has no options, skipping the checks of the public constructor.
  * @this {any}
  * @param {string} algorithm
  */

@@ -207,7 +207,7 @@ function decode(data, part, format, type, passphrase) {
       if (type === 'spki') throw error;
     }
   }
-  // Programs find out whether a secret is a private key by trying; OpenSSL takes a millisecond to say no.
+  // Programs try to parse secrets as private keys, and OpenSSL takes a millisecond to reject one.
   if (format === 'pem' && !data.includes('PRIVATE KEY-----')) {
     const facts = {
       library: 'DECODER routines',

@@ -107,7 +107,7 @@ function stateOf(stream) {
 }
 
 /** @type {(stream: object) => [algorithm: string, digest: globalThis.Buffer]} */
-function conclude(stream) {
+function finishDigest(stream) {
   const { algorithm, digest } = stateOf(stream);
   Reflect.set(stream, STATE, undefined);
   return [algorithm, digest.finish()];
@@ -141,7 +141,7 @@ const Sign = lazyStreamClass(
     /** @type {(key: unknown, encoding?: string) => string | Buffer} */
     sign(key, encoding) {
       return encoded(
-        makeSignature(undefined, binding.signDigest, ...conclude(this), key),
+        makeSignature(undefined, binding.signDigest, ...finishDigest(this), key),
         encoding,
       );
     }
@@ -156,7 +156,7 @@ const Verify = lazyStreamClass(
       return checkSignature(
         undefined,
         binding.verifyDigest,
-        ...conclude(this),
+        ...finishDigest(this),
         key,
         toBuffer(signature, 'signature', encoding),
       );

@@ -1,6 +1,6 @@
 'use strict';
 // crypto.subtle, over the functions of node:crypto. Work with asymmetric keys and derivations runs
-// on the pool; hashes and symmetric ciphers, which take less time than the trip there, do not.
+// on the pool; hashes and symmetric ciphers, which take less time than handing them to it, do not.
 
 const binding = require('../../bind/crypto');
 const { Buffer } = require('../buffer/class');

@@ -66,7 +66,7 @@ function copyOf(value, name) {
 
 const PERMIT = Symbol('permit');
 
-/** What a key is, which changing the objects that its accessors give cannot alter. @type {(key: CryptoKey) => Facts} */
+/** A key's own properties. Its accessors give copies, so a program cannot change these. @type {(key: CryptoKey) => Facts} */
 let factsOf;
 
 class CryptoKey {
@@ -102,7 +102,7 @@ webInterface(CryptoKey);
 showFields(CryptoKey, ['type', 'extractable', 'algorithm', 'usages']);
 Object.defineProperty(CryptoKey.prototype, Symbol.for('gyre.builtin'), { value: true });
 
-/** What a CryptoKey says of its algorithm, once that is known to suit the key. @type {(key: any, material: Key, algorithm: Algorithm) => Algorithm} */
+/** Checks that the algorithm suits the key, and makes the CryptoKey's `algorithm`. @type {(key: any, material: Key, algorithm: Algorithm) => Algorithm} */
 function describe(key, material, { name, hash, namedCurve }) {
   const [type] = ALGORITHMS[name];
   if (type !== (key.asymmetricKeyType ?? 'secret')) throw refusal('Data', 'Invalid key type');

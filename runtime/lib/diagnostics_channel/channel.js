@@ -17,7 +17,7 @@ function throwLater(error) {
 }
 
 class Channel {
-  /** Replaced, never changed, so that publishing is undisturbed. @type {Subscriber[]} */
+  /** Replaced on each change, so that a publish in progress keeps its list. @type {Subscriber[]} */
   #subscribers = [];
   /** @type {Map<import('node:async_hooks').AsyncLocalStorage<unknown>, Function | undefined>} */
   #stores = new Map();

@@ -108,7 +108,7 @@ function checkForLeak(emitter, name, list) {
   const limit = emitter._maxListeners ?? settings.defaultMaxListeners;
   if (list.length <= limit || limit === 0 || list.warned) return;
   list.warned = true;
-  require('./faults').warnOfLeak(emitter, name, list.length, limit);
+  require('./errors').warnOfLeak(emitter, name, list.length, limit);
 }
 
 /**
@@ -201,12 +201,12 @@ const methods = {
     const table = this._events;
     if (name === 'error') {
       if (table?.[errorMonitor] !== undefined) this.emit(errorMonitor, ...args);
-      if (table?.error === undefined) throw require('./faults').unhandledError(args[0]);
+      if (table?.error === undefined) throw require('./errors').unhandledError(args[0]);
     }
     const entry = table?.[name];
     if (entry === undefined) return false;
     if (this[CAPTURES] === true) {
-      require('./faults').emitCapturing(this, name, listOf(this, name), args, CAPTURES);
+      require('./errors').emitCapturing(this, name, listOf(this, name), args, CAPTURES);
     } else if (typeof entry === 'function') {
       apply(entry, this, args);
     } else {

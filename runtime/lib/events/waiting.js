@@ -17,7 +17,7 @@ const { addAbortListener, listen, offers } = require('./sources');
  */
 
 /**
- * Listens for an event and for whatever makes waiting for it pointless.
+ * Listens for an event and for an error or abort that ends the wait.
  * @param {Source} source
  * @param {string | symbol} name
  * @param {AbortSignal | undefined} signal

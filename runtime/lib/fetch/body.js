@@ -85,7 +85,7 @@ function webStreamOf(source) {
     type: 'bytes',
     async pull(controller) {
       const { done, value } = await chunks.next();
-      // Enqueueing takes the memory away, and a Buffer may share its own.
+      // Enqueueing detaches the memory, which a Buffer may share with others.
       if (!done) return controller.enqueue(new Uint8Array(value));
       controller.close();
       controller.byobRequest?.respond(0);

@@ -181,7 +181,7 @@ function decode(source, coding) {
 }
 
 /**
- * The decoded body, which fails as the standard says and takes the connection with it.
+ * The decoded body. On failure it gives the standard's error and closes the connection.
  * @param {Incoming} message
  * @param {AbortSignal | null} signal
  */

@@ -154,7 +154,7 @@ function* truncate(path, length) {
 }
 
 /**
- * fs.realpath, which unlike the system's takes `..` as written and blames the part that is missing.
+ * fs.realpath. Unlike the system's, it resolves `..` textually and its error names the missing part.
  * @type {(path: Path, encoding: Encoding) => Steps}
  */
 function* realPath(given, encoding) {

@@ -69,11 +69,11 @@ class Agent extends EventEmitter {
     if (socket) {
       this.reuseSocket(socket, request);
       (this.sockets[name] ??= []).push(socket);
-      lend(this, request, socket);
+      assignSocket(this, request, socket);
     } else if (hasRoom(this, name)) {
       this.sockets[name] ??= [];
       this.createSocket(request, options, (error, created) => {
-        if (created && !error) lend(this, request, created);
+        if (created && !error) assignSocket(this, request, created);
         else request.onSocket(undefined, error);
       });
     } else {
@@ -102,7 +102,7 @@ class Agent extends EventEmitter {
     const created = (error, socket) => {
       if (answered) return;
       answered = true;
-      if (socket && !error) enrol(this, socket, name, options);
+      if (socket && !error) trackSocket(this, socket, name, options);
       done(error, socket);
     };
     const socket = /** @type {Socket | undefined} */ (this.createConnection(options, created));
@@ -131,7 +131,7 @@ class Agent extends EventEmitter {
     const response = /** @type {Request | undefined} */ (socket._httpMessage)?.res;
     const hint = /^timeout=(\d+)/.exec(`${response?.headers['keep-alive']}`);
     if (hint) {
-      // Leave before the server does, so that no request is sent into a closing connection.
+      // Time out before the server does, so that no request is sent into a closing connection.
       const safeMs = Number(hint[1]) * 1000 - this.agentKeepAliveTimeoutBuffer;
       if (safeMs <= 0) return false;
       timeout = Math.min(timeout, safeMs);
@@ -211,14 +211,14 @@ function takeFree(agent, name) {
  * @param {Request} request
  * @param {Socket} socket
  */
-function lend(agent, request, socket) {
+function assignSocket(agent, request, socket) {
   request.onSocket(socket);
   const { timeout } = request;
   if (timeout !== undefined && timeout !== (agent.options.timeout || 0)) socket.setTimeout(timeout);
 }
 
 /**
- * Runs in the async context of the request, not that of whichever one made way for it.
+ * Runs in the async context of the request, not that of the request that freed the socket.
  * @param {Request} request
  * @param {(options: Options) => void} action
  */
@@ -242,7 +242,7 @@ function connectForQueue(agent, name) {
   remove(agent.requests, name, request);
   onBehalfOf(request, (options) => {
     agent.createSocket(request, options, (error, socket) => {
-      if (socket && !error) return lend(agent, request, socket);
+      if (socket && !error) return assignSocket(agent, request, socket);
       request.onSocket(undefined, error);
       process.nextTick(retryQueue, agent, name);
     });
@@ -260,7 +260,7 @@ function retryQueue(agent, name) {
  * @param {string} name
  * @param {Options} options
  */
-function enrol(agent, socket, name, options) {
+function trackSocket(agent, socket, name, options) {
   const onFree = () => agent.emit('free', socket, options);
   const onTimeout = () => agent.freeSockets[name]?.includes(socket) && socket.destroy();
   const leave = () => {
@@ -290,12 +290,12 @@ function discardIdle() {
  * @param {Socket} socket
  * @param {Options} options
  */
-function takeBack(socket, options) {
+function onSocketFree(socket, options) {
   const name = this.getName(options);
   const next = this.requests[name]?.[0];
   if (next && socket.writable) {
     remove(this.requests, name, next);
-    onBehalfOf(next, () => lend(this, next, socket));
+    onBehalfOf(next, () => assignSocket(this, next, socket));
     return;
   }
   const wanted =
@@ -322,7 +322,7 @@ function takeBack(socket, options) {
 function setUpAgent(given) {
   Reflect.apply(EventEmitter, this, []);
   const options = Object.assign(Object.create(null), given);
-  // Going round a proxy that was asked for could reveal what it was meant to hide.
+  // Proxies are refused, not ignored: a direct connection could expose the traffic.
   if (options.proxyEnv)
     throw require('../internal/errors').unsupported("An agent's proxyEnv option");
   options.noDelay ??= true;
@@ -345,7 +345,7 @@ function setUpAgent(given) {
   this.maxTotalSockets = maxTotalSockets;
   this.totalSocketCount = 0;
   this.agentKeepAliveTimeoutBuffer = Number.isFinite(bufferMs) && bufferMs >= 0 ? bufferMs : 1000;
-  this.on('free', takeBack);
+  this.on('free', onSocketFree);
 }
 
 const Exported = callableClass(Agent, setUpAgent);

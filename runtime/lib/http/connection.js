@@ -8,7 +8,7 @@ const { systemError } = require('../internal/errors');
 const { channel } = require('../diagnostics_channel');
 const { Socket } = require('../net/socket');
 const timers = require('../../bind/timers');
-const { completeMessage, resumeSocket, retireUnread, setVersion } = require('./incoming');
+const { completeMessage, resumeSocket, closeUnread, setVersion } = require('./incoming');
 const output = require('./output');
 const { connectionReset, createParser } = require('./rules');
 const { STATUS_CODES } = require('./status');
@@ -113,7 +113,7 @@ class Connection {
     request._packedHeaders = fields;
     if (this.timeoutBorrowed) this.returnTimeout();
     if (flags !== USUAL_HEAD || server._hasRareOptions || server.maxRequestsPerSocket) {
-      return this.receiveUnusual(request, flags);
+      return this.receiveSpecialRequest(request, flags);
     }
     server.emit('request', request, this.respondTo(request));
     return BODY_FOLLOWS;
@@ -139,7 +139,7 @@ class Connection {
    * @param {Incoming} request
    * @param {number} flags
    */
-  receiveUnusual(request, flags) {
+  receiveSpecialRequest(request, flags) {
     const { server } = this;
     setVersion(request, flags);
     if (server.joinDuplicateHeaders) request.joinDuplicateHeaders = true;
@@ -208,7 +208,7 @@ class Connection {
     return false;
   }
 
-  /** Whether the client has asked for more than it has read. */
+  /** Whether the client is sending requests faster than it reads the responses. */
   isBehind() {
     const { socket, waiting } = this;
 
@@ -242,7 +242,7 @@ class Connection {
   }
 
   /**
-   * Writes a response in one go, past the socket's stream, if nothing could tell the difference.
+   * Writes a response in one go, bypassing the socket's stream, if the program could not notice.
    * @param {import('./outgoing').Outgoing} response
    * @param {import('./output').Chunk} body
    * @param {import('./output').Encoding} encoding
@@ -383,7 +383,7 @@ class Connection {
 /** @param {Response} response */
 function closeExchange(response) {
   const request = /** @type {Incoming} */ (response.req);
-  if (!request._hasState) retireUnread(request);
+  if (!request._hasState) closeUnread(request);
   else if (!request._consuming) request._dump();
   output.close(response);
 }

@@ -25,7 +25,7 @@ function emitError(request, error) {
 class Exchange {
   /** @type {Incoming | null} The message being parsed, which may be an interim one. */
   message = null;
-  /** The request has had its 'error'. */
+  /** The request has already emitted 'error'. */
   failed = false;
   timedOut = false;
   released = false;
@@ -45,7 +45,7 @@ class Exchange {
       end: () => this.inputEnded(),
       close: () => this.closed(),
       drain: () => output.drained(request),
-      timeout: () => this.idled(),
+      timeout: () => this.onIdleTimeout(),
     };
     for (const name in this.listeners)
       socket.on(name, /** @type {() => void} */ (this.listeners[name]));
@@ -83,7 +83,7 @@ class Exchange {
       return binding.BODY_IS_UPGRADE;
     }
     if (status < 200 && status !== 101) {
-      this.inform(message);
+      this.emitInformation(message);
       return binding.BODY_ABSENT;
     }
     const bodiless = request.method === 'HEAD' || status === 204 || status === 304;
@@ -98,7 +98,7 @@ class Exchange {
   }
 
   /** @param {Incoming} message */
-  inform(message) {
+  emitInformation(message) {
     const { statusCode, statusMessage, httpVersion, httpVersionMajor, httpVersionMinor } = message;
     if (statusCode === 100) this.request.emit('continue');
     this.request.emit('information', {
@@ -130,7 +130,7 @@ class Exchange {
   onStop(rest) {
     const { request, socket, message } = this;
     if (!message?.upgrade) {
-      // A server that says more than was asked cannot be trusted with another request.
+      // A connection on which the server sent extra data is not reused.
       if (rest.some((byte) => byte !== 13 && byte !== 10)) request.shouldKeepAlive = false;
       return;
     }
@@ -155,13 +155,13 @@ class Exchange {
       if (typeof socket.destroySoon === 'function') socket.destroySoon();
       else socket.end();
     } else if (request._flushed) {
-      this.handBack();
+      this.releaseSocket();
     } else {
-      request.once('finish', () => this.handBack());
+      request.once('finish', () => this.releaseSocket());
     }
   }
 
-  handBack() {
+  releaseSocket() {
     const { request, socket } = this;
     if (this.released || socket.destroyed) return;
     if (request._watchesTimeout || request.timeout !== undefined) socket.setTimeout?.(0);
@@ -181,7 +181,7 @@ class Exchange {
       this.socket.off(name, /** @type {() => void} */ (this.listeners[name]));
   }
 
-  idled() {
+  onIdleTimeout() {
     const { request } = this;
     const wanted =
       request._watchesTimeout || request.timeout !== undefined || request.agent?.options?.timeout;

@@ -122,7 +122,7 @@ class IncomingMessage extends Readable {
 }
 
 /**
- * Express derives prototypes from this class, and nothing may be remembered on those.
+ * Express derives prototypes from this class, so nothing may be cached on a prototype.
  * @param {IncomingMessage} message
  */
 const isInstance = (message) => Object.hasOwn(message, 'socket');
@@ -217,7 +217,7 @@ function completeMessage(message, trailers) {
  * Ends and closes a complete message that has no stream state.
  * @param {IncomingMessage} message
  */
-function retireUnread(message) {
+function closeUnread(message) {
   if (message._events === undefined) {
     message._bodyStage = CLOSED;
   } else {
@@ -245,6 +245,6 @@ module.exports = {
   QuickIncoming: /** @type {typeof Exported} */ (/** @type {unknown} */ (setUpIncoming)),
   completeMessage,
   resumeSocket,
-  retireUnread,
+  closeUnread,
   setVersion,
 };

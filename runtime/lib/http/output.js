@@ -36,7 +36,7 @@ function sendRaw(message, data, encoding, callback) {
 }
 
 /**
- * The same, after the head if that has not gone. As in Node, text lends the head its encoding.
+ * The same, after the head if that has not gone. As in Node, the head takes the text's encoding.
  * @type {typeof sendRaw}
  */
 function send(message, data, encoding, callback) {
@@ -161,7 +161,7 @@ function answerEnd(message, error) {
 }
 
 /**
- * The whole message is with the kernel.
+ * The whole message has been written to the kernel.
  * @param {Outgoing} message
  */
 function finish(message) {

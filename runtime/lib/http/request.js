@@ -208,7 +208,7 @@ function setInitialHeaders(request, options, defaultPort) {
  * @param {ClientRequest} request
  * @param {Options} options
  */
-function connectAlone(request, options) {
+function connectWithoutAgent(request, options) {
   let answered = false;
   /** @type {(error: Error | null, socket?: unknown) => void} */
   const connected = (error, socket) => {
@@ -261,7 +261,7 @@ function setUpRequest(...args) {
   setInitialHeaders(this, options, defaultPort);
   if (signal) require('../stream/abort').addAbortSignal(signal, this);
   if (agent) agent.addRequest(this, options);
-  else connectAlone(this, options);
+  else connectWithoutAgent(this, options);
   created.publish({ request: this });
 }
 

@@ -44,7 +44,7 @@ class Server extends net.Server {
   /** @type {Set<string> | null} */ _uniqueHeaders = null;
   _hasRareOptions = false;
   /** @type {Set<Connection>} */ _links = new Set();
-  /** @type {NodeJS.Timeout | undefined} */ _patrol;
+  /** @type {NodeJS.Timeout | undefined} */ _timeoutChecker;
 
   /** @param {(error?: Error) => void} [callback] */
   close(callback) {
@@ -101,7 +101,7 @@ function hasUpgradeListener() {
 /** @param {Server} server */
 function stopServing(server) {
   server.closeIdleConnections();
-  timers.clearInterval(server._patrol);
+  timers.clearInterval(server._timeoutChecker);
 }
 
 /** @param {Server} server */
@@ -109,7 +109,7 @@ function expireSlowRequests(server) {
   const headMs = server.headersTimeout || Infinity;
   const requestMs = server.requestTimeout || Infinity;
   for (const link of server._links) {
-    // The end of a connection that is held would never be noticed, so it has to make progress.
+    // A paused connection would not notice its peer closing, so its time paused is limited.
     if (link.held) link.heldMs += server.connectionsCheckingInterval;
     const ageMs = Math.max(link.parser.messageAgeMs, link.heldMs);
     if (link.parser.headAgeMs > headMs || ageMs > requestMs) {
@@ -119,9 +119,9 @@ function expireSlowRequests(server) {
 }
 
 /** @this {Server} */
-function startPatrol() {
-  timers.clearInterval(this._patrol);
-  this._patrol = timers
+function startTimeoutChecks() {
+  timers.clearInterval(this._timeoutChecker);
+  this._timeoutChecker = timers
     .setInterval(expireSlowRequests, this.connectionsCheckingInterval, this)
     .unref();
 }
@@ -183,7 +183,7 @@ function serveHttp(server, options, connectionEvent, onRequest) {
     _links: new Set(),
   });
   if (onRequest) server.on('request', onRequest);
-  server.on(connectionEvent, connectionListener).on('listening', startPatrol);
+  server.on(connectionEvent, connectionListener).on('listening', startTimeoutChecks);
 }
 
 /**

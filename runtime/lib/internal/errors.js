@@ -1,6 +1,6 @@
 'use strict';
 
-// Errors with Node's codes and messages, for the faults that many modules share.
+// Errors with Node's codes and messages, for the failures that many modules share.
 
 /** @typedef {Error & { code: string }} CodedError */
 /**
@@ -59,7 +59,7 @@ function nodeError(Type, code, message) {
 }
 
 /**
- * Words a value as the "Received ..." part of a type error does.
+ * Describes a value as the "Received ..." part of a type error does.
  * @param {unknown} value
  * @returns {string}
  */

@@ -1,6 +1,6 @@
 'use strict';
 
-// The locale methods, which the engine answers as if there were no locales. These give American
+// The locale methods, whose versions in the engine ignore locales. These give American
 // English, Node's default, and refuse what would need locale data. Each takes `this` first.
 
 /** @typedef {string | string[] | undefined} Locales */

@@ -21,7 +21,7 @@ module.exports = {
   /** `events.defaultMaxListeners`, which EventTarget obeys too. */
   defaultMaxListeners: 10,
   /**
-   * How `require` loads an ES module. That loader is built on the CommonJS one, so `main` sets this.
+   * How `require` loads an ES module. That loader uses the CommonJS one, so `main` sets this.
    * @type {typeof import('../module/esm').loadForRequire | undefined}
    */
   requireEsModule: undefined,

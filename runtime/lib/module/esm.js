@@ -16,18 +16,19 @@ const { resolvePath, toFileUrl } = require('./paths');
  * @param {string} code
  * @param {string} message
  */
-const fault = (code, message) => require('../internal/errors').nodeError(Error, code, message);
+const loaderError = (code, message) =>
+  require('../internal/errors').nodeError(Error, code, message);
 
 /**
  * @param {Entry} entry
  * @param {Set<Entry>} graph
  */
 function evaluate(entry, graph) {
-  // The engine would abort.
+  // The engine would abort on evaluating a module that is already being evaluated.
   for (const { module, url } of graph) {
     if (module.status !== 'evaluating') continue;
     const message = `Cannot require() ES Module ${entry.url} in a cycle: ${url} is still loading`;
-    throw fault('ERR_REQUIRE_CYCLE_MODULE', message);
+    throw loaderError('ERR_REQUIRE_CYCLE_MODULE', message);
   }
   try {
     return entry.module.evaluate();
@@ -82,12 +83,12 @@ function runAsEntry(name, start) {
   queueMicrotask(async () => {
     const finished = start();
     settings.awaitingEntry = name;
-    // Only the process object hears of the loop's end.
+    // An unsettled await is reported at exit only if `process` has been loaded.
     queueMicrotask(() => outcomeOf(finished) ?? require('../process/global'));
     try {
       await finished;
     } catch (error) {
-      require('../process/faults').onUncaught(error, 'unhandledRejection');
+      require('../process/uncaught').onUncaught(error, 'unhandledRejection');
     } finally {
       settings.awaitingEntry = undefined;
     }
@@ -112,7 +113,7 @@ function requireNamespace(entry) {
   for (const { module, url } of graph) {
     if (!module.hasTopLevelAwait) continue;
     const message = `require() cannot load ${entry.url}, since ${url} has a top-level await; use import()`;
-    throw fault('ERR_REQUIRE_ASYNC_MODULE', message);
+    throw loaderError('ERR_REQUIRE_ASYNC_MODULE', message);
   }
   const outcome = outcomeOf(evaluate(entry, graph));
   if (outcome?.failed) {

@@ -32,7 +32,7 @@ const formats = new Map();
  * @param {string} message
  * @param {ErrorConstructor} [Type]
  */
-function fault(code, message, Type = TypeError) {
+function loaderError(code, message, Type = TypeError) {
   return require('../internal/errors').nodeError(Type, code, message);
 }
 
@@ -68,7 +68,10 @@ function detectFormat(file) {
   const extension = /\.[^./]*$/.exec(file)?.[0] ?? '.js';
   if (extension === '.json') return 'json';
   if (!/^\.[cm]?js$/.test(extension)) {
-    throw fault('ERR_UNKNOWN_FILE_EXTENSION', `Unknown file extension "${extension}" for ${file}`);
+    throw loaderError(
+      'ERR_UNKNOWN_FILE_EXTENSION',
+      `Unknown file extension "${extension}" for ${file}`,
+    );
   }
   const declared = formatOf(file);
   if (declared) return declared;
@@ -91,14 +94,17 @@ function checkAttributes(url, isJson, attributes = {}) {
   const odd = Object.keys(attributes).find((key) => key !== 'type' || type !== 'json');
   if (odd) {
     const message = `Import attribute "${odd}" with value "${attributes[odd]}" is not supported`;
-    throw fault('ERR_IMPORT_ATTRIBUTE_UNSUPPORTED', message);
+    throw loaderError('ERR_IMPORT_ATTRIBUTE_UNSUPPORTED', message);
   }
   if (isJson && !type) {
     const message = `Module "${url}" needs an import attribute of "type: json"`;
-    throw fault('ERR_IMPORT_ATTRIBUTE_MISSING', message);
+    throw loaderError('ERR_IMPORT_ATTRIBUTE_MISSING', message);
   }
   if (type && !isJson) {
-    throw fault('ERR_IMPORT_ATTRIBUTE_TYPE_INCOMPATIBLE', `Module "${url}" is not of type "json"`);
+    throw loaderError(
+      'ERR_IMPORT_ATTRIBUTE_TYPE_INCOMPATIBLE',
+      `Module "${url}" is not of type "json"`,
+    );
   }
 }
 
@@ -129,7 +135,7 @@ function dataEntry(url, { attributes }) {
   const [, type = '', base64, body = ''] = /^data:([^;,]*)[^,]*?(;base64)?,([^]*)$/.exec(url) ?? [];
   const isJson = type === 'application/json';
   if (!isJson && !/^(?:text|application)\/javascript$/.test(type)) {
-    throw fault(
+    throw loaderError(
       'ERR_UNKNOWN_MODULE_FORMAT',
       `Unknown module format: ${type} for URL ${url}`,
       RangeError,
@@ -156,7 +162,7 @@ function entryFor(request, referrer) {
     return { url, module: facades().builtinFacade(url, request.names) };
   }
   const message = `Only file:, data: and node: URLs can be imported. Received '${url}'`;
-  throw fault('ERR_UNSUPPORTED_ESM_URL_SCHEME', message, Error);
+  throw loaderError('ERR_UNSUPPORTED_ESM_URL_SCHEME', message, Error);
 }
 
 /**

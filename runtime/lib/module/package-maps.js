@@ -25,7 +25,7 @@ const FORBIDDEN_SEGMENT = /(?:^|[/\\])(?:\.\.?|node_modules)(?:[/\\]|$)/i;
  * @param {Lookup} lookup
  * @param {ErrorConstructor} [Type]
  */
-function fault(code, message, { importer, mode }, Type = Error) {
+function loaderError(code, message, { importer, mode }, Type = Error) {
   const from = importer && mode === 'import' ? ` imported from ${importer}` : '';
   return require('../internal/errors').nodeError(Type, code, message + from);
 }
@@ -43,7 +43,7 @@ function invalidTarget(target, lookup) {
   const message =
     `Invalid "${lookup.field}" target ${JSON.stringify(target)} defined for ` +
     `'${lookup.request}' in the package config ${lookup.owner.file}`;
-  return fault('ERR_INVALID_PACKAGE_TARGET', message, lookup);
+  return loaderError('ERR_INVALID_PACKAGE_TARGET', message, lookup);
 }
 
 /**
@@ -60,7 +60,7 @@ function expand(target, star, lookup) {
   if (FORBIDDEN_SEGMENT.test(unescape(target.slice(2)))) throw invalidTarget(target, lookup);
   if (star !== undefined && (FORBIDDEN_SEGMENT.test(unescape(star)) || /%2f|%5c/i.test(star))) {
     const message = `Invalid module "${lookup.request}": it leaves its pattern in ${lookup.owner.file}`;
-    throw fault('ERR_INVALID_MODULE_SPECIFIER', message, lookup, TypeError);
+    throw loaderError('ERR_INVALID_MODULE_SPECIFIER', message, lookup, TypeError);
   }
   return resolvePath(lookup.owner.folder, unescape(filled));
 }
@@ -139,7 +139,7 @@ function resolveExport(owner, subpath, mode, importer) {
   const paths = keys.filter((key) => key[0] === '.').length;
   if (paths > 0 && paths < keys.length) {
     const message = `Invalid package config ${owner.file}: "exports" mixes paths and conditions`;
-    throw fault('ERR_INVALID_PACKAGE_CONFIG', message, lookup);
+    throw loaderError('ERR_INVALID_PACKAGE_CONFIG', message, lookup);
   }
   const found = search(paths > 0 ? exports : { '.': exports }, lookup);
   if (found) return found;
@@ -147,7 +147,7 @@ function resolveExport(owner, subpath, mode, importer) {
     subpath === '.'
       ? `No "exports" main defined in ${owner.file}`
       : `Package subpath '${subpath}' is not defined by "exports" in ${owner.file}`;
-  throw fault('ERR_PACKAGE_PATH_NOT_EXPORTED', message, lookup);
+  throw loaderError('ERR_PACKAGE_PATH_NOT_EXPORTED', message, lookup);
 }
 
 /**
@@ -161,13 +161,13 @@ function resolvePrivate(request, mode, importer) {
   const lookup = /** @type {Lookup} */ ({ owner, field: 'imports', request, mode, importer });
   if (request === '#' || request.endsWith('/')) {
     const message = `Invalid module "${request}" is not a valid internal imports specifier name`;
-    throw fault('ERR_INVALID_MODULE_SPECIFIER', message, lookup, TypeError);
+    throw loaderError('ERR_INVALID_MODULE_SPECIFIER', message, lookup, TypeError);
   }
   const found = owner?.imports && search(Object(owner.imports), lookup);
   if (typeof found === 'string' && found) return found;
   const where = owner ? ` in package ${owner.file}` : '';
   const message = `Package import specifier "${request}" is not defined${where}`;
-  throw fault('ERR_PACKAGE_IMPORT_NOT_DEFINED', message, lookup, TypeError);
+  throw loaderError('ERR_PACKAGE_IMPORT_NOT_DEFINED', message, lookup, TypeError);
 }
 
 module.exports = { resolveExport, resolvePrivate };

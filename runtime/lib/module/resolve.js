@@ -22,7 +22,7 @@ const isBuiltin = (/** @type {string} */ name) => require('./builtins').isBuilti
  * @param {string} message
  * @param {ErrorConstructor} [Type]
  */
-function fault(code, message, Type = Error) {
+function loaderError(code, message, Type = Error) {
   return require('../internal/errors').nodeError(Type, code, message);
 }
 
@@ -36,7 +36,7 @@ function resolvePackage(specifier, importer) {
   const [name, subpath] = splitRequest(specifier);
   if (/^(?:\.|@[^/]*$|$)|[%\\]/.test(name)) {
     const message = `Invalid module "${specifier}" is not a valid package name imported from ${importer}`;
-    throw fault('ERR_INVALID_MODULE_SPECIFIER', message, TypeError);
+    throw loaderError('ERR_INVALID_MODULE_SPECIFIER', message, TypeError);
   }
   const own = packageOf(importer);
   const folder =
@@ -53,7 +53,10 @@ function resolvePackage(specifier, importer) {
     const entry = entryOf(folder, ['.js', '.json', '.node']);
     if (entry) return entry;
   }
-  throw fault('ERR_MODULE_NOT_FOUND', `Cannot find package '${name}' imported from ${importer}`);
+  throw loaderError(
+    'ERR_MODULE_NOT_FOUND',
+    `Cannot find package '${name}' imported from ${importer}`,
+  );
 }
 
 /**
@@ -63,7 +66,7 @@ function resolvePackage(specifier, importer) {
 function locate(specifier, importer) {
   if (/%2f|%5c/i.test(specifier)) {
     const message = `Invalid module "${specifier}" must not include encoded "/" or "\\" characters`;
-    throw fault('ERR_INVALID_MODULE_SPECIFIER', message, TypeError);
+    throw loaderError('ERR_INVALID_MODULE_SPECIFIER', message, TypeError);
   }
   if (specifier.startsWith('file:')) return resolvePath('/', fromFileUrl(specifier));
   if (specifier[0] === '/' || isRelative(specifier)) {
@@ -84,7 +87,7 @@ function resolveImport(specifier, referrer, mustExist = true) {
   if (/^(?!file:)[a-z][a-z\d+.-]*:/i.test(specifier)) return specifier;
   if (!referrer.startsWith('file:') && !specifier.startsWith('file:') && !isBuiltin(specifier)) {
     const message = `Failed to resolve module specifier "${specifier}" from "${referrer}"`;
-    throw fault('ERR_UNSUPPORTED_RESOLVE_REQUEST', message, TypeError);
+    throw loaderError('ERR_UNSUPPORTED_RESOLVE_REQUEST', message, TypeError);
   }
   const importer = referrer.startsWith('file:') ? fromFileUrl(referrer) : '/';
   const [, bare, suffix] = /^(#?[^?#]*)([^]*)$/.exec(specifier) ?? [];
@@ -95,11 +98,11 @@ function resolveImport(specifier, referrer, mustExist = true) {
   const url = toFileUrl(path) + suffix;
   if (!mustExist) return url;
   const error = kind
-    ? fault(
+    ? loaderError(
         'ERR_UNSUPPORTED_DIR_IMPORT',
         `Directory import '${path}' is not supported resolving ES modules imported from ${importer}`,
       )
-    : fault('ERR_MODULE_NOT_FOUND', `Cannot find module '${path}' imported from ${importer}`);
+    : loaderError('ERR_MODULE_NOT_FOUND', `Cannot find module '${path}' imported from ${importer}`);
   throw Object.assign(error, { url });
 }
 

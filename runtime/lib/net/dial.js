@@ -73,9 +73,9 @@ class Dial {
           this.socket.emit('lookup', error, undefined, undefined, host);
           this.failSoon(error);
         } else if (query.all && Array.isArray(found)) {
-          this.choose(host, found);
+          this.chooseTargets(host, found);
         } else {
-          this.choose(host, [
+          this.chooseTargets(host, [
             { address: /** @type {string} */ (found), family: Number(foundFamily) },
           ]);
         }
@@ -87,7 +87,7 @@ class Dial {
    * @param {string} host
    * @param {Target[]} found
    */
-  choose(host, found) {
+  chooseTargets(host, found) {
     for (const { address, family } of found) {
       if (this.wanted) this.socket.emit('lookup', null, address, family, host);
     }
@@ -250,7 +250,7 @@ function checkTcpOptions(options) {
  * Lets a socket that has been closed connect again.
  * @param {Socket} socket
  */
-function revive(socket) {
+function prepareToReconnect(socket) {
   if (socket.write === writeAfterPeerEnded) Reflect.deleteProperty(socket, 'write');
   socket._peername = null;
   Reflect.get(socket, '_undestroy').call(socket);
@@ -275,7 +275,7 @@ function dial(socket, options, onConnect) {
     call.port = toPort(options.port === undefined ? 0 : options.port);
   }
   if (onConnect) socket.once('connect', onConnect);
-  if (socket.destroyed || (!socket._handle && socket.writableEnded)) revive(socket);
+  if (socket.destroyed || (!socket._handle && socket.writableEnded)) prepareToReconnect(socket);
   if (!socket._handle) attachHandle(socket, new StreamHandle(path ? 'pipe' : 'tcp'));
   socket._dial?.abandon();
   socket._dial = call;

@@ -4,7 +4,7 @@ const timers = require('../../bind/timers');
 
 const LONGEST_DELAY_MS = 2 ** 31 - 1;
 
-/** Tells a socket once it has moved no bytes for a while, and again after each later lull. */
+/** Tells a socket each time that it has been idle for its timeout. */
 class IdleTimer {
   /**
    * @param {import('./socket').SocketShape} socket

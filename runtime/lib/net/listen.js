@@ -78,16 +78,16 @@ function open(server, place, exclusive) {
   settings.cluster.borrowHandle(
     server,
     place,
-    (/** @type {import('./server').Listener | number} */ lent) => {
+    (/** @type {import('./server').Listener | number} */ shared) => {
       if (server._opening !== opening) {
-        if (typeof lent !== 'number') lent.close();
-      } else if (typeof lent === 'number') {
+        if (typeof shared !== 'number') shared.close();
+      } else if (typeof shared === 'number') {
         server.emit(
           'error',
-          errors().addressError(lent, 'bind', place.path ?? place.address, place.port),
+          errors().addressError(shared, 'bind', place.path ?? place.address, place.port),
         );
       } else {
-        finish(server, lent, place);
+        finish(server, shared, place);
       }
     },
   );

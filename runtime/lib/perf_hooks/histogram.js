@@ -140,7 +140,7 @@ for (const name of ['count', 'exceeds', 'min', 'max']) {
   });
 }
 
-/** Records the nanoseconds between the beats of an unref'd interval. */
+/** Records the nanoseconds between the runs of an unref'd interval. */
 class IntervalHistogram extends Histogram {
   /** @type {NodeJS.Timeout | undefined} */ #interval;
   #resolutionMs;

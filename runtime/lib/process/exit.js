@@ -21,7 +21,7 @@ function onNaturalEnd() {
     emitExit();
     runMicrotasks();
   } catch (error) {
-    require('./faults').onUncaught(error);
+    require('./uncaught').onUncaught(error);
   }
   require('../../bind/process').exit(currentCode());
 }

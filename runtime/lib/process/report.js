@@ -1,6 +1,6 @@
 'use strict';
 
-// The last words of a process that an error has ended: where, then what.
+// Prints the error that is ending the process: its source line, then the error itself.
 
 const { kindOf, readText } = require('../../bind/loader');
 const { isTerminal, versions, writeAll } = require('../../bind/process');

@@ -54,13 +54,13 @@ function inputStream() {
 function openInput(process) {
   /** @type {NodeJS.ReadStream & { _handle?: import('../../bind/stream').StreamHandle }} */
   const stdin = Object(inputStream());
-  let isHeld = false;
+  let isStopped = false;
   // Paused input must not keep the process alive, nor take bytes meant for the next reader. The
   // stream reads ahead one tick after a chunk, so this waits for two.
-  const hold = () => (isHeld = stdin.isPaused() && stdin._handle?.readStop() === 0);
+  const hold = () => (isStopped = stdin.isPaused() && stdin._handle?.readStop() === 0);
   const release = () => {
-    if (isHeld) stdin._handle?.readStart();
-    isHeld = false;
+    if (isStopped) stdin._handle?.readStart();
+    isStopped = false;
   };
   stdin.on('pause', () => process.nextTick(process.nextTick, hold)).on('resume', release);
   stdin.on('newListener', (event) => event === 'readable' && release());

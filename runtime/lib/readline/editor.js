@@ -119,7 +119,7 @@ class Editor {
   }
 
   /** @param {-1 | 1} step 1 goes to the next older entry that starts with what was typed. */
-  browse(step) {
+  stepThroughHistory(step) {
     const { reader } = this;
     const { history } = reader;
     const typed = (this.typed ??= reader.line);
@@ -254,8 +254,8 @@ const BINDINGS = [
   ['C-k', (editor) => editor.kill(editor.reader.line.length)],
   ['C-y', (editor) => editor.insert(editor.killed)],
   ['undo', (editor) => editor.undo()],
-  ['up C-p', (editor) => editor.browse(1)],
-  ['down C-n', (editor) => editor.browse(-1)],
+  ['up C-p', (editor) => editor.stepThroughHistory(1)],
+  ['down C-n', (editor) => editor.stepThroughHistory(-1)],
   ['C-c', ({ reader }) => reader.emit('SIGINT') || reader.close()],
   ['C-d', (editor) => (editor.reader.line === '' ? editor.reader.close() : KEYS.delete(editor))],
   ['C-z', (editor) => editor.suspend()],

@@ -118,7 +118,7 @@ function emitKeypressEvents(stream, owner = {}) {
   const emit = (sequence) =>
     stream.emit('keypress', sequence[0] === '\x1b' ? undefined : sequence, describeKey(sequence));
 
-  /** A lone escape can be told from the start of a sequence only by what does not follow. */
+  /** The Escape key can be told from the start of a sequence only by waiting for more input. */
   function releaseHeld() {
     const sequence = held;
     held = '';

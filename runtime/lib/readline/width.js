@@ -1,6 +1,6 @@
 'use strict';
 
-// How text lies on a terminal.
+// The columns and rows that text takes on a terminal.
 
 const GRAPHEME =
   /\r\n|\p{Cc}|(?:\p{RI}\p{RI}|\p{ExtPict}(?:[\p{M}\p{EMod}]*\u200d\p{ExtPict})*|[\u1100-\u115f]+[\u1160-\u11ff]*|[^])(?:\p{M}|\p{EMod}|\u200c|\u200d|[\u{e0020}-\u{e007f}])*/gu;

@@ -2,7 +2,7 @@
 
 // The REPL that `gyre` alone starts.
 
-const { divertUncaught } = require('../process/faults');
+const { divertUncaught } = require('../process/uncaught');
 const { REPLServer } = require('./server');
 
 function startStandalone() {

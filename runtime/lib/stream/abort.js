@@ -33,7 +33,7 @@ function addAbortSignal(signal, stream) {
 }
 
 /**
- * Destroys any kind of stream. One that has not run its course fails even without an error.
+ * Destroys any kind of stream. One that has not finished gets an AbortError if no error is given.
  * @param {Streamish} stream
  * @param {unknown} [error]
  */

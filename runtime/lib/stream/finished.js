@@ -40,7 +40,7 @@ class Watch {
   }
 
   /** @param {AbortSignal} signal */
-  obey(signal) {
+  abortOn(signal) {
     this.signal = signal;
     if (signal.aborted) process.nextTick(() => this.handleEvent());
     else signal.addEventListener('abort', this);
@@ -155,7 +155,7 @@ class SideWatch extends Watch {
     return this.failure() ?? (cutShort ? prematureClose() : undefined);
   }
 
-  /** Whether the events that would settle the matter have all gone by. */
+  /** Whether the events that would report the outcome have already been emitted. */
   hasNothingLeft() {
     const stream = this.stream;
     const { _readableState: reading, _writableState: writing } = stream;
@@ -210,7 +210,7 @@ function finished(stream, options, callback) {
   } else {
     throw invalidArgType('stream', ['ReadableStream', 'WritableStream', 'Stream'], stream);
   }
-  if (settings.signal && !hasClosed(stream)) watch.obey(settings.signal);
+  if (settings.signal && !hasClosed(stream)) watch.abortOn(settings.signal);
   return () => watch.cancel();
 }
 

@@ -8,7 +8,7 @@ const { finished } = require('./finished');
 
 /** @import { Streamish } from './state' */
 
-/** Lets an async function sleep until one side of a stream stirs or is over. */
+/** Lets an async function sleep until one side of a stream is ready or has ended. */
 class Waiter {
   over = false;
   /** @type {Error | undefined} */

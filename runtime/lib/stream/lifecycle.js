@@ -132,7 +132,7 @@ class Lifecycle {
     }
   }
 
-  revive() {
+  undestroy() {
     this.constructed = true;
     this.destroyed = this.errorEmitted = this.closed = this.closeEmitted = false;
     this.errored = this.heldDestroy = null;
@@ -197,9 +197,9 @@ const lifecycleMembers = {
   },
 
   _undestroy() {
-    lifeOf(this)?.revive();
-    this._readableState?.revive();
-    this._writableState?.revive();
+    lifeOf(this)?.undestroy();
+    this._readableState?.undestroy();
+    this._writableState?.undestroy();
   },
 
   get destroyed() {

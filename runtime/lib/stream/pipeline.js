@@ -15,7 +15,7 @@ const status = require('./status');
 const SOURCE_KINDS = ['Readable', 'Iterable', 'AsyncIterable', 'ReadableStream', 'TransformStream'];
 
 /**
- * Errors that only follow from another, and give way to it if it turns up.
+ * Errors that are the result of another error, which replaces them if it is reported.
  * @param {NodeJS.ErrnoException} error
  */
 const isSymptom = (error) =>
@@ -42,7 +42,7 @@ class Pipeline {
   value;
   /** @type {((error: Error | undefined) => void)[]} */
   teardown = [];
-  /** @type {(() => void)[]} Leaves a last stream that is still to be read free of our listeners. */
+  /** @type {(() => void)[]} Removes our listeners from a last stream that is still readable. */
   handover = [];
   /** @type {AbortController | undefined} Made only for stages that are functions. */
   controller;

@@ -8,7 +8,7 @@ const { getDefaultHighWaterMark, highWaterMarkOption } = require('./base');
 const { Side } = require('./lifecycle');
 
 const MAX_READ_BYTES = 2 ** 30;
-/** Spent slots at the head of the queue are dropped once there are this many, and half are. */
+/** Consumed slots are removed once there are this many and they make up half of the queue. */
 const COMPACT_SLOTS = 1024;
 
 class ReadSide extends Side {
@@ -28,13 +28,13 @@ class ReadSide extends Side {
   ended = false;
   endEmitted = false;
   dataEmitted = false;
-  /** The consumer has run dry and is owed a 'readable'. */
+  /** The consumer found the queue empty, so the next data must emit 'readable'. */
   needReadable = false;
-  /** A 'readable' is on its way. */
+  /** A 'readable' event is scheduled. */
   emittedReadable = false;
   readableListening = false;
   dataListening = false;
-  /** A top-up of the queue is on its way. */
+  /** A read ahead is scheduled. */
   readingMore = false;
   resumeScheduled = false;
   /** @type {boolean | null} Which of pause() and resume() was called last. */
@@ -85,10 +85,10 @@ class ReadSide extends Side {
   }
 
   afterConstruct() {
-    if (this.needReadable) this.topUpSoon();
+    if (this.needReadable) this.readAheadSoon();
   }
 
-  revive() {
+  undestroy() {
     this.reading = false;
     this.ended = this.endEmitted = this.readable === false;
   }
@@ -131,14 +131,14 @@ class ReadSide extends Side {
       if (chunk === '' && !this.objectMode) return this.appendNothing();
     }
     this.reading = false;
-    this.admit(chunk, false);
+    this.addChunk(chunk, false);
     return this.hasRoom();
   }
 
   /** An empty push still answers `_read`. */
   appendNothing() {
     this.reading = false;
-    this.topUpSoon();
+    this.readAheadSoon();
     return this.hasRoom();
   }
 
@@ -154,7 +154,7 @@ class ReadSide extends Side {
     } else if (life.destroyed || life.errored) {
       return false;
     } else {
-      this.admit(chunk, true);
+      this.addChunk(chunk, true);
     }
     return this.hasRoom();
   }
@@ -163,7 +163,7 @@ class ReadSide extends Side {
    * @param {import('./state').Chunk} chunk
    * @param {boolean} atHead
    */
-  admit(chunk, atHead) {
+  addChunk(chunk, atHead) {
     if (this.flowing && this.length === 0 && !this.sync && this.dataListening) {
       this.awaitDrainWriters = null;
       this.dataEmitted = true;
@@ -175,11 +175,11 @@ class ReadSide extends Side {
       else this.buffer.unshift(chunk);
       if (this.needReadable) this.announceSoon();
     }
-    this.topUpSoon();
+    this.readAheadSoon();
   }
 
   /** The producer has no more. */
-  seal() {
+  pushEnd() {
     if (this.ended) return;
     const rest = this.decoder?.end();
     if (rest) {
@@ -188,7 +188,7 @@ class ReadSide extends Side {
     }
     this.ended = true;
     if (this.sync) {
-      // With no consumer yet, the first to come finds the end for itself.
+      // With no consumer yet, the first read will find the end.
       if (this.flowing || this.readableListening || this.needReadable) this.announceSoon();
       return;
     }
@@ -209,22 +209,22 @@ class ReadSide extends Side {
       this.#stream.emit('readable');
       this.emittedReadable = false;
     }
-    if (this.flowing) this.pour();
+    if (this.flowing) this.drainQueue();
     else if (!this.ended && this.length <= this.highWaterMark) this.needReadable = true;
   }
 
-  pour() {
+  drainQueue() {
     while (this.flowing && this.#stream.read() !== null);
   }
 
-  topUpSoon() {
+  readAheadSoon() {
     if (this.readingMore || this.reading || !this.life.constructed) return;
     this.readingMore = true;
-    process.nextTick(() => this.topUp());
+    process.nextTick(() => this.readAhead());
   }
 
   /** Reads ahead for as long as the producer answers at once and there is room. */
-  topUp() {
+  readAhead() {
     for (let before = -1; before !== this.length && !this.ended && !this.reading;) {
       before = this.length;
       if (before >= this.highWaterMark && !(this.flowing && before === 0)) break;
@@ -245,7 +245,7 @@ class ReadSide extends Side {
       if (!this.reading) stream.read(0);
       this.resumeScheduled = false;
       stream.emit('resume');
-      this.pour();
+      this.drainQueue();
       if (this.flowing && !this.reading) stream.read(0);
     });
   }
@@ -254,7 +254,7 @@ class ReadSide extends Side {
    * @param {number} wanted NaN for whatever is at hand; 0 only prompts the producer.
    */
   read(wanted) {
-    if (wanted > this.highWaterMark) this.raiseMark(wanted);
+    if (wanted > this.highWaterMark) this.raiseHighWaterMark(wanted);
     if (wanted !== 0) {
       this.emittedReadable = false;
     } else if (this.needReadable && !this.hasRoom()) {
@@ -303,7 +303,7 @@ class ReadSide extends Side {
    * A read larger than the mark could never be satisfied, so the mark grows to a power of two.
    * @param {number} size
    */
-  raiseMark(size) {
+  raiseHighWaterMark(size) {
     if (size > MAX_READ_BYTES) throw outOfRange('size', '<= 1GiB', size);
     this.highWaterMark = 2 ** (32 - Math.clz32(size - 1));
   }

@@ -62,7 +62,7 @@ const members = {
     const side = this._readableState;
     if (chunk === null) {
       side.reading = false;
-      side.seal();
+      side.pushEnd();
       return false;
     }
     if (side.objectMode) return side.append(chunk, !encoding);
@@ -90,7 +90,7 @@ const members = {
     const side = this._readableState;
     if (chunk === null) {
       side.reading = false;
-      side.seal();
+      side.pushEnd();
       return false;
     }
     if (side.objectMode) return side.prepend(chunk);

@@ -1,5 +1,5 @@
 'use strict';
-// What node:stream must know of web streams, and their interface does not tell. This file alone
+// The state of web streams that node:stream needs and their interface hides. This file alone
 // reads the private fields of web-streams-polyfill.
 
 /** @import { Streamish } from './state' */

@@ -30,15 +30,15 @@ class WriteSide extends Side {
   writecb = null;
   /** @type {Callback | null} What the sink is given to call; made for the first write. */
   onwrite = null;
-  /** How many writes, `_final` calls and 'finish' events are owed a conclusion. */
+  /** How many writes, `_final` calls and 'finish' events have yet to complete. */
   pendingcb = 0;
   /** @type {Write[] | null} Null rather than empty. It starts at `backlogIndex`. */
   backlog = null;
   backlogIndex = 0;
   feeding = false;
   /** @type {{ callback: Callback | null, count: number } | null} Writes to confirm on a tick. */
-  receipt = null;
-  /** Whether any such tick is on its way. */
+  callbackBatch = null;
+  /** Whether any such tick is scheduled. */
   confirming = false;
   /** @type {Callback[] | null} The callbacks given to end(). */
   endCallbacks = null;
@@ -94,7 +94,7 @@ class WriteSide extends Side {
 
   afterConstruct() {
     if (!this.writing) this.feed();
-    if (this.ending) this.conclude(false);
+    if (this.ending) this.finishWriting(false);
   }
 
   beforeDestroy() {
@@ -103,7 +103,7 @@ class WriteSide extends Side {
     }
   }
 
-  revive() {
+  undestroy() {
     this.finalCalled = this.prefinished = false;
     this.ending = this.ended = this.finished = this.writable === false;
   }
@@ -123,7 +123,7 @@ class WriteSide extends Side {
     if (this.writing || this.corked > 0 || life.errored || !life.constructed) {
       (this.backlog ??= []).push({ chunk, encoding, callback });
     } else {
-      this.#stream._write(chunk, encoding, this.occupy(size, callback));
+      this.#stream._write(chunk, encoding, this.beginWrite(size, callback));
       this.sync = false;
     }
     if (this.length < this.highWaterMark || this.length === 0) {
@@ -148,7 +148,7 @@ class WriteSide extends Side {
    * @param {number} size
    * @param {Callback | null} callback
    */
-  occupy(size, callback) {
+  beginWrite(size, callback) {
     this.writelen = size;
     this.writecb = callback;
     this.writing = this.sync = true;
@@ -186,7 +186,7 @@ class WriteSide extends Side {
   }
 
   /**
-   * Spends a tick only if someone will notice, and one tick on a run of equal callbacks.
+   * Schedules a tick only if its effect could be observed; equal callbacks in a row share one.
    * @param {Callback | null} callback
    */
   confirmSoon(callback) {
@@ -197,16 +197,16 @@ class WriteSide extends Side {
         process.nextTick(() => this.confirm(null, 1));
       } else {
         this.pendingcb--;
-        if (this.ending) this.conclude(true);
+        if (this.ending) this.finishWriting(true);
       }
-    } else if (this.receipt?.callback === callback) {
-      this.receipt.count++;
+    } else if (this.callbackBatch?.callback === callback) {
+      this.callbackBatch.count++;
     } else {
-      const receipt = (this.receipt = { callback, count: 1 });
+      const callbackBatch = (this.callbackBatch = { callback, count: 1 });
       this.confirming = true;
       process.nextTick(() => {
-        this.receipt = null;
-        this.confirm(callback, receipt.count);
+        this.callbackBatch = null;
+        this.confirm(callback, callbackBatch.count);
       });
     }
   }
@@ -226,7 +226,7 @@ class WriteSide extends Side {
       callback?.(null);
     }
     if (this.life.destroyed) this.rejectWaiting();
-    if (this.ending) this.conclude(true);
+    if (this.ending) this.finishWriting(true);
   }
 
   /** Hands the backlog to the sink: all at once if it has `_writev`, else until it is busy. */
@@ -249,7 +249,7 @@ class WriteSide extends Side {
       this.backlog = this.backlogIndex < backlog.length ? backlog.slice(this.backlogIndex) : null;
       this.backlogIndex = 0;
     }
-    const done = this.occupy(this.objectMode ? 1 : chunk.length, callback);
+    const done = this.beginWrite(this.objectMode ? 1 : chunk.length, callback);
     if (this.life.destroyed) done(alreadyDestroyed('write'));
     else this.#stream._write(chunk, encoding, done);
     this.sync = false;
@@ -269,7 +269,7 @@ class WriteSide extends Side {
     const callAll = callbacks.length > 0 ? (error) => callbacks.forEach((f) => f(error)) : null;
     this.pendingcb -= batch.length - 1;
     Reflect.set(batch, 'allBuffers', allBuffers);
-    this.#stream._writev?.(batch, this.occupy(this.length, callAll));
+    this.#stream._writev?.(batch, this.beginWrite(this.length, callAll));
     this.sync = false;
   }
 
@@ -280,7 +280,7 @@ class WriteSide extends Side {
     return writes;
   }
 
-  /** Tells the writes and end() calls that will now never happen. */
+  /** Fails the callbacks of the writes and end() calls that are still waiting. */
   rejectWaiting() {
     if (this.writing) return;
     const life = this.life;
@@ -306,7 +306,7 @@ class WriteSide extends Side {
     const life = this.life;
     if (!refusal && !this.ending && !life.errored) {
       this.ending = true;
-      this.conclude(true);
+      this.finishWriting(true);
       this.ended = true;
     } else if (!refusal && callback) {
       const message = 'Cannot call end after a stream was finished';
@@ -330,7 +330,7 @@ class WriteSide extends Side {
    * Takes the next step toward 'finish', if there is one to take.
    * @param {boolean} later Whether 'finish' itself has to wait for a tick.
    */
-  conclude(later) {
+  finishWriting(later) {
     if (!this.mayFinish()) return;
     if (!this.finalCalled && !this.prefinished) this.runFinal();
     if (this.pendingcb !== 0) return;

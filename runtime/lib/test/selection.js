@@ -38,7 +38,7 @@ function hasMarkedChild(parent) {
   return result;
 }
 
-/** Under --test, a forgotten mark would otherwise hide tests without a word. */
+/** Under --test, a forgotten `only` would otherwise skip tests silently. */
 const ignoresMarks = () => !options.has('--test-only') && hasRunner;
 
 /** @param {Test} parent */

@@ -50,7 +50,7 @@ function wait(start, options, delay) {
 }
 
 /**
- * Beats that come while the consumer is busy are kept for it.
+ * Intervals that elapse while the consumer is busy are kept for it.
  * @template T
  * @param {(beat: () => void) => Handle} start
  * @param {T} value

@@ -10,7 +10,7 @@ const { nodeError } = require('../internal/errors');
 /** @typedef {Record<string, string | string[] | undefined>} Name */
 /** @typedef {{ subject?: Name, subjectaltname?: string, issuerCertificate?: Certificate }} Certificate */
 
-/** Node's codes for OpenSSL's verdicts, which are numbered from 2. */
+/** Node's codes for OpenSSL's verification errors, which are numbered from 2. */
 const VERDICTS = `UNABLE_TO_GET_ISSUER_CERT UNABLE_TO_GET_CRL UNABLE_TO_DECRYPT_CERT_SIGNATURE
   UNABLE_TO_DECRYPT_CRL_SIGNATURE UNABLE_TO_DECODE_ISSUER_PUBLIC_KEY CERT_SIGNATURE_FAILURE
   CRL_SIGNATURE_FAILURE CERT_NOT_YET_VALID CERT_HAS_EXPIRED CRL_NOT_YET_VALID CRL_HAS_EXPIRED

@@ -113,7 +113,7 @@ class TLSSocket extends Socket {
   /** It is never on. */
   disableRenegotiation() {}
 
-  /** Programs that build their own TLSSocket call this to begin; here it begins unasked. */
+  /** Programs that build their own TLSSocket call this to begin; here it begins automatically. */
   _start() {}
 
   /** The handle of Node's that programs ask about the peer. */

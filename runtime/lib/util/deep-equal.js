@@ -74,7 +74,7 @@ class Comparison {
     return this.partial ? a >= b : a === b;
   }
 
-  /** What is not in enumerable properties. @type {(a: any, b: any) => boolean} */
+  /** Compares the contents that are not enumerable properties. @type {(a: any, b: any) => boolean} */
   #sameContents(a, b) {
     if (Array.isArray(a) || Array.isArray(b))
       return Array.isArray(a) === Array.isArray(b) && this.#sameItems(a, b);

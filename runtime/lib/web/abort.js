@@ -39,7 +39,7 @@ class AbortSignal extends EventTarget {
    * @type {Map<WeakRef<AbortSignal>, AbortSignal> | undefined}
    */
   #awaitedBy;
-  /** What stands for a signal from any() in its sources' maps. @type {WeakRef<AbortSignal> | undefined} */
+  /** The key for a signal from any() in its sources' maps. @type {WeakRef<AbortSignal> | undefined} */
   #key;
 
   /** @param {symbol} [permit] */

@@ -4,7 +4,7 @@
 const { webInterface } = require('../internal/define');
 const { addConstants } = require('./describe');
 
-/** The legacy codes, from 1. Some have no error name any more. */
+/** The values of `code`, from 1. Some have no error name any more. */
 const CODES = `INDEX_SIZE:IndexSize DOMSTRING_SIZE HIERARCHY_REQUEST:HierarchyRequest
   WRONG_DOCUMENT:WrongDocument INVALID_CHARACTER:InvalidCharacter NO_DATA_ALLOWED
   NO_MODIFICATION_ALLOWED:NoModificationAllowed NOT_FOUND:NotFound NOT_SUPPORTED:NotSupported

@@ -53,7 +53,7 @@ function pairsFrom(init) {
 }
 
 /** @type {(count: number, ...names: string[]) => void} */
-function need(count, ...names) {
+function checkArgumentCount(count, ...names) {
   if (count < names.length) throw errors().missingArgs(...names);
 }
 
@@ -148,14 +148,14 @@ class URLSearchParams {
 
   /** @type {(name: string, value: string) => void} */
   append(name, value) {
-    need(arguments.length, 'name', 'value');
+    checkArgumentCount(arguments.length, 'name', 'value');
     this.#pairs.push([(name = toText(name)), (value = toText(value))]);
     this.#changed(this.#text ? `${this.#text}&${encode(name)}=${encode(value)}` : undefined);
   }
 
   /** @type {(name: string, value?: string) => void} */
   delete(name, value = undefined) {
-    need(arguments.length, 'name');
+    checkArgumentCount(arguments.length, 'name');
     const matches = this.#matcher(name, value);
     this.#pairs = this.#pairs.filter((pair) => !matches(pair));
     this.#changed();
@@ -163,25 +163,25 @@ class URLSearchParams {
 
   /** @param {string} name */
   get(name) {
-    need(arguments.length, 'name');
+    checkArgumentCount(arguments.length, 'name');
     return this.#pairs.find(this.#matcher(name))?.[1] ?? null;
   }
 
   /** @param {string} name */
   getAll(name) {
-    need(arguments.length, 'name');
+    checkArgumentCount(arguments.length, 'name');
     return this.#pairs.filter(this.#matcher(name)).map((pair) => pair[1]);
   }
 
   /** @type {(name: string, value?: string) => boolean} */
   has(name, value = undefined) {
-    need(arguments.length, 'name');
+    checkArgumentCount(arguments.length, 'name');
     return this.#pairs.some(this.#matcher(name, value));
   }
 
   /** @type {(name: string, value: string) => void} */
   set(name, value) {
-    need(arguments.length, 'name', 'value');
+    checkArgumentCount(arguments.length, 'name', 'value');
     const matches = this.#matcher(name);
     const first = this.#pairs.find(matches);
     if (first === undefined) return this.append(name, value);

@@ -35,7 +35,7 @@ function handshake(url, protocols, headers, done) {
   });
   request
     .on('error', done)
-    .on('timeout', () => request.destroy(new Error('The server has gone silent')));
+    .on('timeout', () => request.destroy(new Error('The WebSocket handshake timed out')));
   request.on('response', ({ statusCode }) => {
     done(new Error(`Received status ${statusCode} in place of 101`));
     request.destroy();

@@ -145,7 +145,7 @@ class Engine {
   }
 
   /** @type {(level: number, strategy: number) => void} */
-  retune(level, strategy) {
+  setParams(level, strategy) {
     this.settings.set(LEVEL, level).set(STRATEGY, strategy);
     this.codec.set(LEVEL, level);
     this.codec.set(STRATEGY, strategy);
@@ -176,7 +176,7 @@ class Engine {
     /** @type {globalThis.Buffer[]} */
     const parts = [];
     let total = 0;
-    /** One byte past the limit is enough to know that it is broken. */
+    /** One byte past the limit is enough to know that it is exceeded. */
     const nextRoom = () =>
       Buffer.allocUnsafe(
         Math.min(Math.max(this.chunkSize, total), 1 << 24, this.maxOutputLength - total + 1),

@@ -159,7 +159,7 @@ class ZlibBase extends Transform {
       ranged(strategy, 'strategy', 0, 4, 0),
     ]);
     this.flush(engine.isZlib ? 2 : 1, () => {
-      if (engine.isZlib && !this.destroyed) engine.retune(...settings);
+      if (engine.isZlib && !this.destroyed) engine.setParams(...settings);
       callback?.();
     });
   }

@@ -1,6 +1,6 @@
 'use strict';
 
-// What an emitter does when something is wrong: leaks, unheard errors and rejected listeners.
+// Reports an emitter's listener leaks, unhandled 'error' events and rejected listeners.
 
 const { nodeError } = require('../internal/errors');
 

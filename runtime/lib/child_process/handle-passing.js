@@ -1,6 +1,6 @@
 'use strict';
 
-// The sockets and servers that can travel with a message, as bare handles and back.
+// Turns the sockets and servers that are sent with a message into bare handles, and back.
 
 const { StreamHandle } = require('../../bind/stream');
 const { UdpHandle } = require('../../bind/udp');
@@ -10,61 +10,61 @@ const { Socket, leaveServer } = require('../net/socket');
 
 /** @typedef {StreamHandle | UdpHandle} Handle */
 /**
- * @typedef {object} Ticket
+ * @typedef {object} Transfer
  * @property {{ type: string, dgramType?: string }} label Goes in the message.
- * @property {() => Handle | null | undefined} board Gives the handle when its turn comes.
- * @property {() => void} [arrived]
+ * @property {() => Handle | null | undefined} getHandle Called when the message is written.
+ * @property {() => void} [release] Called once the handle is acknowledged, or cannot be sent.
  */
 
 /**
  * The sender's socket gives up its descriptor at once, so that it reads none of the receiver's bytes.
  * @param {import('../net/socket').SocketShape} socket
- * @returns {Ticket}
+ * @returns {Transfer}
  */
-function surrender(socket) {
+function detachSocket(socket) {
   const handle = socket._handle;
   if (handle && !(handle instanceof StreamHandle)) throw cannotSend();
   handle?.readStop();
   socket.setTimeout(0);
   socket._handle = null;
   leaveServer(socket);
-  return { label: { type: 'net.Socket' }, board: () => handle, arrived: () => handle?.close() };
+  return { label: { type: 'net.Socket' }, getHandle: () => handle, release: () => handle?.close() };
 }
 
 const cannotSend = () =>
   nodeError(TypeError, 'ERR_INVALID_HANDLE_TYPE', 'This handle type cannot be sent');
 
 /**
- * @param {unknown} passenger
+ * @param {unknown} sendHandle
  * @param {boolean} keepOpen
- * @returns {Ticket}
+ * @returns {Transfer}
  */
-function ticketFor(passenger, keepOpen) {
-  if (passenger instanceof StreamHandle)
-    return { label: { type: 'net.Native' }, board: () => passenger };
-  if (passenger instanceof UdpHandle)
-    return { label: { type: 'dgram.Native' }, board: () => passenger };
-  if (passenger instanceof Socket && !keepOpen) return surrender(passenger);
-  if (passenger instanceof Socket || passenger instanceof Server) {
-    const type = passenger instanceof Socket ? 'net.Socket' : 'net.Server';
+function prepareTransfer(sendHandle, keepOpen) {
+  if (sendHandle instanceof StreamHandle)
+    return { label: { type: 'net.Native' }, getHandle: () => sendHandle };
+  if (sendHandle instanceof UdpHandle)
+    return { label: { type: 'dgram.Native' }, getHandle: () => sendHandle };
+  if (sendHandle instanceof Socket && !keepOpen) return detachSocket(sendHandle);
+  if (sendHandle instanceof Socket || sendHandle instanceof Server) {
+    const type = sendHandle instanceof Socket ? 'net.Socket' : 'net.Server';
     return {
       label: { type },
-      board: () => (passenger._handle instanceof StreamHandle ? passenger._handle : null),
+      getHandle: () => (sendHandle._handle instanceof StreamHandle ? sendHandle._handle : null),
     };
   }
-  if (!(passenger instanceof require('../dgram').Socket)) throw cannotSend();
+  if (!(sendHandle instanceof require('../dgram').Socket)) throw cannotSend();
   return {
-    label: { type: 'dgram.Socket', dgramType: passenger.type },
-    board: () => passenger._handle,
+    label: { type: 'dgram.Socket', dgramType: sendHandle.type },
+    getHandle: () => sendHandle._handle,
   };
 }
 
 /**
- * @param {Ticket['label']} label
+ * @param {Transfer['label']} label
  * @param {Handle} handle
- * @param {(passenger: object) => void} ready
+ * @param {(sendHandle: object) => void} ready
  */
-function disembark({ type, dgramType }, handle, ready) {
+function wrapReceived({ type, dgramType }, handle, ready) {
   if (type === 'net.Socket' && handle instanceof StreamHandle) {
     ready(new Socket({ handle }));
   } else if (type === 'net.Server' && handle instanceof StreamHandle) {
@@ -78,4 +78,4 @@ function disembark({ type, dgramType }, handle, ready) {
   }
 }
 
-module.exports = { disembark, ticketFor };
+module.exports = { wrapReceived, prepareTransfer };
