@@ -50,4 +50,4 @@ const converters = {
 };
 Object.assign(Duplex, converters);
 
-module.exports = { Duplex };
+module.exports = { Duplex, setUpDuplex };

@@ -4,7 +4,7 @@
 const { callableClass } = require('../internal/define');
 const { methodNotImplemented } = require('../internal/errors');
 const { addMembers } = require('./base');
-const { Duplex } = require('./duplex');
+const { Duplex, setUpDuplex } = require('./duplex');
 
 /** @import { Callback } from './state' */
 
@@ -18,7 +18,7 @@ const heldWrite = Symbol('held write');
  * @param {import('node:stream').TransformOptions} [options]
  */
 function setUpTransform(options) {
-  Reflect.apply(Duplex, this, [options]);
+  Reflect.apply(setUpDuplex, this, [options]);
   const reading = this._readableState;
   // Output is pushed from writes, never from inside _read, so it can be delivered at once.
   reading.sync = false;
@@ -104,7 +104,7 @@ addMembers(Transform.prototype, members);
  * @param {import('node:stream').TransformOptions} [options]
  */
 function setUpPassThrough(options) {
-  Reflect.apply(Transform, this, [options]);
+  Reflect.apply(setUpTransform, this, [options]);
 }
 
 const PassThrough = callableClass(
