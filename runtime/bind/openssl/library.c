@@ -10,8 +10,8 @@
 
 #define OWN_FUNCTIONS(X)                                                                           \
   X(CRYPTO_free)                                                                                   \
-  X(ERR_get_error) X(ERR_clear_error) X(ERR_error_string_n) X(ERR_lib_error_string)                \
-      X(ERR_reason_error_string)
+  X(ERR_get_error)                                                                                 \
+  X(ERR_clear_error) X(ERR_error_string_n) X(ERR_lib_error_string) X(ERR_reason_error_string)
 
 static struct { OWN_FUNCTIONS(RT_OPENSSL_POINTER) } lib;
 
