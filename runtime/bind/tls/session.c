@@ -2,6 +2,7 @@
 #include <limits.h>
 #include <string.h>
 
+#include "bind/openssl/x509.h"
 #include "bind/tls/private.h"
 
 enum {
@@ -23,7 +24,8 @@ static rt_class session_class;
 
 typedef JSValue method(JSContext *ctx, tls_session *session, JSValueConst *argv);
 
-/* The handshake always goes on: JavaScript reads the verdict before any data passes. */
+/* The handshake always goes on: JavaScript checks the verification result before any data passes.
+ */
 static int defer_verdict(int trusted, X509_STORE_CTX *store) {
   return 1;
 }
@@ -161,7 +163,7 @@ static JSValue set_protocols(JSContext *ctx, tls_session *session, JSValueConst 
   rt_bytes wire;
   if (rt_to_bytes(ctx, argv[0], &wire) < 0)
     return JS_EXCEPTION;
-  /* A server has no use for this call but its check of the format. */
+  /* A server makes this call only because it checks the format. */
   if (wire.length > UINT16_MAX ||
       openssl.SSL_set_alpn_protos(session->ssl, wire.data, (unsigned)wire.length) != 0) {
     return rt_throw(ctx, RT_TYPE_ERROR, "ERR_INVALID_ARG_VALUE",
@@ -189,7 +191,7 @@ static JSValue set_session(JSContext *ctx, tls_session *session, JSValueConst *a
 static JSValue encode_session(JSContext *ctx, const SSL_SESSION *state) {
   unsigned char *der = NULL;
   int length = state != NULL ? openssl.i2d_SSL_SESSION(state, &der) : 0;
-  return tls_take_der(ctx, der, length);
+  return rt_openssl_take_der(ctx, der, length);
 }
 
 static JSValue get_session(JSContext *ctx, tls_session *session, JSValueConst *argv) {
@@ -223,10 +225,9 @@ static JSValue certificates(JSContext *ctx, tls_session *session, JSValueConst *
                     : openssl.SSL_get0_peer_certificate(session->ssl);
   STACK_OF(X509) *chain = own ? NULL : openssl.SSL_get0_verified_chain(session->ssl);
   JSValue list = JS_NewArray(ctx);
-  bool failed = first != NULL && rt_set_index(ctx, list, 0, tls_describe_certificate(ctx, first));
+  bool failed = first != NULL && rt_set_index(ctx, list, 0, rt_x509_describe(ctx, first));
   for (int i = 1; i < TLS_STACK_COUNT(chain) && !failed; i++) {
-    failed = rt_set_index(ctx, list, (uint32_t)i,
-                          tls_describe_certificate(ctx, TLS_STACK_ITEM(chain, i)));
+    failed = rt_set_index(ctx, list, (uint32_t)i, rt_x509_describe(ctx, TLS_STACK_ITEM(chain, i)));
   }
   return rt_unless_failed(ctx, list, failed);
 }
@@ -320,7 +321,7 @@ static JSValue call_method(JSContext *ctx, JSValueConst self, int argc, JSValueC
   tls_session *session = rt_unwrap(ctx, self, &session_class);
   if (session == NULL)
     return JS_EXCEPTION;
-  /* SSL_get_error would blame this call for what another left in the queue. */
+  /* Otherwise SSL_get_error would report an error that an earlier call left queued. */
   openssl.ERR_clear_error();
   return session->ssl != NULL ? actions[index].call(ctx, session, argv) : JS_UNDEFINED;
 }

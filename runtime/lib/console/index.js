@@ -100,7 +100,7 @@ for (const name of OTHER_METHODS.split(/\s/)) {
   }[name];
 }
 
-// These speak only to an attached inspector, in Node too.
+// These do nothing without an inspector, in Node too.
 for (const name of ['profile', 'profileEnd', 'timeStamp']) console[name] = () => {};
 
 /** @param {Channel} channel */
@@ -111,7 +111,11 @@ const streamProperty = (channel) => ({
 });
 
 Object.defineProperties(console, {
-  Console: { get: () => require('./class').Console, enumerable: true, configurable: true },
+  Console: {
+    get: () => require('./class').classOfConsole(console),
+    enumerable: true,
+    configurable: true,
+  },
   _stdout: streamProperty('stdout'),
   _stderr: streamProperty('stderr'),
   [Symbol.toStringTag]: { value: 'console', configurable: true },

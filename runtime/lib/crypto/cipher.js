@@ -2,7 +2,7 @@
 // Cipheriv and Decipheriv.
 
 const binding = require('../../bind/crypto');
-const { Buffer } = require('../buffer');
+const { Buffer } = require('../buffer/class');
 const { invalidArgValue, missingArgs } = require('../internal/errors');
 const validate = require('../internal/validate');
 const { StringDecoder } = require('../string_decoder');
@@ -21,7 +21,7 @@ const invalidIv = () => cryptoError('INVALID_IV', 'Invalid initialization vector
 const invalidTagLength = (length) =>
   cryptoError('INVALID_AUTH_TAG', `Invalid authentication tag length: ${length}`, TypeError);
 
-/** One message's encryption or decryption, without the trappings of a stream. */
+/** One message's encryption or decryption, without the stream interface. */
 class Session {
   finished = false;
   /** CCM checks its tag during the one update, but the failure belongs to `final`. */

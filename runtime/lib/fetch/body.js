@@ -2,7 +2,7 @@
 
 // The body of a Request or Response. Web streams are slow, so one is made only when asked for.
 
-const { Readable } = require('../stream/readable');
+const { Readable } = require('../stream/classes');
 const status = require('../stream/status');
 
 /** @typedef {import('node:stream').Readable} NodeStream */
@@ -85,7 +85,7 @@ function webStreamOf(source) {
     type: 'bytes',
     async pull(controller) {
       const { done, value } = await chunks.next();
-      // Enqueueing takes the memory away, and a Buffer may share its own.
+      // Enqueueing detaches the memory, which a Buffer may share with others.
       if (!done) return controller.enqueue(new Uint8Array(value));
       controller.close();
       controller.byobRequest?.respond(0);

@@ -4,7 +4,7 @@
 
 const { Agent, GLOBAL_AGENT_OPTIONS } = require('../http/agent');
 const { ClientRequest } = require('../http/request');
-const { Readable } = require('../stream/readable');
+const { Readable } = require('../stream/classes');
 const { fieldsOf } = require('./headers');
 
 /** @typedef {import('../http/incoming').Incoming} Incoming */
@@ -181,7 +181,7 @@ function decode(source, coding) {
 }
 
 /**
- * The decoded body, which fails as the standard says and takes the connection with it.
+ * The decoded body. On failure it gives the standard's error and closes the connection.
  * @param {Incoming} message
  * @param {AbortSignal | null} signal
  */

@@ -5,14 +5,14 @@
 
 const EventEmitter = require('../events');
 const { abortError, invalidArgType, invalidState } = require('../internal/errors');
-const { toOptions } = require('./arguments');
+const { CALLBACK_FUNCTIONS, toOptions } = require('./arguments');
 const { onDescriptors, onPaths } = require('./operations');
 const { promised } = require('./styles');
 const { transfers } = require('./transfers');
 
 /** @import { Operation } from './styles' */
 
-/** @type {(handle: FileHandle, syscall: string, operation: Operation, args: unknown[]) => Promise<any>} */
+/** @type {<T = void>(handle: FileHandle, syscall: string, operation: Operation, args: unknown[]) => Promise<T>} */
 let use;
 
 /** @type {FinalizationRegistry<{ fd: number }>} */
@@ -105,7 +105,7 @@ class FileHandle extends EventEmitter {
     if (this.#streamed) throw invalidState('The FileHandle is locked');
     this.#streamed = true;
     let open = true;
-    /** @param {any} controller */
+    /** @param {ReadableByteStreamController} controller */
     const finish = (controller) => {
       if (!open) return;
       open = false;
@@ -116,9 +116,11 @@ class FileHandle extends EventEmitter {
     return new (require('../web/streams').ReadableStream)({
       type: 'bytes',
       autoAllocateChunkSize: 16384,
-      start: (/** @type {any} */ controller) => this.once('close', () => finish(controller)),
-      pull: async (/** @type {any} */ controller) => {
-        const request = controller.byobRequest;
+      start: (/** @type {ReadableByteStreamController} */ controller) =>
+        this.once('close', () => finish(controller)),
+      pull: async (/** @type {ReadableByteStreamController} */ controller) => {
+        const request = /** @type {ReadableStreamBYOBRequest} */ (controller.byobRequest);
+        /** @type {number} */
         const count = await use(this, 'read', transfers.read[0], [request.view]);
         if (!open) return;
         if (count > 0) return request.respond(count);
@@ -127,6 +129,10 @@ class FileHandle extends EventEmitter {
       },
       cancel: () => ((open = false), release()),
     });
+  }
+
+  [CALLBACK_FUNCTIONS]() {
+    return callbackFunctionsOf(this);
   }
 
   async [Symbol.asyncDispose]() {
@@ -228,4 +234,4 @@ function callbackFunctionsOf(handle) {
   };
 }
 
-module.exports = { FileHandle, callbackFunctionsOf, writeAnything };
+module.exports = { FileHandle, writeAnything };

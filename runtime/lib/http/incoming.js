@@ -5,8 +5,8 @@
 
 const { HEAD_VERSION_SHIFT, mergeFields } = require('../../bind/http');
 const { callableClass } = require('../internal/define');
-const { Readable } = require('../stream/readable');
-const { quickConstructor, shareFields } = require('./rules');
+const { Readable } = require('../stream/classes');
+const { shareFields } = require('./rules');
 
 /** @typedef {IncomingMessage} Incoming */
 /** @typedef {import('node:net').Socket & { _paused?: boolean }} Socket */
@@ -122,7 +122,7 @@ class IncomingMessage extends Readable {
 }
 
 /**
- * Express derives prototypes from this class, and nothing may be remembered on those.
+ * Express derives prototypes from this class, so nothing may be cached on a prototype.
  * @param {IncomingMessage} message
  */
 const isInstance = (message) => Object.hasOwn(message, 'socket');
@@ -217,7 +217,7 @@ function completeMessage(message, trailers) {
  * Ends and closes a complete message that has no stream state.
  * @param {IncomingMessage} message
  */
-function retireUnread(message) {
+function closeUnread(message) {
   if (message._events === undefined) {
     message._bodyStage = CLOSED;
   } else {
@@ -242,9 +242,9 @@ defineOnFirstUse('trailers', (m) => mergeFields(m._packedTrailers, m.joinDuplica
 
 module.exports = {
   IncomingMessage: Exported,
-  QuickIncoming: quickConstructor(Exported, setUpIncoming),
+  QuickIncoming: /** @type {typeof Exported} */ (/** @type {unknown} */ (setUpIncoming)),
   completeMessage,
   resumeSocket,
-  retireUnread,
+  closeUnread,
   setVersion,
 };

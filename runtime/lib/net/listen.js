@@ -4,9 +4,10 @@
 
 const { StreamHandle } = require('../../bind/stream');
 const validate = require('../internal/validate');
+const { accept } = require('./accept');
 const { bindPlace, startListening } = require('./bind');
-const { isIP, isSocketPath, parseEndpointArgs, toPort } = require('./endpoint');
-const { accept } = require('./server');
+const { isIP, isSocketPath, parseEndpointArgs } = require('./endpoint');
+const { toPort } = require('./port');
 const { settings } = require('./settings');
 
 /** @typedef {import('./server').ServerShape} Server */
@@ -77,16 +78,16 @@ function open(server, place, exclusive) {
   settings.cluster.borrowHandle(
     server,
     place,
-    (/** @type {import('./server').Listener | number} */ lent) => {
+    (/** @type {import('./server').Listener | number} */ shared) => {
       if (server._opening !== opening) {
-        if (typeof lent !== 'number') lent.close();
-      } else if (typeof lent === 'number') {
+        if (typeof shared !== 'number') shared.close();
+      } else if (typeof shared === 'number') {
         server.emit(
           'error',
-          errors().addressError(lent, 'bind', place.path ?? place.address, place.port),
+          errors().addressError(shared, 'bind', place.path ?? place.address, place.port),
         );
       } else {
-        finish(server, lent, place);
+        finish(server, shared, place);
       }
     },
   );

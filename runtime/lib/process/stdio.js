@@ -4,7 +4,6 @@
 
 const { isTerminal } = require('../../bind/process');
 const { streams } = require('../main/settings');
-const { process } = require('.');
 
 /**
  * A standard stream outlives `end()` and errors: the descriptor is not ours to close.
@@ -12,13 +11,16 @@ const { process } = require('.');
  * @param {Error | null} error
  * @param {(error: Error | null) => void} done
  */
-function survive(error, done) {
+function destroyAndReset(error, done) {
   done(error);
   this._undestroy();
 }
 
-/** @param {'stdout' | 'stderr'} name */
-function openOutput(name) {
+/**
+ * @param {NodeJS.Process} process
+ * @param {'stdout' | 'stderr'} name
+ */
+function openOutput(process, name) {
   const fd = name === 'stdout' ? 1 : 2;
   /** @type {NodeJS.WriteStream & { _refreshSize?(): void }} */
   const stream = Object(
@@ -26,7 +28,12 @@ function openOutput(name) {
       ? new (require('../tty').WriteStream)(fd)
       : require('./output-stream').createOutputStream(fd),
   );
-  Object.assign(stream, { fd, _isStdio: true, _destroy: survive, destroySoon: stream.destroy });
+  Object.assign(stream, {
+    fd,
+    _isStdio: true,
+    _destroy: destroyAndReset,
+    destroySoon: stream.destroy,
+  });
   if (stream.isTTY) process.on('SIGWINCH', () => stream._refreshSize?.());
   return (streams[name] = stream);
 }
@@ -43,16 +50,17 @@ function inputStream() {
   return require('../stream').Readable.from([], { objectMode: false });
 }
 
-function openInput() {
+/** @param {NodeJS.Process} process */
+function openInput(process) {
   /** @type {NodeJS.ReadStream & { _handle?: import('../../bind/stream').StreamHandle }} */
   const stdin = Object(inputStream());
-  let isHeld = false;
+  let isStopped = false;
   // Paused input must not keep the process alive, nor take bytes meant for the next reader. The
   // stream reads ahead one tick after a chunk, so this waits for two.
-  const hold = () => (isHeld = stdin.isPaused() && stdin._handle?.readStop() === 0);
+  const hold = () => (isStopped = stdin.isPaused() && stdin._handle?.readStop() === 0);
   const release = () => {
-    if (isHeld) stdin._handle?.readStart();
-    isHeld = false;
+    if (isStopped) stdin._handle?.readStart();
+    isStopped = false;
   };
   stdin.on('pause', () => process.nextTick(process.nextTick, hold)).on('resume', release);
   stdin.on('newListener', (event) => event === 'readable' && release());

@@ -8,7 +8,7 @@ const { finished } = require('./finished');
 
 /** @import { Streamish } from './state' */
 
-/** Lets an async function sleep until one side of a stream stirs or is over. */
+/** Lets an async function sleep until one side of a stream is ready or has ended. */
 class Waiter {
   over = false;
   /** @type {Error | undefined} */
@@ -80,7 +80,7 @@ class DrainGate extends Waiter {
   }
 }
 
-/** @typedef {Promise<IteratorResult<any>>} Result */
+/** @typedef {Promise<IteratorResult<unknown>>} Result */
 
 /** Behaves as an async generator would, without the microtasks that one spends on each chunk. */
 class ChunkIterator {
@@ -194,13 +194,14 @@ const { prototype: asyncGenerator } = Object.getPrototypeOf(async function* () {
 Object.setPrototypeOf(ChunkIterator.prototype, Object.getPrototypeOf(asyncGenerator));
 
 /**
+ * @param {import('./from').ReadableClass} Readable Wraps a stream that has only events.
  * @param {Streamish} stream
  * @param {{ destroyOnReturn?: boolean }} [options]
  */
-function iterate(stream, options) {
+function iterate(Readable, stream, options) {
   if (options !== undefined) validate.checkObject(options, 'options');
   if (typeof stream.read !== 'function') {
-    stream = require('./from').wrapInReadable(stream, { objectMode: true });
+    stream = require('./from').wrapInReadable(Readable, stream, { objectMode: true });
   }
   return new ChunkIterator(stream, options?.destroyOnReturn !== false);
 }

@@ -15,7 +15,7 @@ const status = require('./status');
 const SOURCE_KINDS = ['Readable', 'Iterable', 'AsyncIterable', 'ReadableStream', 'TransformStream'];
 
 /**
- * Errors that only follow from another, and give way to it if it turns up.
+ * Errors that are the result of another error, which replaces them if it is reported.
  * @param {NodeJS.ErrnoException} error
  */
 const isSymptom = (error) =>
@@ -28,7 +28,8 @@ const isSymptom = (error) =>
 function iterableOf(source) {
   if (status.isWebPair(source)) return source.readable;
   if (status.isIterable(source)) return source;
-  if (status.canRead(source)) return require('./iterate').iterate(source);
+  if (status.canRead(source))
+    return require('./iterate').iterate(require('./readable').Readable, source);
   throw errors.invalidArgType('val', SOURCE_KINDS, source);
 }
 
@@ -41,7 +42,7 @@ class Pipeline {
   value;
   /** @type {((error: Error | undefined) => void)[]} */
   teardown = [];
-  /** @type {(() => void)[]} Leaves a last stream that is still to be read free of our listeners. */
+  /** @type {(() => void)[]} Removes our listeners from a last stream that is still readable. */
   handover = [];
   /** @type {AbortController | undefined} Made only for stages that are functions. */
   controller;
@@ -137,7 +138,7 @@ class Pipeline {
     if (status.isIterable(source) || status.canRead(source) || status.isWebPair(source)) {
       return source;
     }
-    return require('./duplex').Duplex.from(source);
+    return require('./duplex-from').duplexFrom(source, 'body');
   }
 
   /**
@@ -196,7 +197,7 @@ class Pipeline {
     if (status.isWebPair(sink) || status.isWeb(sink, 'WritableStream')) {
       this.pumpToWeb(iterableOf(upstream), (sink.writable ?? sink).getWriter(), ends);
     } else if (!status.isNodeStream(sink)) {
-      const duplex = require('./duplex').Duplex.from(sink);
+      const duplex = require('./duplex-from').duplexFrom(sink, 'body');
       this.supervise(duplex, false, isLast);
       return this.connect(upstream, duplex, isLast);
     } else if (status.canRead(upstream)) {
@@ -217,7 +218,7 @@ class Pipeline {
     const sourceDone = this.expect();
     const sinkDone = ends
       ? this.expect()
-      : (/** @type {Error} */ error) => error && this.stop(error);
+      : (/** @type {Error | undefined} */ error) => error && this.stop(error);
     let delivered = false;
     sink.on('close', () => delivered || this.stop(prematureClose()));
     source.pipe(sink, { end: false });

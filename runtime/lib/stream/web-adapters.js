@@ -10,11 +10,14 @@ const { finished } = require('./finished');
 const status = require('./status');
 
 /** @import { Callback, Streamish } from './state' */
+/** @typedef {import('node:stream').DuplexOptions} FromWebOptions */
+/** @typedef {import('node:stream').Readable | import('node:stream').Writable} Stream */
+/** @typedef {new (options: object) => Stream} StreamClass */
 
-/** @type {(value: any) => any} */
+/** @type {(value: unknown) => unknown} */
 const unchanged = (value) => value;
 
-/** @param {any} error */
+/** @param {NodeJS.ErrnoException} error */
 const asAbort = (error) =>
   error?.code === 'ERR_STREAM_PREMATURE_CLOSE' ? abortError({ reason: error }) : error;
 
@@ -24,7 +27,8 @@ const strategyFor = (objectMode, highWaterMark) =>
     ? { highWaterMark }
     : {
         highWaterMark,
-        size: (/** @type {any} */ chunk) => chunk?.byteLength ?? chunk?.length ?? 1,
+        size: (/** @type {{ byteLength?: number, length?: number }} */ chunk) =>
+          chunk?.byteLength ?? chunk?.length ?? 1,
       };
 
 /** @type {(stream: Streamish, options?: { strategy?: object, type?: string }, explain?: (error: unknown) => unknown) => ReadableStream} */
@@ -35,10 +39,11 @@ function readableToWeb(stream, options = {}, explain = unchanged) {
   validate.checkOneOf(options.type, 'options.type', ['bytes', undefined]);
   const { readableObjectMode: objectMode, readableHighWaterMark: highWaterMark } = stream;
   let open = true;
-  /** @type {any} */
   const source = {
     type: options.type,
-    start(/** @type {any} */ controller) {
+    start(
+      /** @type {ReadableStreamDefaultController & Partial<ReadableByteStreamController>} */ controller,
+    ) {
       stream.pause();
       finished(stream, { writable: false }, (error) => {
         if (!open) return;
@@ -47,13 +52,13 @@ function readableToWeb(stream, options = {}, explain = unchanged) {
         controller.close();
         controller.byobRequest?.respond(0);
       });
-      stream.on('data', (/** @type {any} */ chunk) => {
+      stream.on('data', (/** @type {unknown} */ chunk) => {
         if (!open) return;
         // A copy, which the reader may transfer.
         controller.enqueue(
           !objectMode && chunk instanceof Uint8Array ? new Uint8Array(chunk) : chunk,
         );
-        if (controller.desiredSize <= 0) stream.pause();
+        if ((controller.desiredSize ?? 0) <= 0) stream.pause();
       });
     },
     pull: () => void stream.resume(),
@@ -65,7 +70,7 @@ function readableToWeb(stream, options = {}, explain = unchanged) {
   const strategy = options.type
     ? { highWaterMark }
     : (options.strategy ?? strategyFor(objectMode, highWaterMark));
-  return new web.ReadableStream(source, strategy);
+  return new web.ReadableStream(/** @type {object} */ (source), strategy);
 }
 
 /** @type {(stream: Streamish, explain?: (error: unknown) => unknown, prepare?: (chunk: unknown) => unknown) => WritableStream} */
@@ -130,7 +135,7 @@ const report = (promise, callback) =>
 
 /**
  * A Node stream that reads from one web stream, writes to another, or both.
- * @type {(Class: any, readable: Streamish, writable: Streamish, options: any) => any}
+ * @type {(Class: StreamClass, readable: Streamish, writable: Streamish, options?: FromWebOptions) => Stream}
  */
 function fromWeb(Class, readable, writable, options = {}) {
   validate.checkObject(options, 'options');
@@ -141,42 +146,45 @@ function fromWeb(Class, readable, writable, options = {}) {
     decodeStrings,
     signal,
     allowHalfOpen = false,
-  } = /** @type {any} */ (options);
+  } = options;
   validate.checkBoolean(objectMode, 'options.objectMode');
   const reader = readable?.getReader();
   const writer = writable?.getWriter();
   const { stateOf } = require('./web-state');
-  const stream = new Class({
-    highWaterMark,
-    encoding,
-    objectMode,
-    decodeStrings,
-    signal,
-    allowHalfOpen,
-    read() {
-      reader
-        .read()
-        .then((/** @type {IteratorResult<unknown>} */ { done, value }) =>
-          stream.push(done ? null : value),
-        )
-        .catch(abandon);
-    },
-    /** @type {(chunk: unknown, encoding: string, callback: Callback) => void} */
-    write: (chunk, _encoding, callback) =>
-      report(
-        writer.ready.then(() => writer.write(chunk)),
-        callback,
-      ),
-    final: (/** @type {Callback} */ callback) => report(writer.close(), callback),
-    /** @type {(error: Error | null, callback: Callback) => void} */
-    destroy(error, callback) {
-      const endings = [];
-      if (reader && stateOf(readable) === 'readable') endings.push(reader.cancel(error));
-      if (writer && stateOf(writable) === 'writable')
-        endings.push(error ? writer.abort(error) : writer.close());
-      report(Promise.all(endings), (failure) => callback(error ?? failure));
-    },
-  });
+  // Each half is used only if its web stream was given.
+  const stream = /** @type {import('node:stream').Duplex} */ (
+    new Class({
+      highWaterMark,
+      encoding,
+      objectMode,
+      decodeStrings,
+      signal,
+      allowHalfOpen,
+      read() {
+        reader
+          .read()
+          .then((/** @type {IteratorResult<unknown>} */ { done, value }) =>
+            stream.push(done ? null : value),
+          )
+          .catch(abandon);
+      },
+      /** @type {(chunk: unknown, encoding: string, callback: Callback) => void} */
+      write: (chunk, _encoding, callback) =>
+        report(
+          writer.ready.then(() => writer.write(chunk)),
+          callback,
+        ),
+      final: (/** @type {Callback} */ callback) => report(writer.close(), callback),
+      /** @type {(error: Error | null, callback: Callback) => void} */
+      destroy(error, callback) {
+        const endings = [];
+        if (reader && stateOf(readable) === 'readable') endings.push(reader.cancel(error));
+        if (writer && stateOf(writable) === 'writable')
+          endings.push(error ? writer.abort(error) : writer.close());
+        report(Promise.all(endings), (failure) => callback(error ?? failure));
+      },
+    })
+  );
   /** @param {unknown} error */
   function abandon(error) {
     destroy(stream, error);
@@ -192,34 +200,20 @@ function checked(stream, name, className) {
   return stream;
 }
 
-/** @type {(stream: Streamish, options?: object) => import('node:stream').Readable} */
-const readableFromWeb = (stream, options) =>
-  fromWeb(
-    require('./readable').Readable,
-    checked(stream, 'readableStream', 'ReadableStream'),
-    null,
-    options,
-  );
+/** @type {(Readable: StreamClass, stream: Streamish, options?: FromWebOptions) => Stream} */
+const readableFromWeb = (Readable, stream, options) =>
+  fromWeb(Readable, checked(stream, 'readableStream', 'ReadableStream'), null, options);
 
-/** @type {(stream: Streamish, options?: object) => import('node:stream').Writable} */
-const writableFromWeb = (stream, options) =>
-  fromWeb(
-    require('./writable').Writable,
-    null,
-    checked(stream, 'writableStream', 'WritableStream'),
-    options,
-  );
+/** @type {(Writable: StreamClass, stream: Streamish, options?: FromWebOptions) => Stream} */
+const writableFromWeb = (Writable, stream, options) =>
+  fromWeb(Writable, null, checked(stream, 'writableStream', 'WritableStream'), options);
 
-/** @type {(pair: Streamish, options?: object) => import('node:stream').Duplex} */
-function duplexFromWeb(pair, options) {
+/** @type {(Duplex: StreamClass, pair: Streamish, options?: FromWebOptions) => Stream} */
+function duplexFromWeb(Duplex, pair, options) {
   if (Object(pair) !== pair) throw invalidArgType('pair', 'object', pair);
   const readable = checked(pair.readable, 'pair.readable', 'ReadableStream');
-  return fromWeb(
-    require('./duplex').Duplex,
-    readable,
-    checked(pair.writable, 'pair.writable', 'WritableStream'),
-    options,
-  );
+  const writable = checked(pair.writable, 'pair.writable', 'WritableStream');
+  return fromWeb(Duplex, readable, writable, options);
 }
 
 module.exports = {

@@ -2,6 +2,7 @@
 // Which tests run: `only` marks, and the patterns on the command line.
 
 const { options } = require('../main/settings');
+const { hasRunner } = require('./reporter');
 
 /** @import { Test } from './test' */
 
@@ -37,8 +38,8 @@ function hasMarkedChild(parent) {
   return result;
 }
 
-/** Under --test, a forgotten mark would otherwise hide tests without a word. */
-const ignoresMarks = () => !options.has('--test-only') && require('./harness').hasRunner;
+/** Under --test, a forgotten `only` would otherwise skip tests silently. */
+const ignoresMarks = () => !options.has('--test-only') && hasRunner;
 
 /** @param {Test} parent */
 function runsOnlyMarked(parent) {

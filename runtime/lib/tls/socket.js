@@ -113,7 +113,7 @@ class TLSSocket extends Socket {
   /** It is never on. */
   disableRenegotiation() {}
 
-  /** Programs that build their own TLSSocket call this to begin; here it begins unasked. */
+  /** Programs that build their own TLSSocket call this to begin; here it begins automatically. */
   _start() {}
 
   /** The handle of Node's that programs ask about the peer. */
@@ -166,7 +166,7 @@ function checkPeer(socket) {
   if (verdict) return trustError(verdict);
   if (options.isServer) return undefined;
   const host = options.servername || options.host || socket._secure.transport._host || 'localhost';
-  const check = options.checkServerIdentity ?? require('./index').checkServerIdentity;
+  const check = options.checkServerIdentity ?? require('./defaults').checkServerIdentity;
   return Reflect.apply(check, options, [host, socket.getPeerCertificate(true)]);
 }
 
