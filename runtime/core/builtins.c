@@ -41,6 +41,21 @@ static JSValue require_builtin(JSContext *ctx, JSValueConst self, int argc, JSVa
   return exports;
 }
 
+/* It inherits every other name from the global object. */
+static JSValue originals;
+
+int rt_keep_original_globals(JSContext *ctx, JSValueConst global) {
+  originals = JS_NewObjectProto(ctx, global);
+  if (JS_IsException(originals))
+    return -1;
+  for (const char *const *name = rt_original_globals; *name != NULL; name++) {
+    JSValue value = JS_GetPropertyStr(ctx, global, *name);
+    if (JS_IsException(value) || JS_DefinePropertyValueStr(ctx, originals, *name, value, 0) < 0)
+      return -1;
+  }
+  return 0;
+}
+
 static int run_script(JSContext *ctx, const rt_builtin *builtin, JSValue module, JSValue exports) {
   static JSValue require;
   if (!JS_IsObject(require))
@@ -49,7 +64,11 @@ static int run_script(JSContext *ctx, const rt_builtin *builtin, JSValue module,
       JS_ReadObject(ctx, rt_bytecode + builtin->offset, builtin->size, JS_READ_OBJ_BYTECODE);
   if (JS_IsException(script))
     return -1;
-  JSValue function = JS_EvalFunction(ctx, script);
+  JSValue wrapper = JS_EvalFunction(ctx, script);
+  if (JS_IsException(wrapper))
+    return -1;
+  JSValue function = JS_Call(ctx, wrapper, JS_UNDEFINED, 1, &originals);
+  JS_FreeValue(ctx, wrapper);
   if (JS_IsException(function))
     return -1;
   /* Built-ins load when no program expects it, as between a match and `console.log(RegExp.$1)`. */

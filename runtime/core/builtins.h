@@ -25,7 +25,10 @@ extern const int rt_builtin_count;
 extern JSValue rt_builtin_modules[]; /* the `module` object of each one that has begun to load */
 extern const rt_lazy_global rt_lazy_globals[];
 extern const int rt_lazy_global_count;
+extern const char *const rt_original_globals[]; /* ends with NULL */
 
+/* Keeps the language's constructors for the built-ins. Call it before any script runs. */
+int rt_keep_original_globals(JSContext *ctx, JSValueConst global);
 int rt_define_lazy_globals(JSContext *ctx, JSValueConst global);
 
 bool rt_builtin_exists(const char *id);

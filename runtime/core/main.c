@@ -88,7 +88,7 @@ static bool start_engine(void) {
   rt_watch_interrupts(engine);
   JSValue global = JS_GetGlobalObject(ctx);
   return rt_set(ctx, global, "global", global) == 0 && rt_add_timer_globals(ctx, global) == 0 &&
-         rt_define_lazy_globals(ctx, global) == 0;
+         rt_keep_original_globals(ctx, global) == 0 && rt_define_lazy_globals(ctx, global) == 0;
 }
 
 /* Calls a function of the runtime's own as the main script is called. */

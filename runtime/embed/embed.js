@@ -7,13 +7,19 @@ const { spawnSync } = require('node:child_process');
 const fs = require('node:fs');
 const path = require('node:path');
 const { collectBindings, collectScripts } = require('./collect');
+const { ORIGINAL_GLOBALS, withOriginalGlobals } = require('./originals');
 
 const [compiler, folder] = process.argv.slice(2);
 const scripts = collectScripts();
 const bindings = collectBindings();
 
 const { status, stdout: compiled } = spawnSync(compiler, {
-  input: scripts.map(({ label, source }) => `${label}\0${source}\0`).join(''),
+  input: scripts
+    .map(
+      ({ id, label, source }) =>
+        `${label}\0${withOriginalGlobals(source, id.startsWith('node_modules/'))}\0`,
+    )
+    .join(''),
   stdio: ['pipe', 'pipe', 'inherit'],
   maxBuffer: Infinity,
 });
@@ -50,5 +56,6 @@ const int rt_builtin_count = ${rows.length};
 JSValue rt_builtin_modules[${rows.length}];
 const rt_lazy_global rt_lazy_globals[] = {\n${globals.join(',\n')}};
 const int rt_lazy_global_count = ${globals.length};
+const char *const rt_original_globals[] = {${ORIGINAL_GLOBALS.map((name) => `"${name}"`)}, NULL};
 `,
 );
