@@ -56,7 +56,7 @@ test('an error report gives the file, the line and what happened', async (t) => 
     'later.js': /later\.js:2\n {2}null\.x;\n.*\n\nTypeError: Cannot read properties of null/,
     'first (line).js': /\(line\)\.js:1\nthrow .*\n {6,16}\^\n\nError: early/,
     'rejects.mjs': /rejects\.mjs:2\n[^]*RangeError: no/,
-    'name.mjs': /'node:os' does not provide an export named 'absent'\n +at .*name\.mjs/,
+    'name.mjs': /'node:os' does not provide an export named 'absent'\n +at .*name\.mjs:1:10/,
     'value.js': /Uncaught 42/,
     'absent.js': /Cannot find module '.*absent\.js'/,
   };

@@ -11,6 +11,9 @@ const { resolveImport } = require('./resolve');
 
 const facades = () => require('./facades');
 
+// A native function without a name has no frame. This one's would pass for the program's own.
+Reflect.deleteProperty(EsModule.prototype.evaluate, 'name');
+
 /** @typedef {import('../../bind/loader').ModuleRequest} ModuleRequest */
 /**
  * @typedef {object} Entry
@@ -180,6 +183,29 @@ function loadGraph(root) {
 }
 
 /**
+ * The engine keeps no place for an import, so it is looked for in the file's text.
+ * @param {string} url
+ * @param {string} specifier
+ * @param {string} name
+ * @returns {string} The URL, with a line and a column if they were found.
+ */
+function placeOfImport(url, specifier, name) {
+  let source;
+  try {
+    source = readText(fromFileUrl(url));
+  } catch {
+    return url;
+  }
+  const literal = (/** @type {string} */ text) => text.replace(/[^\w]/g, '\\$&');
+  const from = `from\\s*['"]${literal(specifier)}['"]`;
+  const named = RegExp(`(?<=[{,\\s])${literal(name)}(?=[,\\s}])[^{};]*\\}\\s*${from}`);
+  const match = named.exec(source) ?? RegExp(from).exec(source);
+  if (!match) return url;
+  const lines = source.slice(0, match.index).split('\n');
+  return `${url}:${lines.length}:${lines[lines.length - 1].length + 1}`;
+}
+
+/**
  * Adds to the engine's error for a missing export where the import is, and what to do if its target
  * is CommonJS.
  * @param {Error & { importer?: string }} error
@@ -197,7 +223,7 @@ function explainLinkError(error, graph) {
       'module; import its default export, which is module.exports'
     : error.message;
   return Object.assign(new SyntaxError(message), {
-    stack: `SyntaxError: ${message}\n    at ${importer.url}`,
+    stack: `SyntaxError: ${message}\n    at ${placeOfImport(importer.url, specifier, name)}`,
   });
 }
 
