@@ -1,0 +1,2 @@
+struct JSParseState;
+static void copy_parameters_back(struct JSParseState *s);
