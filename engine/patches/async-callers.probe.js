@@ -7,7 +7,7 @@ async function* rows() {
 }
 const store = {
   async load() {
-    for await (const row of rows());
+    for await (const row of rows()) void row;
   },
 };
 async function handle() {

@@ -16,4 +16,4 @@ registry.register(key, 0, {});
 const chain = new WeakMap();
 let first = Symbol();
 for (let n = 0, last = first; n < 100_000; n++) chain.set(last, (last = Symbol()));
-first = null;
+first = null; // eslint-disable-line no-useless-assignment -- it frees the chain

@@ -217,7 +217,11 @@ class URLSearchParams {
   /** @type {(callback: Function, receiver?: unknown) => void} */
   forEach(callback, receiver = undefined) {
     validate.checkFunction(callback, 'callback');
-    for (const [name, value] of this.#pairs) callback.call(receiver, value, name, this);
+    // The callback may replace the list.
+    for (let index = 0; index < this.#pairs.length; index++) {
+      const [name, value] = this.#pairs[index];
+      callback.call(receiver, value, name, this);
+    }
   }
 
   toString() {

@@ -135,5 +135,7 @@ showFields(
     ' ',
   ),
 );
+for (const name of ['canParse', 'parse', 'createObjectURL', 'revokeObjectURL'])
+  Object.defineProperty(URL, name, { enumerable: true });
 
 module.exports = { URL: /** @type {typeof globalThis.URL} */ (/** @type {unknown} */ (URL)) };

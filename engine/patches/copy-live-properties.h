@@ -1,0 +1,1 @@
+static bool has_accessor(const JSObject *object);
