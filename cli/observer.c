@@ -1,7 +1,7 @@
 // Tells the recorder what the runtime's queues do. Stacks are dear, so beyond the first detailed
 // runs they are taken only for timers, handles and pool requests, and while the loop is held up.
-#include <ctype.h>
 #include <gyre.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -40,38 +40,38 @@ static gyre_text store(JSContext *ctx, const char *text) {
   return stored;
 }
 
-// A frame is "    at PLACE" or "    at NAME (PLACE)", and only a script's place ends with a number.
-static bool is_programs_frame(const char *frame, const char *end) {
-  bool is_named = end[-1] == ')';
-  const char *place = is_named ? memmem(frame, end - frame, " (", 2) : NULL;
-  place = place != NULL ? place + strlen(" (") : frame + strlen("    at ");
-  return isdigit(end[is_named ? -2 : -1]) && strncmp(place, "node:", strlen("node:")) != 0;
+typedef struct {
+  char text[MAX_STACK_BYTES];
+  size_t length;
+  int frames;
+  bool names_program;
+} stack_text;
+
+static bool add_frame(const engine_frame *frame, void *data) {
+  stack_text *stack = data;
+  char *end = stack->text + stack->length;
+  size_t room = sizeof stack->text - stack->length;
+  const char *name = frame->name[0] != '\0' ? frame->name : "<anonymous>";
+  size_t length = frame->file == NULL
+                      ? snprintf(end, room, "at %s (native)\n", name)
+                      : snprintf(end, room, "at %s (%.*s:%d:%d)\n", name, frame->file_length,
+                                 frame->file, frame->line, frame->column);
+  if (length >= room)
+    return false;
+  stack->length += length;
+  stack->names_program |= frame->file != NULL && strncmp(frame->file, "node:", strlen("node:"));
+  return ++stack->frames < MAX_FRAMES;
 }
 
-static bool names_program(const char *stack) {
-  for (const char *frame; (frame = strstr(stack, "\n    at ")) != NULL;) {
-    stack = strchrnul(++frame, '\n');
-    if (is_programs_frame(frame, stack))
-      return true;
-  }
-  return false;
-}
-
-// The function that waits at an `await`, given its continuation; for anything else, the present
-// stack. Gives 0 if none of it is the program's own.
+// The present stack, beneath the function that `continuation` resumes, if it does. Gives 0 if none
+// of it is the program's own.
 static gyre_text stack_of(JSValueConst continuation) {
   JSContext *ctx = rt_context();
   if (depth == 0 || JS_HasException(ctx))
     return 0;
-  JSValue stack = engine_stack_text(ctx, continuation, MAX_FRAMES);
-  const char *text = JS_ToCString(ctx, stack);
-  JS_FreeValue(ctx, stack);
-  if (text == NULL)
-    return store(ctx, NULL);
-  gyre_text stored =
-      names_program(text) ? gyre_record_text(text, strnlen(text, MAX_STACK_BYTES)) : 0;
-  JS_FreeCString(ctx, text);
-  return stored;
+  stack_text stack = {0};
+  engine_visit_stack(ctx, continuation, add_frame, &stack);
+  return stack.names_program ? gyre_record_text(stack.text, stack.length) : 0;
 }
 
 static gyre_text current_stack(void) {
@@ -89,8 +89,8 @@ static void sample_if_wanted(JSContext *ctx) {
     gyre_record_sample(current_stack());
 }
 
-static uint32_t reaction_origin(JSContext *ctx) {
-  return wants_detail ? current_stack() : 0;
+static uint32_t reaction_origin(JSContext *ctx, JSValueConst handler) {
+  return wants_detail ? stack_of(handler) : 0;
 }
 
 static gyre_text name_of(JSValueConst function) {

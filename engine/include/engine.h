@@ -104,7 +104,7 @@ typedef struct {
 } engine_job;
 
 typedef struct {
-  engine_label (*label_reaction)(JSContext *ctx);
+  engine_label (*label_reaction)(JSContext *ctx, JSValueConst handler);
   // May be called while objects are being freed, so it must not run JavaScript.
   void (*enqueue)(JSContext *ctx, const engine_job *job);
   // The same for a FinalizationRegistry's callback, which is not a microtask.
@@ -125,10 +125,20 @@ void engine_release_kept_targets(JSRuntime *engine);
 // lines, and to the columns of its first line.
 #define ENGINE_OFFSET_MARK '\x1f'
 
-// Up to `limit` frames as in `error.stack`, each after a line break. They are the running ones,
-// unless `continuation` is the handler of an `await`: then it is the function that waits there.
-// Runs no JavaScript.
-JSValue engine_stack_text(JSContext *ctx, JSValueConst continuation, int limit);
+typedef struct {
+  const char *name; // of the function, without its receiver; may be empty
+  const char *file; // not terminated; null for a native function
+  int file_length;
+  int line, column;
+} engine_frame;
+
+// Returns whether to go on.
+typedef bool engine_frame_visitor(const engine_frame *frame, void *data);
+
+// Visits the running frames, innermost first. If `continuation` is the handler of an `await`, the
+// function that waits there comes before them. Runs no JavaScript.
+void engine_visit_stack(JSContext *ctx, JSValueConst continuation, engine_frame_visitor *visit,
+                        void *data);
 bool engine_stack_is_empty(JSRuntime *engine);
 // Calls `after_call` each time that a native function returns, while the caller is on the stack.
 void engine_watch_native_calls(JSRuntime *engine, void (*after_call)(JSContext *ctx));

@@ -210,20 +210,35 @@ static void build_backtrace(JSContext *ctx, JSValueConst error_val, JSValueConst
   rt->in_build_stack_trace = false;
 }
 
-JSValue engine_stack_text(JSContext *ctx, JSValueConst continuation, int limit) {
-  stack_builder builder = begin_stack(ctx, limit);
-  if (JS_IsException(builder.object))
-    return JS_EXCEPTION;
+static bool visit_frame(JSContext *ctx, const JSStackFrame *frame, engine_frame_visitor *visit,
+                        void *data) {
+  if (is_hidden(frame->cur_func))
+    return true;
+  const JSFunctionBytecode *code = JS_GetFunctionBytecode(frame->cur_func);
+  call_site site = {.function = frame->cur_func,
+                    .receiver = JS_UNDEFINED,
+                    .script = code != NULL ? code->filename : JS_ATOM_NULL,
+                    .pc = code != NULL ? pc_of(frame) : 0};
+  site_place place = locate_site(ctx, &site);
+  JSValue name = function_name_of(ctx, &site);
+  const char *text = JS_IsString(name) ? JS_ToCString(ctx, name) : NULL;
+  bool goes_on = visit(&(engine_frame){text != NULL ? text : "", place.file, place.file_length,
+                                       place.line, place.column},
+                       data);
+  JS_FreeCString(ctx, text);
+  JS_FreeValue(ctx, name);
+  JS_FreeCString(ctx, place.script);
+  return goes_on;
+}
+
+void engine_visit_stack(JSContext *ctx, JSValueConst continuation, engine_frame_visitor *visit,
+                        void *data) {
   const JSStackFrame *waiting = frame_resumed_by(continuation);
-  if (waiting != NULL)
-    add_frame(ctx, &builder, waiting, false);
-  else
-    add_frames(ctx, &builder, ctx->rt->current_stack_frame);
-  StringBuffer text;
-  string_buffer_init(ctx, &text, 0);
-  put_stack(&text, builder.object);
-  JS_FreeValue(ctx, builder.object);
-  return string_buffer_end(&text);
+  if (waiting != NULL && !visit_frame(ctx, waiting, visit, data))
+    return;
+  for (const JSStackFrame *frame = ctx->rt->current_stack_frame;
+       frame != NULL && visit_frame(ctx, frame, visit, data);)
+    frame = frame->prev_frame;
 }
 
 bool engine_stack_is_empty(JSRuntime *engine) {

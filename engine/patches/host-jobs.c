@@ -7,9 +7,9 @@ void engine_set_job_hooks(JSRuntime *engine, const engine_job_hooks *hooks) {
   engine->job_hooks = hooks;
 }
 
-static engine_label label_reaction(JSContext *ctx) {
+static engine_label label_reaction(JSContext *ctx, JSValueConst handler) {
   const engine_job_hooks *hooks = ctx->rt->job_hooks;
-  return hooks != NULL ? hooks->label_reaction(ctx) : (engine_label){JS_UNDEFINED, 0};
+  return hooks != NULL ? hooks->label_reaction(ctx, handler) : (engine_label){JS_UNDEFINED, 0};
 }
 
 static engine_label copy_label(const engine_label *label) {

@@ -140,8 +140,9 @@ static JSValue import_dynamically(JSContext *ctx, int argc, JSValueConst *argv) 
   return rt_invoke(ctx, "runtime/lib/module/esm", "importDynamically", argc, argv);
 }
 
-static engine_label label_reaction(JSContext *ctx) {
-  uint32_t origin = rt_current_observer != NULL ? rt_current_observer->reaction_origin(ctx) : 0;
+static engine_label label_reaction(JSContext *ctx, JSValueConst handler) {
+  uint32_t origin =
+      rt_current_observer != NULL ? rt_current_observer->reaction_origin(ctx, handler) : 0;
   return (engine_label){JS_DupValue(ctx, rt_async_context), origin};
 }
 

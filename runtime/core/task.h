@@ -23,7 +23,7 @@ typedef struct {
   /* Just before a timer runs. */
   void (*timer_due)(const rt_callback *callback, uint64_t late_ns);
   /* At each `then` and `await`. */
-  uint32_t (*reaction_origin)(JSContext *ctx);
+  uint32_t (*reaction_origin)(JSContext *ctx, JSValueConst handler);
 } rt_observer;
 
 /* NULL unless a tool sets it, which it does before rt_main. */

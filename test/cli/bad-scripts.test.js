@@ -28,7 +28,7 @@ const inputs = {
   'a UTF-16 file': [Buffer.from('\ufeffconsole.log(1)', 'utf16le'), /main\.js is not UTF-8 text/],
   'a cut JSON module': [
     'require("./data.json")',
-    /SyntaxError: .*data\.json:1:6/,
+    /SyntaxError: .*data\.json: Unexpected end of JSON input/,
     { 'data.json': '{"a":' },
   ],
   'a cut package.json': [
