@@ -12,8 +12,8 @@
 #endif
 
 #include "cli.h"
-#include "core/main.h"
 #include "launch/launch.h"
+#include "main.h"
 #include "probe/probe.h"
 
 static const char *const commands[] = {"exec", "explain", "trace", "explore", "replay"};

@@ -1,5 +1,5 @@
 /* Starts the engine, runs the program and its loop, and ends the process. */
-#include "core/main.h"
+#include "main.h"
 
 #include <fcntl.h>
 #include <poll.h>
@@ -13,6 +13,7 @@
 #include "core/builtins.h"
 #include "core/heap.h"
 #include "core/interrupt.h"
+#include "core/main.h"
 #include "core/realm.h"
 #include "core/runtime.h"
 #include "core/task.h"
@@ -41,7 +42,7 @@ static bool start_engine(void) {
   rt_watch_interrupts(engine);
   JSValue global = JS_GetGlobalObject(ctx);
   return rt_set(ctx, global, "global", global) == 0 && rt_add_timer_globals(ctx, global) == 0 &&
-         rt_define_lazy_globals(ctx, global) == 0;
+         rt_keep_original_globals(ctx, global) == 0 && rt_define_lazy_globals(ctx, global) == 0;
 }
 
 /* Calls a function of the runtime's own as the main script is called. */

@@ -1,11 +1,8 @@
-/* The runtime's entry point. */
+/* How the process began, and how it ends. */
 #ifndef RT_CORE_MAIN_H
 #define RT_CORE_MAIN_H
 
 #include <quickjs.h>
-
-/* Does what `node` would with these arguments, then ends the process through rt_exit. */
-int rt_main(int argc, char **argv);
 
 /* Runs the exit hooks, then exit(). The engine is left as it is: the kernel frees it faster. */
 _Noreturn void rt_exit(int code);

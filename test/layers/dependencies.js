@@ -8,7 +8,7 @@ const acorn = require('acorn');
 const walk = require('acorn-walk');
 
 /** The folders that the build gives the C compiler with -I. */
-const INCLUDE_PATH = ['include', 'src', 'runtime', 'engine/include', 'preload'];
+const INCLUDE_PATH = ['include', 'src', 'runtime', 'engine/include', 'tools', 'cli/preload'];
 const INCLUDE = /^[ \t]*#[ \t]*include[ \t]*(?:"([^"\n]+)"|<([^>\n]+)>)/gm;
 
 /** @typedef {Map<string, string>} Tree The text of each file, by its path. */
@@ -69,6 +69,8 @@ function requiresOf(tree, from) {
   const text = String(tree.get(from));
   return specifiersIn(from, text).flatMap(({ start, end, value: name }) => {
     if (typeof name !== 'string') return [{ from, name: text.slice(start, end) }];
+    if (from.startsWith('tools/') && name.endsWith('/layout'))
+      return [{ from, name, to: 'tools/record/derive.js' }]; // which writes it
     // Within the runtime, Node's modules are the files of runtime/lib.
     const isOwnBuiltin = from.startsWith('runtime/lib/') && isBuiltin(name);
     if (!isOwnBuiltin && !name.startsWith('.')) return [];

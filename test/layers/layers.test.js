@@ -41,7 +41,7 @@ test('no files depend on each other in a circle', () => {
 });
 
 test('every row of the table names source that was read', () => {
-  const users = dependencies.map(({ from }) => `${from}/`);
+  const users = [...source.keys()].map((file) => `${file}/`);
   for (const layer of table.LAYERS) {
     assert.ok(
       users.some((user) => user.startsWith(`${layer.path}/`)),

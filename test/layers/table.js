@@ -21,8 +21,8 @@ const LAYERS = [
   { path: 'src/net', above: ['src/pool'] },
   { path: 'src/fs', above: ['src/pool'] },
   { path: 'src/process', above: ['src/net'] }, // a child's pipes are streams
-  { path: 'src/observe', above: ['src/fs', 'src/process'] },
-  { path: 'src', above: ['src/observe'] },
+  { path: 'src/record', above: ['src/fs', 'src/process'] },
+  { path: 'src', above: ['src/record'] },
 
   { path: 'engine' },
 
@@ -30,10 +30,27 @@ const LAYERS = [
   { path: 'runtime/bind', above: ['runtime/core'] },
   { path: 'runtime/lib', sees: ['runtime/bind'] },
   { path: 'runtime/embed', sees: ['engine/include'] },
-  { path: 'runtime/main.c', above: ['runtime/bind'] },
+  { path: 'runtime', above: ['runtime/bind'] },
 
-  { path: 'preload', above: ['src'] },
-  { path: 'cli', above: ['preload', 'runtime/main.c'] },
+  { path: 'tools/interpose.h' },
+  { path: 'tools/errors.js' },
+  { path: 'tools/words.js' },
+  { path: 'tools/arguments.js', above: ['tools/errors.js'] },
+  { path: 'tools/schedule', above: ['src', 'tools/interpose.h'] },
+  { path: 'tools/probe', above: ['src', 'runtime', 'tools/interpose.h'] },
+  { path: 'tools/record', above: ['tools/errors.js'] },
+  { path: 'tools/page' },
+  {
+    path: 'tools/launch',
+    above: ['tools/probe', 'tools/record', 'tools/words.js', 'tools/arguments.js'],
+  },
+  { path: 'tools/explore', above: ['tools/launch'] },
+  { path: 'tools/trace', above: ['tools/explore', 'tools/page'] }, // --schedule replays
+  { path: 'tools/explain', above: ['tools/trace'] }, // --html writes its page
+  { path: 'tools/main.js', above: ['tools/explain'] },
+
+  { path: 'cli/preload', above: ['tools/schedule'] },
+  { path: 'cli', above: ['cli/preload', 'tools/launch'] },
 ];
 
 /** Files that only their own folder may require, and what others use in their place. */
@@ -47,7 +64,7 @@ const PRIVATE = {
 const UNTRACKED = {
   // Written by the build.
   'engine/engine.c': 'additions.inc',
-  'preload/libuv.c': 'functions.h',
+  'cli/preload/libuv.c': 'functions.h',
   // Whichever of Node's modules the program asks for.
   'runtime/lib/module/builtins.js': 'id',
 };

@@ -1,5 +1,5 @@
 // Makes this process a tool, whose JavaScript runs on the runtime.
-#include "core/main.h"
+#include "main.h"
 
 #include <stdarg.h>
 #include <stdio.h>
