@@ -23,7 +23,10 @@ module.exports = [
     languageOptions: { ecmaVersion: 2015 },
     rules: { 'no-unused-vars': ['error', { caughtErrors: 'none' }] },
   },
-  { files: ['tools/page/*.js'], languageOptions: { sourceType: 'script', globals: globals.browser } },
+  {
+    files: ['tools/page/*.js'],
+    languageOptions: { sourceType: 'script', globals: globals.browser },
+  },
   {
     files: ['engine/patches/*'],
     languageOptions: {

@@ -24,8 +24,8 @@ static void append_to(const char *variable, const char *entry) {
     cli_fail(EXIT_CANNOT_RUN, "cannot set %s: %m", variable);
 }
 
-// See cli/preload/Platforms.cmake. With braces, a makefile or a shell that expands the word by mistake
-// is left with the path of the real library.
+// See cli/preload/Platforms.cmake. With braces, a makefile or a shell that expands the word by
+// mistake is left with the path of the real library.
 static const char *folder_for_loaders(const char *folder) {
   const char *platform = (const char *)getauxval(AT_PLATFORM);
   bool is_known = platform != NULL && access(cli_format("%s/%s", folder, platform), X_OK) == 0;

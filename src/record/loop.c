@@ -2,8 +2,8 @@
 #include <stdatomic.h>
 #include <unistd.h>
 
-#include "record/recorder.h"
 #include "os/clock.h"
+#include "record/recorder.h"
 
 enum {
   SNAPSHOT_INTERVAL_MS = 100,

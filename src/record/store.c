@@ -13,9 +13,9 @@
 #include <unistd.h>
 
 #include "base/error.h"
-#include "record/file_limit.h"
 #include "os/descriptor.h"
 #include "os/fork_handlers.h"
+#include "record/file_limit.h"
 
 enum {
   GROWTH_BYTES = 128 << 10,

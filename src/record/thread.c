@@ -7,9 +7,9 @@
 #include <sys/stat.h>
 
 #include "base/error.h"
+#include "os/clock.h"
 #include "record/notice.h"
 #include "record/recorder.h"
-#include "os/clock.h"
 
 enum {
   USAGE_INTERVAL_US = 1000

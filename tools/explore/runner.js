@@ -5,7 +5,14 @@ const path = require('node:path');
 const { scratchFolder } = require('../launch/cleanup');
 const { CaughtOutput, OutputStart } = require('../launch/output');
 const { GRACE_MS, signalIfAlive, signalFamily, killFamily } = require('../launch/processes');
-const { SIGNALS, statusOf, isFatal, wasIgnored, actByDefault, askWitness } = require('../launch/signals');
+const {
+  SIGNALS,
+  statusOf,
+  isFatal,
+  wasIgnored,
+  actByDefault,
+  askWitness,
+} = require('../launch/signals');
 const { startTarget } = require('../launch/target');
 const { takeUnseen } = require('../launch/unseen');
 const { takeLogs } = require('./log');

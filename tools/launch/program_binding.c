@@ -4,8 +4,8 @@
 #include <string.h>
 #include <sys/wait.h>
 
-#include "launch/launch.h"
 #include "core/runtime.h"
+#include "launch/launch.h"
 
 // Points into an ArrayBuffer of NUL-terminated strings. NULL with an exception if it fails.
 static char **split(JSContext *ctx, JSValueConst buffer) {

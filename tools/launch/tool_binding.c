@@ -10,8 +10,8 @@
 #include <sys/un.h>
 #include <unistd.h>
 
-#include "launch/launch.h"
 #include "core/runtime.h"
+#include "launch/launch.h"
 
 enum {
   PIPE_BYTES = 1 << 20 // the most that Linux allows by default

@@ -12,8 +12,8 @@
 #include <unistd.h>
 
 #include "interpose.h"
-#include "schedule/virtual_clock.h"
 #include "os/clock.h"
+#include "schedule/virtual_clock.h"
 
 enum {
   // Engines read the monotonic clock for their own ends, thousands of times and never twice alike.

@@ -9,9 +9,9 @@
 
 #include "loop/handle.h"
 #include "loop/watcher.h"
-#include "schedule/scheduler.h"
 #include "os/clock.h"
 #include "os/pseudo_file.h"
+#include "schedule/scheduler.h"
 
 enum {
   SETTLING_MS = 200,

@@ -7,8 +7,8 @@
 #include <unistd.h>
 
 #include "base/error.h"
-#include "schedule/scheduler.h"
 #include "os/clock.h"
+#include "schedule/scheduler.h"
 
 enum {
   // The kernel stamps by a clock that moves in ticks, so real stamps trail Date.now() too.

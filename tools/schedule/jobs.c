@@ -4,10 +4,10 @@
 #include <string.h>
 
 #include "base/error.h"
+#include "os/clock.h"
 #include "record/job_name.h"
 #include "record/recorder.h"
 #include "schedule/scheduler.h"
-#include "os/clock.h"
 
 #include "pool/workers.h"
 

@@ -10,8 +10,8 @@
 #include <sys/stat.h>
 
 #include "base/error.h"
-#include "record/file_limit.h"
 #include "os/pseudo_file.h"
+#include "record/file_limit.h"
 
 enum {
   MAX_DEPARTURES = 4096,

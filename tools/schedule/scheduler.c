@@ -6,9 +6,9 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "record/recorder.h"
 #include "os/clock.h"
 #include "os/fork_handlers.h"
+#include "record/recorder.h"
 
 gy_scheduler_state gy_scheduler;
 const gy_clock_control *gy_virtual_clock;

@@ -9,9 +9,9 @@
 
 #include "base/list.h"
 #include "loop/hooks.h"
+#include "pool/pool.h"
 #include "schedule/plan.h"
 #include "schedule/virtual_clock.h"
-#include "pool/pool.h"
 
 // One poll phase.
 typedef struct {

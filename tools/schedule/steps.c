@@ -2,9 +2,9 @@
 #include <poll.h>
 
 #include "loop/state.h"
+#include "os/clock.h"
 #include "record/recorder.h"
 #include "schedule/scheduler.h"
-#include "os/clock.h"
 
 enum {
   TURN_NS = 20000, // so that a loop that never waits still reaches its timers

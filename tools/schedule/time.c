@@ -2,9 +2,9 @@
 #include <poll.h>
 
 #include "loop/state.h"
+#include "os/clock.h"
 #include "record/recorder.h"
 #include "schedule/scheduler.h"
-#include "os/clock.h"
 
 enum {
   // Starting a program takes a while, which is why a zero timeout usually beats an immediate.
