@@ -72,7 +72,11 @@ function prepare(file, files) {
   const globals = [...text.matchAll(/^\/\/ Globals: (.+)$/gm)];
   return {
     id,
-    label: `node:${id.replace(/^runtime\/(lib\/)?/, '').replace(/^node_modules/, 'deps')}`,
+    // A module's entry has Node's name for it: proxy agents look for `node:https:` in the stack.
+    label: `node:${id
+      .replace(/^runtime\/(lib\/)?/, '')
+      .replace(/^node_modules/, 'deps')
+      .replace(/\/index$/, '')}`,
     source: `(function (exports, require, module) {${body}\n})`,
     globals: globals.flatMap((line) => line[1].split(/,\s*/).filter(Boolean)),
   };

@@ -45,9 +45,11 @@ function parseStack(text) {
     const called = name === undefined || name.startsWith('<') ? '' : name;
     if (file) stack.frames.push({ function: called, file: shortPath(file), line: Number(line) });
     if (stack.frames.length > 0 || place === undefined) continue;
-    const [owner] = /^native$|^node:\w+/.exec(place) ?? [];
+    const [owner] = /^node:\w+/.exec(place) ?? [];
+    if (place === 'native' && module === undefined) stack.api ||= called;
     module ??= owner;
-    if (called && owner && owner === module && owner !== 'node:stream') stack.api = called;
+    if (called && owner && owner === module && owner !== 'node:stream')
+      stack.api = called.includes('_transform') ? owner.slice('node:'.length) : called;
   }
   return stack;
 }
