@@ -4,7 +4,7 @@ add_subdirectory(preload)
 file(GLOB sources CONFIGURE_DEPENDS *.c)
 add_executable(gyre ${sources} preload/program.c)
 target_include_directories(gyre PRIVATE preload)
-target_link_libraries(gyre PRIVATE gyre_tools gyre_scheduler gyre_runtime gyre_warnings)
+target_link_libraries(gyre PRIVATE gyre_tools gyre_probe gyre_scheduler gyre_runtime gyre_warnings)
 # Nothing calls the code that starts a recording: it runs by itself.
 target_link_options(gyre PRIVATE LINKER:--undefined=gyre_record_start)
 # By this, preload/hidden_libuv.c knows the command for Gyre's own.

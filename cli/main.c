@@ -16,7 +16,7 @@
 #include "main.h"
 #include "probe/probe.h"
 
-static const char *const commands[] = {"exec", "explain", "trace", "explore", "replay"};
+static const char *const commands[] = {"exec", "explain", "trace", "top", "explore", "replay"};
 
 enum {
   COMMAND_COUNT = sizeof commands / sizeof *commands,

@@ -6,8 +6,8 @@ const { ToolError } = require('./errors');
 
 /**
  * @typedef {{ command: string[], isProgram: boolean }} Target
- * @typedef {[name: string, value: '' | 'N' | 'DURATION' | 'FILE' | 'OUTPUT' | 'FOLDER' | 'OUTPUTS' | 'I/N', help: string]} Option
- * @typedef {{ usage: string, about: string, options: Option[], operands?: number }} Syntax
+ * @typedef {[name: string, value: '' | 'N' | 'DURATION' | 'FILE' | 'OUTPUT' | 'FOLDER' | 'OUTPUTS' | 'I/N' | '[HOST:]PORT', help: string]} Option
+ * @typedef {{ usage: string, about: string, options: Option[], operands?: number, hasNoTarget?: boolean }} Syntax
  */
 
 /** @type {Record<string, number>} */
@@ -44,13 +44,20 @@ function parseValue([name, kind], text) {
     if (!(index >= 1 && index <= count)) throw refuse('a share such as 1/4');
     return { index, count };
   }
+  if (kind === '[HOST:]PORT') {
+    const [, bracketed, host = '127.0.0.1', port] =
+      /^(?:\[(.+)\]:|([^:]+):)?(\d{1,5})$/.exec(text) ?? [];
+    if (!(Number(port) <= 65535)) throw refuse('a port, or a host and port such as 0.0.0.0:9464');
+    return { host: bracketed ?? host, port: Number(port) };
+  }
   if (text === '') throw refuse('a name');
   if (kind in WRITTEN) checkWritable(text, kind === 'OUTPUTS');
   return text;
 }
 
 /** @param {Syntax} syntax */
-function helpText({ usage, about, options }) {
+function helpText({ usage, about, options, hasNoTarget }) {
+  if (hasNoTarget) return `Usage: ${usage}\n\n${about}\n`;
   const rows = options.map(
     ([name, value, help]) => `  ${`--${name} ${WRITTEN[value] ?? value}`.padEnd(26)}${help}\n`,
   );
@@ -89,7 +96,8 @@ function parseArguments(args, syntax) {
   }
   const isProgram = rest[0] === '--';
   const command = rest.slice(Number(isProgram));
-  if (command.length === 0 && values.from === undefined)
+  if (syntax.hasNoTarget && rest.length > 0) throw new ToolError('it takes no arguments');
+  if (command.length === 0 && !syntax.hasNoTarget && !('from' in values || 'pid' in values))
     throw new ToolError(`nothing to run. Usage: ${syntax.usage}`);
   return { values, operands, target: { command, isProgram } };
 }

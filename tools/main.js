@@ -10,6 +10,7 @@ const EXIT_TOOL_ERROR = 2;
 const commands = {
   explain: () => require('./explain/command').explain,
   trace: () => require('./trace/command').trace,
+  top: () => require('./top/command').top,
   explore: () => require('./explore/command').explore,
   replay: () => require('./explore/replay').replay,
 };

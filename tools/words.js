@@ -28,4 +28,7 @@ function styles(stream) {
 const shellWord = (word) =>
   /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
 
-module.exports = { duration, counted, printable, styles, shellWord };
+/** Such as " while serving GET /orders", or nothing. @param {string} [route] */
+const serving = (route) => (route ? ` while serving ${route}` : '');
+
+module.exports = { serving, duration, counted, printable, styles, shellWord };

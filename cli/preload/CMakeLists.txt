@@ -39,7 +39,7 @@ endfunction()
 set(takeover agent_option.c children.c environment.c libuv.c object.c patch.c processor.c program.c
   rebind.c report.c takeover.c hidden_libuv.c unseen.c)
 add_preloaded(preload $<TARGET_OBJECTS:gyre_objects> $<TARGET_OBJECTS:gyre_scheduler>
-  $<TARGET_OBJECTS:gyre_addon> ${takeover})
+  $<TARGET_OBJECTS:gyre_probe> $<TARGET_OBJECTS:gyre_addon> ${takeover})
 list_functions(functions.h)
 target_include_directories(gyre_preload PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(gyre_preload PRIVATE ${URING_ARCHIVE})

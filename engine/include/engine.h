@@ -87,7 +87,7 @@ bool engine_module_has_top_level_await(const JSModuleDef *module);
 // What the host notes at a `then` or an `await`, and gets back when the reaction is due.
 typedef struct {
   JSValue context;
-  uint32_t origin;
+  uint32_t origin, cause;
 } engine_label;
 
 enum {
@@ -104,7 +104,9 @@ typedef struct {
 } engine_job;
 
 typedef struct {
-  engine_label (*label_reaction)(JSContext *ctx, JSValueConst handler);
+  // `note` is what note_promise gave for the promise that the reaction is added to.
+  engine_label (*label_reaction)(JSContext *ctx, JSValueConst handler, uint32_t note);
+  uint32_t (*note_promise)(JSContext *ctx);
   // May be called while objects are being freed, so it must not run JavaScript.
   void (*enqueue)(JSContext *ctx, const engine_job *job);
   // The same for a FinalizationRegistry's callback, which is not a microtask.
@@ -150,6 +152,8 @@ void engine_freeze_regexp_statics(JSRuntime *engine, int change);
 
 // The bytes that the engine has in use.
 size_t engine_heap_bytes(JSRuntime *engine);
+// Calls `watch` before and after each collection of the whole heap. It must not allocate objects.
+void engine_watch_collections(JSRuntime *engine, void (*watch)(bool has_ended));
 // Frees the unreachable cycles among what has been made since the last call.
 void engine_collect_young_cycles(JSContext *ctx);
 

@@ -7,13 +7,18 @@ void engine_set_job_hooks(JSRuntime *engine, const engine_job_hooks *hooks) {
   engine->job_hooks = hooks;
 }
 
-static engine_label label_reaction(JSContext *ctx, JSValueConst handler) {
+static engine_label label_reaction(JSContext *ctx, JSValueConst handler, uint32_t note) {
   const engine_job_hooks *hooks = ctx->rt->job_hooks;
-  return hooks != NULL ? hooks->label_reaction(ctx, handler) : (engine_label){JS_UNDEFINED, 0};
+  return hooks != NULL ? hooks->label_reaction(ctx, handler, note)
+                       : (engine_label){JS_UNDEFINED, 0, 0};
+}
+
+static uint32_t note_promise(JSContext *ctx) {
+  return ctx->rt->job_hooks != NULL ? ctx->rt->job_hooks->note_promise(ctx) : 0;
 }
 
 static engine_label copy_label(const engine_label *label) {
-  return (engine_label){js_dup(label->context), label->origin};
+  return (engine_label){js_dup(label->context), label->origin, label->cause};
 }
 
 static void enqueue_reaction(JSContext *ctx, const engine_label *label, int argc,

@@ -9,7 +9,9 @@ enum gyre_record_flags {
   /* Note how far standard output, which must be a file, has got at each step. */
   GYRE_RECORD_OUTPUT = 1,
   /* Give up Gyre's improvements, so as to see what the program suffers on libuv. */
-  GYRE_RECORD_AS_LIBUV = 2
+  GYRE_RECORD_AS_LIBUV = 2,
+  /* Keep to 12 MiB, since findings are read as they come and nobody wants the other events. */
+  GYRE_RECORD_SMALL = 4
 };
 
 typedef struct {
@@ -67,18 +69,8 @@ UV_EXTERN void gyre_record_refill(gyre_queue queue);
 /* The timers that keep the loop alive. Each one's `id` is its delay in milliseconds. */
 UV_EXTERN void gyre_record_timers(const gyre_task *timers, size_t count);
 
-/* Stack samples. An engine either asks often, on the loop's thread, whether one is wanted now... */
+/* Stack samples. An engine asks often whether one is wanted now. */
 UV_EXTERN int gyre_record_wants_sample(void);
 UV_EXTERN void gyre_record_sample(gyre_text stack);
-
-/* ...or samples the main thread from another, which is then left out of the record. Times are
- * microseconds on the monotonic clock. */
-typedef struct {
-  double busy_us;          /* For how long the main thread has not polled. */
-  double stalled_since_us; /* When the first stall since the last call began; else 0. */
-} gyre_main_thread_state;
-
-UV_EXTERN gyre_main_thread_state gyre_record_watch_main_thread(void);
-UV_EXTERN void gyre_record_main_thread_sample(gyre_text stack, double at_us);
 
 #endif

@@ -10,23 +10,23 @@ static int depth;
 
 /* TAKES `context`. */
 static inline void hand_over(JSContext *ctx, rt_callback *callback, rt_queue queue,
-                             JSValueConst function, JSValue context, uint32_t noted_origin) {
+                             JSValueConst function, JSValue context, const rt_note *earlier) {
   callback->function = JS_DupValue(ctx, function);
   callback->async_context = context;
   callback->queue = queue;
   if (rt_current_observer != NULL) {
-    callback->origin = rt_current_observer->scheduled(ctx, queue, function, noted_origin);
+    callback->note = rt_current_observer->scheduled(ctx, queue, function, earlier);
   }
 }
 
 void rt_schedule(JSContext *ctx, rt_callback *callback, rt_queue queue, JSValueConst function) {
-  hand_over(ctx, callback, queue, function, JS_DupValue(ctx, rt_async_context), 0);
+  hand_over(ctx, callback, queue, function, JS_DupValue(ctx, rt_async_context), NULL);
 }
 
 void rt_schedule_reaction(JSContext *ctx, rt_callback *callback, JSValueConst handler,
                           const engine_label *label) {
   hand_over(ctx, callback, RT_QUEUE_MICROTASK, handler, JS_DupValue(ctx, label->context),
-            label->origin);
+            &(rt_note){label->origin, label->cause});
 }
 
 int rt_callback_set(JSContext *ctx, rt_callback *callback, JSValueConst function) {
@@ -57,7 +57,7 @@ static inline JSValue begin_call(JSContext *ctx, const rt_callback *callback) {
   JSValue outer = rt_async_context;
   rt_async_context = JS_DupValue(ctx, callback->async_context);
   if (rt_current_observer != NULL) {
-    rt_current_observer->enter(ctx, callback->queue, callback->function, callback->origin);
+    rt_current_observer->enter(ctx, callback->queue, callback->function, callback->note);
   }
   return outer;
 }

@@ -15,12 +15,16 @@ typedef enum {
   RT_QUEUE_IMMEDIATE,
 } rt_queue;
 
+typedef struct {
+  uint32_t origin, cause;
+} rt_note;
+
 /* A function, and the async context in which it was handed over. All zeros means unset. */
 typedef struct {
   JSValue function;
   JSValue async_context;
   rt_queue queue; /* these two are for the observer in core/task.h */
-  uint32_t origin;
+  rt_note note;
 } rt_callback;
 
 /* Replaces the callback and captures the current async context. Throws unless it is a function. */

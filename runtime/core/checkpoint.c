@@ -140,10 +140,15 @@ static JSValue import_dynamically(JSContext *ctx, int argc, JSValueConst *argv) 
   return rt_invoke(ctx, "runtime/lib/module/esm", "importDynamically", argc, argv);
 }
 
-static engine_label label_reaction(JSContext *ctx, JSValueConst handler) {
-  uint32_t origin =
-      rt_current_observer != NULL ? rt_current_observer->reaction_origin(ctx, handler) : 0;
-  return (engine_label){JS_DupValue(ctx, rt_async_context), origin};
+static engine_label label_reaction(JSContext *ctx, JSValueConst handler, uint32_t promise) {
+  rt_note note = {0};
+  if (rt_current_observer != NULL)
+    note = rt_current_observer->reaction(ctx, handler, promise);
+  return (engine_label){JS_DupValue(ctx, rt_async_context), note.origin, note.cause};
+}
+
+static uint32_t note_promise(JSContext *ctx) {
+  return rt_current_observer != NULL ? rt_current_observer->promise(ctx) : 0;
 }
 
 static void enqueue(JSContext *ctx, const engine_job *job) {
@@ -179,7 +184,7 @@ static void enqueue_cleanup(JSContext *ctx, const engine_job *job) {
 }
 
 void rt_take_jobs(JSRuntime *engine) {
-  static const engine_job_hooks hooks = {label_reaction, enqueue, enqueue_cleanup,
+  static const engine_job_hooks hooks = {label_reaction, note_promise, enqueue, enqueue_cleanup,
                                          import_dynamically};
   engine_set_job_hooks(engine, &hooks);
 }

@@ -10,20 +10,29 @@
 
 /* Watches the queues, for tools. None of its functions may run JavaScript or throw. */
 typedef struct {
-  /* A function was handed over, by whatever is on the stack. The result comes back as `origin`.
+  /* A function was handed over, by whatever is on the stack. The result comes back as `note`.
    * `function` is undefined for the engine's own jobs, and has no name for an `await`. A promise's
-   * reaction counts as handed over when it joins the microtask queue; only then is `noted` other
-   * than 0, if reaction_origin gave that. */
-  uint32_t (*scheduled)(JSContext *ctx, rt_queue queue, JSValueConst function, uint32_t noted);
+   * reaction counts as handed over when it joins the microtask queue; only then is there an
+   * `earlier` note, from `reaction`. */
+  rt_note (*scheduled)(JSContext *ctx, rt_queue queue, JSValueConst function,
+                       const rt_note *earlier);
   /* Around each call; these nest when C code calls back beneath JavaScript. */
-  void (*enter)(JSContext *ctx, rt_queue queue, JSValueConst function, uint32_t origin);
+  void (*enter)(JSContext *ctx, rt_queue queue, JSValueConst function, rt_note note);
   void (*leave)(JSContext *ctx);
   /* Optional: called every few thousand operations while JavaScript runs. */
   void (*running)(JSContext *ctx);
   /* Just before a timer runs. */
   void (*timer_due)(const rt_callback *callback, uint64_t late_ns);
-  /* At each `then` and `await`. */
-  uint32_t (*reaction_origin)(JSContext *ctx, JSValueConst handler);
+  /* Just before a timer is handed over, and when it will run no more. */
+  void (*timer_made)(double delay_ms, bool repeats);
+  void (*timer_ended)(const rt_callback *callback);
+  /* For each new promise; and at each `then` and `await`, with what that gave. */
+  uint32_t (*promise)(JSContext *ctx);
+  rt_note (*reaction)(JSContext *ctx, JSValueConst handler, uint32_t promise);
+  /* A server has a request, and then the head of its response. */
+  uint32_t (*request)(const char *method, const char *target);
+  void (*response)(uint32_t request);
+  void (*crashed)(const char *error);
 } rt_observer;
 
 /* NULL unless a tool sets it, which it does before rt_main. */

@@ -70,6 +70,8 @@ typedef struct {
   void (*loop_opened)(uv_loop_t *loop);
   void (*handle_opened)(uv_handle_t *handle);
   void (*handle_referenced)(uv_handle_t *handle);
+  void (*handle_closed)(uv_handle_t *handle);
+  void (*spawned)(uv_process_t *child, const uv_process_options_t *options);
   void (*turn)(uv_loop_t *loop);
   void (*phase)(uv_loop_t *loop, gy_phase phase); // but for those with nothing to do
   // Returns how many milliseconds the poll may sleep before it is called again, or -1.
@@ -79,7 +81,9 @@ typedef struct {
   void (*before_call)(const gy_call *call);
   void (*after_call)(const gy_call *call);
   void (*job)(struct gy_job *job, gy_job_step step);
-  void (*file_call)(uv_fs_t *req); // before a request's system calls, on the thread that makes them
+  // Around a request's system calls, on the thread that makes them.
+  void (*before_file_call)(uv_fs_t *req);
+  void (*after_file_call)(uv_fs_t *req);
   void (*accept_failed)(uv_stream_t *listener, int error);
 } gy_observer_hooks;
 

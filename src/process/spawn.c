@@ -173,6 +173,7 @@ int uv_spawn(uv_loop_t *loop, uv_process_t *handle, const uv_process_options_t *
   handle->pid = pid;
   gy_list_append(&part->running, &handle->child_link);
   gy_handle_start(handle);
+  GY_OBSERVE(spawned, handle, options);
   return 0;
 }
 

@@ -28,8 +28,8 @@ static void describe_socket(int fd, gy_event *event) {
   if ((!has_peer && getsockname(fd, (struct sockaddr *)&address, &size) != 0) ||
       uv_ip_name((struct sockaddr *)&address, host, sizeof host) != 0)
     return;
-  event->name =
-      gy_store_text(text, snprintf(text, sizeof text, "%s %s", has_peer ? "to" : "on", host));
+  event->name = gy_store_passing_text(
+      text, snprintf(text, sizeof text, "%s %s", has_peer ? "to" : "on", host));
   event->live_handle.port = ntohs(address.sin6_port);
 }
 

@@ -5,8 +5,9 @@
 #include "record/recorder.h"
 
 enum {
-  SAMPLE_INTERVAL_US = 1000,
-  BUSY_BEFORE_SAMPLING_US = 4000, // a healthy loop is never sampled
+  SHORTEST_SAMPLE_GAP_US = 2000,
+  LONGEST_SAMPLE_GAP_US = 50000,
+  SAMPLE_GAP_SHARE = 16, // of the time that the loop has been held so far
   REFILL_INTERVAL_US = 10000,
 };
 
@@ -106,6 +107,8 @@ void gyre_record_timers(const gyre_task *timers, size_t count) {
   if (recorder == NULL)
     return;
   recorder->live_timer_count = count;
+  if (gy_is_main_thread(recorder))
+    gy_store->totals.timers = count;
   if (count > 0)
     memcpy(recorder->live_timers, timers, MIN(count, GY_MAX_LIVE_TIMERS) * sizeof *timers);
 }
@@ -116,34 +119,35 @@ static double busy_us(const gy_thread_state *state, double now_us) {
   return state->flags & GY_THREAD_HAS_POLLED ? 0 : now_us - gy_store->started_us;
 }
 
+// A healthy loop is never sampled.
+bool gy_record_wants_sample(const gy_recorder *recorder) {
+  double now_us = gy_record_now_us(), held_us = busy_us(recorder->state, now_us);
+  double gap_us =
+      MIN(MAX(held_us / SAMPLE_GAP_SHARE, SHORTEST_SAMPLE_GAP_US), LONGEST_SAMPLE_GAP_US);
+  return held_us >= MIN(gy_record_options.stall_us / 4.0, LONGEST_SAMPLE_GAP_US) &&
+         now_us - recorder->last_sample_us >= gap_us;
+}
+
+void gy_record_sample(gy_recorder *recorder, gy_event sample) {
+  double now_us = sample.start_us = recorder->last_sample_us = gy_record_now_us();
+  sample.type = GY_EVENT_SAMPLE;
+  sample.sample.route = recorder->context.route;
+  // The stall may never end, so what explains it is kept from now on.
+  double held_us = busy_us(recorder->state, now_us);
+  bool is_stall = held_us >= gy_record_options.stall_us;
+  (is_stall ? gy_record_finding : gy_record_event)(recorder, &sample);
+  if (is_stall && !recorder->stretch_is_kept)
+    gy_store_keep(recorder->state, now_us - held_us);
+  recorder->stretch_is_kept |= is_stall;
+}
+
 int gyre_record_wants_sample(void) {
   gy_recorder *recorder = gy_this_recorder();
-  double now_us = gy_record_now_us();
-  return recorder != NULL && busy_us(recorder->state, now_us) >= BUSY_BEFORE_SAMPLING_US &&
-         now_us - recorder->last_sample_us >= SAMPLE_INTERVAL_US;
+  return recorder != NULL && gy_record_wants_sample(recorder);
 }
 
 void gyre_record_sample(gyre_text stack) {
   gy_recorder *recorder = gy_this_recorder();
-  if (recorder == NULL)
-    return;
-  recorder->last_sample_us = gy_record_now_us();
-  gy_record_event(recorder,
-                  &(gy_event){recorder->last_sample_us, .origin = stack, .type = GY_EVENT_SAMPLE});
-}
-
-gyre_main_thread_state gyre_record_watch_main_thread(void) {
-  gy_recorder *recorder = gy_this_recorder();
-  if (recorder == NULL)
-    return (gyre_main_thread_state){0};
-  recorder->state->flags |= GY_THREAD_IS_TOOLS;
-  return (gyre_main_thread_state){busy_us(gy_store->threads, gy_record_now_us()),
-                                  gy_record_take_stall_start()};
-}
-
-void gyre_record_main_thread_sample(gyre_text stack, double at_us) {
-  gy_recorder *recorder = gy_this_recorder();
   if (recorder != NULL)
-    gy_record_finding(recorder, &(gy_event){at_us, .origin = stack, .type = GY_EVENT_SAMPLE,
-                                            .sample.is_of_main_thread = true});
+    gy_record_sample(recorder, (gy_event){.origin = stack});
 }

@@ -15,10 +15,13 @@
 
 enum {
   GY_RECORD_VERSION = 2,
-  GY_RECORD_THREADS = 1023,
+  GY_RECORD_THREADS = 1007,
   GY_RECORD_TEXT_BYTES = 4194304,
+  GY_RECORD_LASTING_BYTES = 2097152,
   GY_RECORD_CHUNKS = 10240,
   GY_EVENTS_PER_CHUNK = 204,
+  GY_HISTOGRAM_SIZE = 18,
+  GY_HISTOGRAM_FIRST_US = 125,
 };
 
 // Each has its fields in the member of gy_event that has its name, if it has any.
@@ -37,7 +40,23 @@ typedef enum {
   GY_EVENT_ACCEPT_ERROR, // A listener's failure to accept
   GY_EVENT_LIVE_HANDLE,  // In a snapshot: a handle that keeps the loop alive
   GY_EVENT_LIVE_TIMER,   // In a snapshot: an engine's timer that does
+  GY_EVENT_COLLECTION,   // A pause for garbage collection
+  GY_EVENT_REQUEST,      // An HTTP request, until the head of its response. `name` is its route
+  GY_EVENT_REQUEST_WAIT, // All that a slow request waited at one place
+  GY_EVENT_CHILD,        // The start of a child process or a worker thread
+  GY_EVENT_CRASH,        // An uncaught error, whose name and code are in `name`
+  GY_EVENT_AWAIT,        // In a table: an `await` or a `then` that is pending
+  GY_EVENT_QUEUED_JOB,   // In a table: a job that waits for a pool thread
+  GY_EVENT_TALLY,        // In a table: the things made at one place, from the first to the peak
 } gy_event_type;
+
+typedef enum {
+  GY_THING_HANDLE,
+  GY_THING_SOCKET,
+  GY_THING_FILE,
+  GY_THING_TIMER,
+  GY_THING_MEMORY, // counts the long collections that an allocation has set off
+} gy_thing;
 
 typedef struct {
   double start_us;
@@ -61,6 +80,7 @@ typedef struct {
       uint8_t call;        // gy_call_kind
       uint8_t handle_type; // a uv_handle_type, or 0 for a request
       int32_t fd;          // or -1
+      gyre_text route;
     } call;
     struct {
       float cpu_us;
@@ -73,17 +93,23 @@ typedef struct {
       bool slept;
       uint8_t job_class; // gy_job_class
       uint32_t queued_us;
+      gyre_text route;
     } job;
     struct {
       float cpu_us;
       bool slept;
+      bool is_crowded; // so its later short callbacks were not recorded
       uint32_t turn;
+      float runnable_us; // spent waiting for a CPU, or -1 if that is unknown
     } stall;
     struct {
       uint8_t queue; // gyre_queue
     } refill;
     struct {
-      bool is_of_main_thread; // whichever thread wrote it
+      bool is_of_main_thread; // in version 1, whichever thread wrote it
+      bool is_start_up;       // modules were loading, and no request had come yet
+      gyre_text route;
+      gyre_text last_site; // of the program's own code for that request, if the stack has none
     } sample;
     struct {
       uint8_t queue; // gyre_queue
@@ -109,6 +135,45 @@ typedef struct {
     struct {
       uint32_t delay_ms;
     } live_timer;
+    struct {
+      float heap_mb; // in use afterwards
+    } collection;
+    struct {
+      uint32_t id;
+      bool is_followed;  // none of its waits was skipped
+      bool is_parked;    // it seems to be a long poll
+      bool is_abandoned; // its connection closed first
+    } request;
+    struct {
+      uint32_t request;
+      uint32_t count;
+      uint32_t overlapping; // how many began before the one before had ended
+      gyre_text promise;    // the stack that made the last one's promise
+    } request_wait;
+    struct {
+      uint32_t id; // a pid, or a worker's engine_id
+      bool is_worker;
+    } child;
+    struct {
+      gyre_text route;
+    } crash;
+    struct {
+      uint32_t id;
+      uint32_t request;
+      gyre_text promise; // the stack that made it
+      bool is_own;       // an `await` in the program's own code
+      bool is_raced;     // its work was handed to Promise.race or Promise.any
+    } await;
+    struct {
+      gyre_text route;
+    } queued_job;
+    struct {
+      uint32_t made;
+      uint32_t ended;
+      uint32_t peak;
+      uint16_t steps; // at how many separate times the peak has risen
+      uint8_t thing;  // gy_thing, whose latest route is in `name`
+    } tally;
   };
 } gy_event;
 
@@ -116,6 +181,7 @@ typedef enum {
   GY_CHUNK_OPEN = 1,
   GY_CHUNK_KEPT = 2,     // holds part of a finding, so it is not reused
   GY_CHUNK_SNAPSHOT = 4, // what is alive, rewritten in place
+  GY_CHUNK_TABLE = 8,    // what is pending, likewise; an event of type 0 is a free slot
 } gy_chunk_flag;
 
 typedef struct {
@@ -133,8 +199,10 @@ typedef enum {
   GY_THREAD_HAS_POLLED = 2,
   GY_THREAD_IN_POOL = 4,
   GY_THREAD_HAS_ENGINE = 8,
-  GY_THREAD_IS_TOOLS = 16, // started by a tool, not by the program
+  GY_THREAD_IS_TOOLS = 16, // started by a tool or by the engine, not by the program
   GY_THREAD_HAS_ENDED = 32,
+  GY_THREAD_RAN_DRY = 64,     // its loop ended because nothing was left to do
+  GY_THREAD_IS_SAMPLED = 128, // some call sites were skipped, to stay within the budget
 } gy_thread_flag;
 
 // What a thread is doing now, and its totals.
@@ -148,8 +216,28 @@ typedef struct {
   double waiting_us;
   gyre_text name;   // of the callback or job in progress
   gyre_text origin; // likewise
-  uint32_t reserved[4];
+  uint32_t reserved[1];
+  gyre_text route;    // likewise
+  gyre_text script;   // that its engine runs
+  uint32_t engine_id; // a worker's threadId
 } gy_thread_state;
+
+// A histogram counts durations up to 125 µs, up to twice that and so on, and then all longer ones.
+// Its last number is their sum, in microseconds.
+typedef struct {
+  uint32_t passing_text_bytes; // written so far, modulo 2^31
+  uint32_t keeps;              // changes when an event is kept
+  uint32_t tables;             // changes when a table or a snapshot gets or loses a chunk
+  uint32_t timers;             // those of the main thread's engine that keep its loop alive
+  uint64_t stalls;             // this and the next three are of the main thread
+  double phase_us[8];          // in callbacks, by gy_phase
+  uint64_t loop_delay[GY_HISTOGRAM_SIZE];
+  uint64_t timer_lateness[GY_HISTOGRAM_SIZE];
+  uint64_t pool_queue[GY_HISTOGRAM_SIZE];
+  uint64_t pool_run[GY_HISTOGRAM_SIZE];
+  int32_t handles[18]; // open now, by uv_handle_type
+  uint8_t reserved[288];
+} gy_totals;
 
 typedef struct {
   char magic[8]; // GYREREC and a NUL
@@ -167,6 +255,7 @@ typedef struct {
   bool has_unkept_findings;
   uint8_t reserved[3];
   gy_thread_state threads[GY_RECORD_THREADS];
+  gy_totals totals;
   char texts[GY_RECORD_TEXT_BYTES];
   gy_chunk chunks[GY_RECORD_CHUNKS];
 } gy_record;

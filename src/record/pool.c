@@ -9,7 +9,7 @@ static gyre_text name_with_file(const char *operation, const char *path) {
   char name[128];
   snprintf(name, sizeof name, "%s%s%s", operation, path != NULL ? " " : "",
            path != NULL ? basename(path) : "");
-  return gy_store_text(name, sizeof name);
+  return (path != NULL ? gy_store_passing_text : gy_store_text)(name, sizeof name);
 }
 
 static gyre_text name_of(gy_recorder *recorder, gy_job *job) {
@@ -20,21 +20,40 @@ static gyre_text name_of(gy_recorder *recorder, gy_job *job) {
 }
 
 static void on_queued(gy_recorder *recorder, gy_job *job) {
-  gyre_text origin = gy_record_origin(recorder);
-  uv_req_t *req = gy_job_request(job);
-  if (origin == 0 && req->type == UV_FS)
-    origin = recorder->inherited_origin;
-  *gy_notes_of_request(req) = (gy_request_notes){gy_record_now_us(), origin};
+  gy_request_notes *notes = gy_notes_of_request(gy_job_request(job));
+  gy_context context = recorder->context;
+  context.origin = gy_record_origin(recorder, GY_FOR_JOB);
+  *notes = (gy_request_notes){gy_record_now_us(), context, NULL};
+  int index = gy_table_claim(recorder, &recorder->queued_jobs);
+  if (index < 0)
+    return;
+  notes->slot = gy_table_at(&recorder->queued_jobs, index);
+  *notes->slot =
+      (gy_event){notes->queued_us, .name = name_of(recorder, job), .origin = context.origin,
+                 .type = GY_EVENT_QUEUED_JOB, .queued_job.route = context.route};
+}
+
+// Returns the job's name, if it has been worked out.
+static gyre_text leave_queue(gy_job *job) {
+  gy_event *slot = gy_notes_of_request(gy_job_request(job))->slot;
+  if (slot == NULL)
+    return 0;
+  gyre_text name = slot->name;
+  __atomic_store_n(&slot->type, GY_EVENT_NONE, __ATOMIC_RELEASE);
+  return name;
 }
 
 static void on_started(gy_recorder *recorder, gy_job *job) {
   const gy_request_notes *notes = gy_notes_of_request(gy_job_request(job));
   assert(recorder->depth == 0); // so the job is the first span
   recorder->state->flags |= GY_THREAD_IN_POOL;
-  gy_span_begin(recorder, (gy_event){.name = name_of(recorder, job),
-                                     .origin = notes->origin,
+  gyre_text name = leave_queue(job);
+  recorder->state->route = notes->context.route;
+  gy_span_begin(recorder, (gy_event){.name = name != 0 ? name : name_of(recorder, job),
+                                     .origin = notes->context.origin,
                                      .type = GY_EVENT_JOB,
-                                     .job.job_class = job->type->job_class});
+                                     .job = {.job_class = job->type->job_class,
+                                             .route = notes->context.route}});
   gy_event *event = &recorder->spans[0].event;
   event->job.queued_us = MIN(event->start_us - notes->queued_us, UINT32_MAX);
   recorder->state->busy_since_us = event->start_us;
@@ -46,6 +65,8 @@ static void on_finished(gy_recorder *recorder) {
     return; // recording began during the job
   recorder->state->busy_since_us = 0;
   recorder->state->busy_us += event->duration_us;
+  gy_record_duration(gy_store->totals.pool_queue, event->job.queued_us);
+  gy_record_duration(gy_store->totals.pool_run, event->duration_us);
   // Those that waited, and those that may have made others wait.
   if (recorder->chunk != NULL &&
       event->job.queued_us + 2 * event->duration_us >= gy_record_options.stall_us)
@@ -56,18 +77,26 @@ void gy_record_job(gy_job *job, gy_job_step step) {
   gy_recorder *recorder = step != GY_JOB_SUBMITTED ? gy_this_recorder() : NULL;
   if (recorder == NULL)
     return;
-  if (step != GY_JOB_FINISHED)
-    __atomic_add_fetch(&gy_store->queued_jobs, step == GY_JOB_QUEUED ? 1 : -1, __ATOMIC_RELAXED);
   if (step == GY_JOB_QUEUED)
     on_queued(recorder, job);
   else if (step == GY_JOB_STARTED)
     on_started(recorder, job);
   else if (step == GY_JOB_FINISHED)
     on_finished(recorder);
+  else
+    leave_queue(job);
+  if (step != GY_JOB_FINISHED)
+    __atomic_add_fetch(&gy_store->queued_jobs, step == GY_JOB_QUEUED ? 1 : -1, __ATOMIC_RELAXED);
+}
+
+void gy_record_after_file_call(uv_fs_t *req) {
+  gy_recorder *recorder = req->cb == NULL && gy_store != NULL ? gy_this_recorder() : NULL;
+  if (recorder != NULL && !(recorder->state->flags & GY_THREAD_IN_POOL))
+    gy_tally_file_call(recorder, req);
 }
 
 // Node 26 reads a whole file in one job, which only the calls that it makes can name.
-void gy_record_file_call(uv_fs_t *req) {
+void gy_record_before_file_call(uv_fs_t *req) {
   gy_recorder *recorder = req->fs_type == UV_FS_OPEN && req->cb == NULL ? gy_this_recorder() : NULL;
   if (recorder == NULL || !(recorder->state->flags & GY_THREAD_IN_POOL) ||
       !(gy_store->threads[0].flags & GY_THREAD_HAS_ENGINE))

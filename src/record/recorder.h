@@ -11,6 +11,9 @@ enum {
   GY_MAX_NESTING = 32,
   GY_MAX_LIVE_TIMERS = 64,
   GY_SYMBOL_CACHE_SIZE = 64,
+  GY_TABLE_CHUNKS = 20,
+  GY_TABLE_SLOTS = GY_TABLE_CHUNKS * GY_EVENTS_PER_CHUNK,
+  GY_SPANS_PER_STRETCH = 512, // after which only long ones are recorded
 };
 
 typedef struct {
@@ -24,14 +27,43 @@ typedef struct {
   gy_usage usage_before;
 } gy_span;
 
+// Events that are pending, in slots of the record. It grows a chunk at a time.
+typedef struct {
+  gy_chunk *chunks[GY_TABLE_CHUNKS];
+  uint32_t slots, cursor;
+} gy_table;
+
+// What the running code is working for.
+typedef struct {
+  gyre_text origin; // for what it starts, if its own stack tells nothing
+  gyre_text route;
+  uint32_t request;
+} gy_context;
+
+typedef enum {
+  GY_FOR_HANDLE,
+  GY_FOR_JOB,
+  GY_FOR_FILE,
+} gy_origin_use;
+
 typedef struct {
   gy_thread_state *state;
   gy_chunk *chunk, *snapshot;
   gy_span spans[GY_MAX_NESTING];
   unsigned depth, call_depth;
   const gyre_engine *engine;
-  gyre_text inherited_origin; // for the next step of a file operation that takes several
+  gy_origin_use origin_use; // while the engine is being asked for one
+  gy_context context;
+  uv_handle_t *reading; // whose read callback is running
+  void (*connection_closed)(uint32_t request);
 
+  gy_table queued_jobs, tallies, requests, awaits;
+  gyre_text *file_origins; // by descriptor
+  size_t file_capacity;
+
+  unsigned spans_in_stretch;
+  bool stretch_is_kept;
+  double runnable_us, runnable_read_us; // the thread's total, and when that was read
   gy_usage usage, usage_at_wake;
   long polls_that_slept;
   double wait_start_us;
@@ -66,7 +98,38 @@ gy_usage gy_record_usage(gy_recorder *recorder, double now_us);
 // Fills in an event's CPU time and whether it slept.
 void gy_record_charge(gy_event *event, gy_usage before, gy_usage after);
 gyre_text gy_record_symbol(gy_recorder *recorder, void (*function)(void));
-gyre_text gy_record_origin(gy_recorder *recorder);
+gyre_text gy_record_origin(gy_recorder *recorder, gy_origin_use use);
+// Adds a duration to one of the record's histograms.
+void gy_record_duration(uint64_t *histogram, double duration_us);
+
+static inline bool gy_is_main_thread(const gy_recorder *recorder) {
+  return recorder->state->id == gy_store->pid;
+}
+
+// engine.c
+// Any thread may ask, while the recorder's own lives.
+bool gy_record_wants_sample(const gy_recorder *recorder);
+void gy_record_sample(gy_recorder *recorder, gy_event sample);
+
+// stretch.c: the time between two waits.
+void gy_stretch_begin(gy_recorder *recorder, double now_us);
+void gy_stretch_end(gy_recorder *recorder, double now_us);
+
+// table.c
+// Returns the index of a free slot, or -1 if none is near at hand.
+int gy_table_claim(gy_recorder *recorder, gy_table *table);
+void gy_table_close(gy_table *table);
+
+static inline gy_event *gy_table_at(const gy_table *table, uint32_t index) {
+  assert(index < table->slots);
+  return &table->chunks[index / GY_EVENTS_PER_CHUNK]->events[index % GY_EVENTS_PER_CHUNK];
+}
+
+// tally.c: counts of what each place has made, which show a leak. An origin of 0 is ignored.
+void gy_tally_made(gy_recorder *recorder, gy_thing thing, gyre_text origin);
+void gy_tally_ended(gy_recorder *recorder, gy_thing thing, gyre_text origin);
+// For a request that has finished, on its loop's thread.
+void gy_tally_file_call(gy_recorder *recorder, const uv_fs_t *req);
 
 // spans.c
 void gy_span_begin(gy_recorder *recorder, gy_event event);
@@ -74,12 +137,15 @@ void gy_span_begin(gy_recorder *recorder, gy_event event);
 const gy_event *gy_span_end(gy_recorder *recorder);
 void gy_record_output(gy_recorder *recorder);
 
-// loop.c, pool.c: the hooks.
+// loop.c, handles.c, pool.c: the hooks.
 extern const gy_observer_hooks gy_recorder_hooks;
+void gy_record_handle_opened(uv_handle_t *handle);
+void gy_record_handle_referenced(uv_handle_t *handle);
+void gy_record_handle_closed(uv_handle_t *handle);
+void gy_record_spawned(uv_process_t *child, const uv_process_options_t *options);
 void gy_record_job(struct gy_job *job, gy_job_step step);
-void gy_record_file_call(uv_fs_t *req);
-// When the main thread's first stall since the last call began; else 0.
-double gy_record_take_stall_start(void);
+void gy_record_before_file_call(uv_fs_t *req);
+void gy_record_after_file_call(uv_fs_t *req);
 
 // alive.c
 void gy_record_snapshot(gy_recorder *recorder, uv_loop_t *loop, double now_us);
@@ -87,12 +153,18 @@ void gy_record_snapshot(gy_recorder *recorder, uv_loop_t *loop, double now_us);
 // What the recorder knows of each handle and pool request, in room that the ABI leaves unused.
 typedef struct {
   gyre_text origin, last_reference;
+  gyre_text route; // these two while a connection has a request to answer
+  uint32_t request;
 } gy_handle_notes;
 
 typedef struct {
   double queued_us;
-  gyre_text origin;
+  gy_context context;
+  gy_event *slot; // while it is queued
 } gy_request_notes;
+
+static_assert(sizeof(gy_handle_notes) + sizeof(void *) <= sizeof((uv_handle_t *)0)->u, "it fits");
+static_assert(sizeof(gy_request_notes) <= sizeof((uv_req_t *)0)->reserved, "so does this");
 
 static inline gy_handle_notes *gy_notes_of_handle(const void *handle) {
   return (gy_handle_notes *)&((uv_handle_t *)handle)->u.reserved[1];

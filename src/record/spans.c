@@ -2,6 +2,10 @@
 #include "record/output.h"
 #include "record/recorder.h"
 
+enum {
+  LONG_SPAN_US = 1000
+};
+
 static gy_span *innermost(gy_recorder *recorder) {
   return recorder->depth > 0 ? &recorder->spans[MIN(recorder->depth, GY_MAX_NESTING) - 1] : NULL;
 }
@@ -47,6 +51,12 @@ void gy_span_begin(gy_recorder *recorder, gy_event event) {
   }
 }
 
+// A tool reads every event of a stall, and one turn may have any number of callbacks.
+static bool is_worth_recording(gy_recorder *recorder, const gy_event *event) {
+  return event->type == GY_EVENT_JOB || gyre_record_wants_detail() ||
+         ++recorder->spans_in_stretch <= GY_SPANS_PER_STRETCH || event->duration_us >= LONG_SPAN_US;
+}
+
 const gy_event *gy_span_end(gy_recorder *recorder) {
   gy_record_output(recorder);
   gy_span *span = innermost(recorder);
@@ -55,7 +65,12 @@ const gy_event *gy_span_end(gy_recorder *recorder) {
   double now_us = gy_record_now_us();
   span->event.duration_us = now_us - span->event.start_us;
   gy_record_charge(&span->event, span->usage_before, gy_record_usage(recorder, now_us));
-  gy_record_event(recorder, &span->event);
+  if (recorder->depth == 0 && gy_is_main_thread(recorder))
+    gy_store->totals.phase_us[recorder->state->phase] += span->event.duration_us;
+  if (is_worth_recording(recorder, &span->event))
+    gy_record_event(recorder, &span->event);
+  else
+    __atomic_add_fetch(&gy_store->dropped_events, 1, __ATOMIC_RELAXED);
   return &span->event;
 }
 

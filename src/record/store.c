@@ -20,22 +20,19 @@
 enum {
   GROWTH_BYTES = 128 << 10,
   ADDRESS_SPACE_SHARE = 256,
-  MAX_TEXT_LENGTH = 2048,
-  INDEX_SLOTS = 1 << 16,
-  MAX_TEXTS = INDEX_SLOTS * 3 / 4,
+  SMALL_CHUNKS = 1024,
 };
 
-static_assert(GY_RECORD_TEXT_BYTES % GROWTH_BYTES == 0 && GROWTH_BYTES % sizeof(gy_chunk) == 0,
+static_assert(GY_RECORD_LASTING_BYTES % GROWTH_BYTES == 0 && GROWTH_BYTES % sizeof(gy_chunk) == 0,
               "both areas end where a step of growth does");
 
 gy_record *gy_store;
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static uint64_t last_serial;
-static uint32_t next_to_reuse, kept_chunks, text_count;
-static uint32_t chunk_capacity;          // lowered when the disk turns out to be full
-static uint32_t text_index[INDEX_SLOTS]; // offsets by hash
-static size_t usable_text_bytes, usable_chunk_bytes;
+static uint32_t next_to_reuse, next_to_release, kept_chunks, table_chunks;
+static uint32_t chunk_capacity; // lowered when the disk turns out to be full
+static size_t usable_chunk_bytes;
 
 static bool populate(char *start) {
   if (madvise(start, GROWTH_BYTES, MADV_POPULATE_WRITE) == 0)
@@ -51,8 +48,7 @@ static bool populate(char *start) {
   return true;
 }
 
-// Touching a page that a full disk cannot back would kill the program, so pages are claimed first.
-static bool claim(void *area, size_t *usable, size_t needed) {
+bool gy_store_claim(void *area, size_t *usable, size_t needed) {
   if (needed <= *usable)
     return true;
   assert(needed - *usable <= GROWTH_BYTES);
@@ -76,8 +72,8 @@ static uint32_t chunks_within_limits(void) {
 }
 
 // A record without room for its first names and events would only seem to show a quiet program.
-static int map_file(int fd, gy_record **mapped) {
-  chunk_capacity = chunks_within_limits();
+static int map_file(int fd, bool is_small, gy_record **mapped) {
+  chunk_capacity = MIN(chunks_within_limits(), is_small ? SMALL_CHUNKS : GY_RECORD_CHUNKS);
   if (chunk_capacity == 0)
     return -EFBIG;
   size_t size = offsetof(gy_record, chunks) + chunk_capacity * sizeof(gy_chunk);
@@ -90,8 +86,7 @@ static int map_file(int fd, gy_record **mapped) {
   if (record == MAP_FAILED)
     return gy_last_error();
   madvise(record, size, MADV_RANDOM); // there is nothing to read ahead
-  if (!claim(record->texts, &usable_text_bytes, 1) ||
-      !claim(record->chunks, &usable_chunk_bytes, 1)) {
+  if (!gy_texts_open(record) || !gy_store_claim(record->chunks, &usable_chunk_bytes, 1)) {
     munmap(record, size);
     return -ENOSPC;
   }
@@ -113,7 +108,8 @@ static void leave_to_parent(void) {
   gy_store = NULL;
 }
 
-int gy_store_open(const char *folder, unsigned stall_us, double now_us) {
+int gy_store_open(const gyre_record_options *options, double now_us) {
+  const char *folder = options->folder;
   assert(gy_store == NULL);
   // A reader must never meet a record that has no header yet.
   char draft[PATH_MAX];
@@ -123,7 +119,7 @@ int gy_store_open(const char *folder, unsigned stall_us, double now_us) {
   if (fd < 0)
     return fd;
   gy_record *record = NULL;
-  int error = map_file(fd, &record);
+  int error = map_file(fd, options->flags & GYRE_RECORD_SMALL, &record);
   gy_close(fd);
   if (error != 0) {
     unlink(draft);
@@ -133,7 +129,7 @@ int gy_store_open(const char *folder, unsigned stall_us, double now_us) {
   record->version = GY_RECORD_VERSION;
   record->pid = getpid();
   record->started_us = now_us;
-  record->stall_us = stall_us;
+  record->stall_us = options->stall_us;
   record->text_bytes = 1;
   gy_store = record;
   record->program =
@@ -143,14 +139,25 @@ int gy_store_open(const char *folder, unsigned stall_us, double now_us) {
   return gy_at_fork(NULL, NULL, leave_to_parent);
 }
 
+// Once the table is full, threads that have ended give way in turn.
+static gy_thread_state *find_thread_slot(void) {
+  static uint32_t next;
+  if (gy_store->thread_count < GY_RECORD_THREADS)
+    return &gy_store->threads[gy_store->thread_count++];
+  for (int tried = 0; tried < GY_RECORD_THREADS; tried++) {
+    gy_thread_state *thread = &gy_store->threads[next++ % GY_RECORD_THREADS];
+    if (thread->flags & GY_THREAD_HAS_ENDED)
+      return thread;
+  }
+  return NULL;
+}
+
 gy_thread_state *gy_store_add_thread(void) {
   pthread_mutex_lock(&lock);
-  gy_thread_state *thread = gy_store->thread_count < GY_RECORD_THREADS
-                                ? &gy_store->threads[gy_store->thread_count++]
-                                : NULL;
-  pthread_mutex_unlock(&lock);
+  gy_thread_state *thread = find_thread_slot();
   if (thread != NULL)
-    thread->id = gettid();
+    *thread = (gy_thread_state){.id = gettid()};
+  pthread_mutex_unlock(&lock);
   return thread;
 }
 
@@ -158,7 +165,7 @@ static gy_chunk *find_room(void) {
   uint32_t count = gy_store->chunk_count;
   assert(count <= chunk_capacity && chunk_capacity <= GY_RECORD_CHUNKS);
   if (count < chunk_capacity &&
-      claim(gy_store->chunks, &usable_chunk_bytes, (count + 1) * sizeof(gy_chunk)))
+      gy_store_claim(gy_store->chunks, &usable_chunk_bytes, (count + 1) * sizeof(gy_chunk)))
     return &gy_store->chunks[gy_store->chunk_count++];
   chunk_capacity = count;
   for (uint32_t tried = 0; tried < count; tried++) {
@@ -173,10 +180,12 @@ static gy_chunk *find_room(void) {
 }
 
 gy_chunk *gy_store_add_chunk(const gy_thread_state *thread, unsigned flags) {
-  assert((flags & ~GY_CHUNK_SNAPSHOT) == 0);
+  assert((flags & ~GY_CHUNK_IN_PLACE) == 0);
   pthread_mutex_lock(&lock);
   assert(thread >= gy_store->threads && thread < gy_store->threads + gy_store->thread_count);
-  gy_chunk *chunk = find_room();
+  // Tables are never reused, so they must leave room for events.
+  bool is_refused = flags & GY_CHUNK_TABLE && table_chunks >= chunk_capacity / 4;
+  gy_chunk *chunk = is_refused ? NULL : find_room();
   if (chunk != NULL) {
     assert(chunk->flags == 0);
     chunk->count = 0;
@@ -184,6 +193,8 @@ gy_chunk *gy_store_add_chunk(const gy_thread_state *thread, unsigned flags) {
     chunk->thread = thread - gy_store->threads;
     chunk->flags = GY_CHUNK_OPEN | flags;
     chunk->serial = ++last_serial;
+    table_chunks += (flags & GY_CHUNK_TABLE) != 0;
+    gy_store->totals.tables += flags != 0;
   }
   pthread_mutex_unlock(&lock);
   return chunk;
@@ -192,20 +203,35 @@ gy_chunk *gy_store_add_chunk(const gy_thread_state *thread, unsigned flags) {
 void gy_store_close_chunk(gy_chunk *chunk) {
   pthread_mutex_lock(&lock);
   assert(chunk->flags & GY_CHUNK_OPEN);
-  chunk->flags &= ~GY_CHUNK_OPEN;
+  if (chunk->flags & GY_CHUNK_IN_PLACE) {
+    table_chunks -= (chunk->flags & GY_CHUNK_TABLE) != 0;
+    gy_store->totals.tables++;
+    chunk->count = 0;
+  }
+  chunk->flags &= GY_CHUNK_KEPT;
   pthread_mutex_unlock(&lock);
 }
 
+// Chunks are taken in rotation, so this finds one of the oldest.
+static void release_one(void) {
+  gy_chunk *chunk;
+  do
+    chunk = &gy_store->chunks[next_to_release++ % gy_store->chunk_count];
+  while (!(chunk->flags & GY_CHUNK_KEPT));
+  chunk->flags &= ~GY_CHUNK_KEPT;
+  kept_chunks--;
+  gy_store->has_unkept_findings = true;
+}
+
 static void keep(gy_chunk *chunk) {
-  assert(!(chunk->flags & GY_CHUNK_SNAPSHOT));
+  assert(!(chunk->flags & GY_CHUNK_IN_PLACE));
+  gy_store->totals.keeps++;
   if (chunk->flags & GY_CHUNK_KEPT)
     return;
-  if (kept_chunks < chunk_capacity / 2) {
-    chunk->flags |= GY_CHUNK_KEPT;
-    kept_chunks++;
-  } else {
-    gy_store->has_unkept_findings = true;
-  }
+  if (kept_chunks >= chunk_capacity / 2)
+    release_one();
+  chunk->flags |= GY_CHUNK_KEPT;
+  kept_chunks++;
 }
 
 void gy_store_keep_chunk(gy_chunk *chunk) {
@@ -218,7 +244,7 @@ void gy_store_keep(const gy_thread_state *thread, double since_us) {
   pthread_mutex_lock(&lock);
   for (gy_chunk *chunk = gy_store->chunks; chunk < gy_store->chunks + gy_store->chunk_count;
        chunk++) {
-    if (chunk->thread != thread - gy_store->threads || chunk->flags & GY_CHUNK_SNAPSHOT ||
+    if (chunk->thread != thread - gy_store->threads || chunk->flags & GY_CHUNK_IN_PLACE ||
         chunk->count == 0)
       continue;
     const gy_event *last = &chunk->events[chunk->count - 1];
@@ -226,39 +252,4 @@ void gy_store_keep(const gy_thread_state *thread, double since_us) {
       keep(chunk);
   }
   pthread_mutex_unlock(&lock);
-}
-
-static uint32_t *index_slot(const char *text, size_t length) {
-  uint32_t hash = 2166136261u; // FNV-1a
-  for (size_t i = 0; i < length; i++)
-    hash = (hash ^ (uint8_t)text[i]) * 16777619u;
-  assert(text_count < INDEX_SLOTS); // so the search ends at an empty slot
-  for (;; hash++) {
-    uint32_t *slot = &text_index[hash % INDEX_SLOTS];
-    assert(*slot < gy_store->text_bytes);
-    const char *known = gy_store->texts + *slot;
-    if (*slot == 0 || (strncmp(known, text, length) == 0 && known[length] == '\0'))
-      return slot;
-  }
-}
-
-uint32_t gy_store_text(const char *text, size_t length) {
-  length = strnlen(text, MIN(length, MAX_TEXT_LENGTH));
-  if (length == 0 || gy_store == NULL)
-    return 0;
-  pthread_mutex_lock(&lock);
-  uint32_t *slot = index_slot(text, length);
-  size_t end = gy_store->text_bytes + length + 1;
-  if (*slot == 0 && text_count < MAX_TEXTS && end <= GY_RECORD_TEXT_BYTES &&
-      claim(gy_store->texts, &usable_text_bytes, end)) {
-    *slot = gy_store->text_bytes;
-    assert(gy_store->texts[end - 1] == '\0'); // texts are never rewritten
-    memcpy(gy_store->texts + *slot, text, length);
-    gy_store->text_bytes = end;
-    text_count++;
-  }
-  uint32_t offset = *slot;
-  gy_store->dropped_texts += offset == 0;
-  pthread_mutex_unlock(&lock);
-  return offset;
 }

@@ -12,17 +12,29 @@
 // Null until it is open, and in a forked child.
 extern gy_record *gy_store;
 
-int gy_store_open(const char *folder, unsigned stall_us, double now_us);
+enum {
+  GY_CHUNK_IN_PLACE = GY_CHUNK_SNAPSHOT | GY_CHUNK_TABLE
+};
+
+int gy_store_open(const gyre_record_options *options, double now_us);
+// Touching a page that a full disk cannot back would kill the program, so pages are claimed first.
+// `*usable` counts the bytes of the area that have been.
+bool gy_store_claim(void *area, size_t *usable, size_t needed);
 
 // Null if there is no room.
 gy_thread_state *gy_store_add_thread(void);
 gy_chunk *gy_store_add_chunk(const gy_thread_state *thread, unsigned flags);
 void gy_store_close_chunk(gy_chunk *chunk);
-// Keeps the thread's chunks that hold anything since that time, if there is room to.
+// Keeps the thread's chunks that hold anything since that time. Half of all chunks can be kept;
+// after that the oldest give way.
 void gy_store_keep(const gy_thread_state *thread, double since_us);
 void gy_store_keep_chunk(gy_chunk *chunk);
 
-// 0 if the text is empty or there is no room.
-uint32_t gy_store_text(const char *text, size_t length);
+// texts.c
+bool gy_texts_open(gy_record *record);
+// These give 0 if the text is empty. The first is for texts of which a program
+// has only so many, such as call sites. The second is for the rest, which later ones overwrite.
+gyre_text gy_store_text(const char *text, size_t length);
+gyre_text gy_store_passing_text(const char *text, size_t length);
 
 #endif

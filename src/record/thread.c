@@ -28,12 +28,19 @@ double gy_record_now_us(void) {
 static void on_thread_exit(void *value) {
   gy_recorder *recorder = value;
   if (gy_store != NULL) {
-    recorder->state->flags |= GY_THREAD_HAS_ENDED;
     if (recorder->chunk != NULL)
       gy_store_close_chunk(recorder->chunk);
     if (recorder->snapshot != NULL)
-      recorder->snapshot->count = 0;
+      gy_store_close_chunk(recorder->snapshot);
+    // A job that is still queued would write to its slot, so those chunks stay.
+    if (__atomic_load_n(&gy_store->queued_jobs, __ATOMIC_RELAXED) == 0)
+      gy_table_close(&recorder->queued_jobs);
+    gy_table_close(&recorder->tallies);
+    gy_table_close(&recorder->requests);
+    gy_table_close(&recorder->awaits);
+    recorder->state->flags |= GY_THREAD_HAS_ENDED;
   }
+  free(recorder->file_origins);
   this_recorder = NULL;
   has_no_room = true;
   free(recorder);
@@ -55,7 +62,7 @@ static void tell_failure(int error) {
 static void open_store(void) {
   int error = -pthread_key_create(&exit_key, on_thread_exit);
   if (error == 0)
-    error = gy_store_open(gy_record_options.folder, gy_record_options.stall_us, gy_record_now_us());
+    error = gy_store_open(&gy_record_options, gy_record_now_us());
   if (error != 0)
     tell_failure(error);
 }
@@ -149,6 +156,9 @@ static gyre_text describe_function(void (*function)(void)) {
 }
 
 gyre_text gy_record_symbol(gy_recorder *recorder, void (*function)(void)) {
+  // An engine's own C++ says nothing of the program, also on a thread that it has yet to attach.
+  if (gy_store->threads[0].flags & GY_THREAD_HAS_ENGINE)
+    return 0;
   size_t first = (uintptr_t)function / 16;
   for (size_t i = first; i < first + GY_SYMBOL_CACHE_SIZE; i++) {
     __typeof__(*recorder->symbols) *known = &recorder->symbols[i % GY_SYMBOL_CACHE_SIZE];
@@ -163,8 +173,18 @@ gyre_text gy_record_symbol(gy_recorder *recorder, void (*function)(void)) {
   return describe_function(function);
 }
 
-gyre_text gy_record_origin(gy_recorder *recorder) {
+gyre_text gy_record_origin(gy_recorder *recorder, gy_origin_use use) {
+  recorder->origin_use = use;
   if (recorder->engine != NULL)
     return recorder->engine->origin();
   return recorder->depth > 0 ? recorder->state->name : 0;
+}
+
+void gy_record_duration(uint64_t *histogram, double duration_us) {
+  int bucket = 0;
+  while (bucket < GY_HISTOGRAM_SIZE - 2 && duration_us > GY_HISTOGRAM_FIRST_US << bucket)
+    bucket++;
+  __atomic_add_fetch(&histogram[bucket], 1, __ATOMIC_RELAXED);
+  __atomic_add_fetch(&histogram[GY_HISTOGRAM_SIZE - 1], (uint64_t)(duration_us + 0.5),
+                     __ATOMIC_RELAXED);
 }

@@ -47,7 +47,8 @@ const LAYERS = [
   { path: 'tools/explore', above: ['tools/launch'] },
   { path: 'tools/trace', above: ['tools/explore', 'tools/page'] }, // --schedule replays
   { path: 'tools/explain', above: ['tools/trace'] }, // --html writes its page
-  { path: 'tools/main.js', above: ['tools/explain'] },
+  { path: 'tools/top', above: ['tools/trace'] },
+  { path: 'tools/main.js', above: ['tools/explain', 'tools/top'] },
 
   { path: 'cli/preload', above: ['tools/schedule'] },
   { path: 'cli', above: ['cli/preload', 'tools/launch'] },

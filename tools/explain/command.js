@@ -54,7 +54,8 @@ async function explain(args) {
   following?.check(ending, unseen);
   printUnseen(unseen);
   if (options.html) {
-    const report = require('../trace/report').buildReport(records);
+    const { Diagnosis } = require('../trace/diagnosis');
+    const report = require('../trace/report').buildReport(new Diagnosis(records));
     require('../trace/html').writePage(options.html, {
       title: target.command.join(' '),
       records: records.files(),

@@ -1,6 +1,5 @@
 'use strict';
 // Prints a program's output, each line beside the turn, phase or queue, and call site behind it.
-const { CHUNK_FLAG } = require('../record/layout');
 const { nameOf, stackOf } = require('../record/names');
 const { BLOCK_BYTES } = require('../launch/output');
 const { printable, styles } = require('../words');
@@ -52,7 +51,7 @@ class Labeller {
 
   #readClaims() {
     for (const record of this.records.files()) {
-      for (const chunk of record.chunks().filter(({ flags }) => !(flags & CHUNK_FLAG.snapshot))) {
+      for (const chunk of record.chunks()) {
         const key = `${record.file} ${chunk.serial}`;
         const from = this.#seen.get(key) ?? 0;
         if (from === chunk.count) continue;

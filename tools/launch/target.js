@@ -12,8 +12,9 @@ const { describeUnseen } = require('./unseen');
 
 /**
  * @typedef {object} Attachments
- * @property {{ folder: string, stallUs?: number, detailedRuns?: number, outputCounter?: string, asLibuv?: boolean }} [record]
- * @property {boolean} [samples] Whether Node's agent looks into stalls, which takes a thread and a timer.
+ * @property {{ folder: string, stallUs?: number, detailedRuns?: number, outputCounter?: string, asLibuv?: boolean, isSmall?: boolean }} [record]
+ * @property {boolean} [samples] Whether the probes look into stalls and requests, which takes a thread and a timer.
+ * @property {boolean} [tests] Whether the agent tells when a test runner has finished.
  * @property {{ folder: string, seed: number }} [plan]
  */
 
@@ -38,18 +39,21 @@ const toolsMark = `${process.pid}-${process.hrtime.bigint().toString(36)}`;
 const markFor = ({ plan }) => (plan ? `${toolsMark}-${path.basename(plan.folder)}` : toolsMark);
 
 /** What a run's environment has that the tool's had not, as byte strings. @param {Attachments} attachments @param {string} mark */
-function environment({ record, samples, plan }, mark) {
+function environment({ record, samples, tests, plan }, mark) {
   // Under --permission, Node may not follow a link to it.
   const file = toBytes(fs.realpathSync(shared('tools/probe/agent/gyre-agent.js')));
   // Only where it must be, since the oldest Nodes take quotes for a part of the name.
   const agent = /[ "\\]/.test(file) ? `"${file.replace(/["\\]/g, '\\$&')}"` : file;
-  const flags = (record?.outputCounter ? 1 : 0) | (record?.asLibuv ? 2 : 0);
+  const flags =
+    (record?.outputCounter ? 1 : 0) | (record?.asLibuv ? 2 : 0) | (record?.isSmall ? 4 : 0);
   /** @param {string} name @param {string} first */
   const before = (name, first) => [first, givenVariable(name)].filter(Boolean).join(' ');
   return {
     NODE_OPTIONS: before('NODE_OPTIONS', `--require ${agent}`),
     // No quotes or spaces, which a wrapper that passes the environment through a shell would spoil.
-    GYRE_AGENT: [samples && 'samples', plan && `seed:${plan.seed}`].filter(Boolean).join(),
+    GYRE_AGENT: [samples && 'samples', tests && 'tests', plan && `seed:${plan.seed}`]
+      .filter(Boolean)
+      .join(),
     GYRE_RECORD:
       record &&
       toBytes(`${flags} ${record.stallUs ?? 0} ${record.detailedRuns ?? 0} ${record.folder}`),

@@ -1,136 +1,195 @@
 // Makes the preloaded library a Node addon too, through which tools/probe/agent adds to the record.
-// Node-API is found in the program when the addon is loaded, so these are declared weak.
-#include <gyre.h>
+// agent/record.js has the functions' types.
 #include <stdlib.h>
 
-typedef void *napi_env, *napi_value, *napi_callback_info;
-typedef napi_value napi_callback(napi_env env, napi_callback_info info);
-
-#define NODE_API __attribute__((weak, visibility("default"))) int
-NODE_API napi_create_double(napi_env, double, napi_value *);
-NODE_API napi_create_function(napi_env, const char *, size_t, napi_callback *, void *,
-                              napi_value *);
-NODE_API napi_get_cb_info(napi_env, napi_callback_info, size_t *, napi_value *, napi_value *,
-                          void **);
-NODE_API napi_get_value_double(napi_env, napi_value, double *);
-NODE_API napi_get_value_string_utf8(napi_env, napi_value, char *, size_t, size_t *);
-NODE_API napi_set_named_property(napi_env, napi_value, const char *, napi_value);
+#include "probe/awaits.h"
+#include "probe/node_api.h"
+#include "probe/requests.h"
+#include "probe/sites.h"
 
 enum {
   MAX_ARGUMENTS = 5,
-  MAX_TIMERS = 64,
+  MAX_TEXT_BYTES = 256,
 };
 
-// Every function but `text` takes numbers and returns one.
-typedef double operation(const double *arguments);
+typedef struct {
+  napi_env env;
+  gy_recorder *recorder;
+  napi_value values[MAX_ARGUMENTS];
+  double numbers[MAX_ARGUMENTS]; // 0 for any other type
+} call;
 
-static _Thread_local gyre_text origin;
-static _Thread_local gyre_task timers[MAX_TIMERS];
+typedef double operation(const call *with);
+
+static _Thread_local gyre_task timers[GY_MAX_LIVE_TIMERS];
 static _Thread_local size_t timer_count;
-static _Thread_local double stalled_since_us;
+static _Thread_local probe_stack reaction_stack;
 
-static gyre_task task_of(const double *arguments) {
-  return (gyre_task){(gyre_queue)arguments[0], arguments[1], arguments[2], arguments[3]};
+static const char *text_of(const call *with, int index, char *text) {
+  text[0] = '\0';
+  napi_get_value_string_utf8(with->env, with->values[index], text, MAX_TEXT_BYTES, NULL);
+  return text;
 }
 
-static gyre_text current_origin(void) {
-  return origin;
+#define TEXT(index) text_of(with, index, (char[MAX_TEXT_BYTES]){0})
+
+static gyre_task task_of(const call *with) {
+  const double *numbers = with->numbers;
+  return (gyre_task){(gyre_queue)numbers[0], numbers[1], numbers[2], numbers[3]};
 }
 
-static double attach(const double *arguments) {
-  static const gyre_engine engine = {current_origin, NULL};
+static double attach(const call *with) {
+  static const gyre_engine engine = {probe_origin, NULL};
   gyre_record_engine(&engine);
-  return 0;
+  with->recorder->state->engine_id = with->numbers[1];
+  return probe_attach_v8(with->env, with->numbers[0] != 0);
 }
 
-static double wants_detail(const double *arguments) {
+static double disown(const call *with) {
+  return with->recorder->state->flags |= GY_THREAD_IS_TOOLS;
+}
+
+static double name_script(const call *with) {
+  return with->recorder->state->script = gy_store_text(TEXT(0), SIZE_MAX);
+}
+
+static double store_text(const call *with) {
+  return gy_store_text(TEXT(0), SIZE_MAX);
+}
+
+static double wants_detail(const call *with) {
   return gyre_record_wants_detail();
 }
 
-static double swap_origin(const double *arguments) {
-  gyre_text previous = origin;
-  origin = arguments[0];
-  return previous;
+static double detailed_site(const call *with) {
+  return probe_detailed_site();
 }
 
-static double scheduled(const double *arguments) {
-  gyre_task task = task_of(arguments);
+static double scheduled(const call *with) {
+  gyre_task task = task_of(with);
   gyre_record_scheduled(&task);
   return 0;
 }
 
-static double enter(const double *arguments) {
-  gyre_task task = task_of(arguments);
+static double enter(const call *with) {
+  gyre_task task = task_of(with);
   gyre_record_enter(&task);
   return 0;
 }
 
-static double leave(const double *arguments) {
+static double leave(const call *with) {
   gyre_record_leave();
   return 0;
 }
 
-static double late_timer(const double *arguments) {
-  gyre_task task = task_of(arguments);
-  gyre_record_late_timer(&task, arguments[4]);
+static double refill(const call *with) {
+  gyre_record_refill((gyre_queue)with->numbers[0]);
   return 0;
 }
 
-static double refill(const double *arguments) {
-  gyre_record_refill((gyre_queue)arguments[0]);
+static double sample(const call *with) {
+  probe_sample();
   return 0;
 }
 
-static double add_timer(const double *arguments) {
-  if (timer_count < MAX_TIMERS)
-    timers[timer_count] = task_of(arguments);
+static double set_idle(const call *with) {
+  // A worker that has not begun to turn is not busy by the record's reckoning, but is sampled.
+  with->recorder->state->flags |= GY_THREAD_HAS_POLLED;
+  (with->numbers[0] != 0 ? gy_stretch_end : gy_stretch_begin)(with->recorder, gy_record_now_us());
+  return 0;
+}
+
+static double task_site(const call *with) {
+  bool is_own;
+  return probe_site(PROBE_TASKS, &is_own);
+}
+
+static double timer_site(const call *with) {
+  return probe_timer_site(with->numbers[0], with->numbers[1] != 0);
+}
+
+static double timer_ended(const call *with) {
+  gy_tally_ended(with->recorder, GY_THING_TIMER, with->numbers[0]);
+  return 0;
+}
+
+static double late_timer(const call *with) {
+  gyre_task task = task_of(with);
+  gyre_record_late_timer(&task, with->numbers[4]);
+  return 0;
+}
+
+static double add_timer(const call *with) {
+  if (timer_count < GY_MAX_LIVE_TIMERS)
+    timers[timer_count] = task_of(with);
   return timer_count++;
 }
 
-static double publish_timers(const double *arguments) {
+static double publish_timers(const call *with) {
   gyre_record_timers(timers, timer_count);
   return timer_count = 0;
 }
 
-static double main_busy_us(const double *arguments) {
-  gyre_main_thread_state state = gyre_record_watch_main_thread();
-  stalled_since_us = state.stalled_since_us;
-  return state.busy_us;
+static double cause(const call *with) {
+  return with->recorder->context.request;
 }
 
-static double main_stalled_since_us(const double *arguments) {
-  return stalled_since_us;
-}
-
-static double sample(const double *arguments) {
-  gyre_record_main_thread_sample(arguments[0], arguments[1]);
+static double resume(const call *with) {
+  probe_resume(with->numbers[0]);
   return 0;
 }
 
-static napi_value number(napi_env env, double value) {
-  napi_value result = NULL;
-  napi_create_double(env, value, &result);
-  return result;
+static double resume_from(const call *with) {
+  with->recorder->context.origin = with->numbers[1];
+  return resume(with);
 }
 
-static napi_value call_with_numbers(napi_env env, napi_callback_info info) {
+static double promise_site(const call *with) {
+  return probe_promise_site(&reaction_stack, with->numbers[0] != 0);
+}
+
+static double add_await(const call *with) {
+  reaction_stack.is_then = with->numbers[2] != 0;
+  reaction_stack.is_race = with->numbers[3] != 0;
+  return probe_await(with->numbers[0], with->numbers[1], &reaction_stack);
+}
+
+static double should_follow(const call *with) {
+  return probe_should_follow(with->numbers[0] != 0, with->numbers[1]);
+}
+
+static double request(const call *with) {
+  return probe_request(TEXT(0), TEXT(1));
+}
+
+static double response(const call *with) {
+  probe_response(with->numbers[0]);
+  return 0;
+}
+
+static double worker(const call *with) {
+  bool is_own;
+  gy_record_finding(with->recorder,
+                    &(gy_event){gy_record_now_us(), .origin = probe_site(PROBE_HANDLES, &is_own),
+                                .type = GY_EVENT_CHILD, .child = {with->numbers[0], true}});
+  return 0;
+}
+
+static double crash(const call *with) {
+  probe_crash(TEXT(0));
+  return 0;
+}
+
+static napi_value dispatch(napi_env env, napi_callback_info info) {
+  call with = {.env = env, .recorder = gy_this_recorder()};
   size_t count = MAX_ARGUMENTS;
-  napi_value values[MAX_ARGUMENTS];
-  double arguments[MAX_ARGUMENTS] = {0};
   void *function = NULL;
-  napi_get_cb_info(env, info, &count, values, NULL, &function);
+  napi_get_cb_info(env, info, &count, with.values, NULL, &function);
   for (size_t i = 0; i < MIN(count, MAX_ARGUMENTS); i++)
-    napi_get_value_double(env, values[i], &arguments[i]);
-  return number(env, ((operation *)function)(arguments));
-}
-
-static napi_value store_text(napi_env env, napi_callback_info info) {
-  size_t count = 1, length = 0;
-  napi_value value = NULL;
-  char text[2048];
-  napi_get_cb_info(env, info, &count, &value, NULL, NULL);
-  napi_get_value_string_utf8(env, value, text, sizeof text, &length);
-  return number(env, gyre_record_text(text, length));
+    napi_get_value_double(env, with.values[i], &with.numbers[i]);
+  napi_value result = NULL;
+  napi_create_double(env, with.recorder != NULL ? ((operation *)function)(&with) : 0, &result);
+  return result;
 }
 
 __attribute__((visibility("default"))) napi_value napi_register_module_v1(napi_env env,
@@ -141,27 +200,43 @@ napi_value napi_register_module_v1(napi_env env, napi_value exports) {
     const char *name;
     operation *function;
   } operations[] = {
-      {"text", NULL},
       {"attach", attach},
+      {"disown", disown},
+      {"nameScript", name_script},
+      {"text", store_text},
       {"wantsDetail", wants_detail},
-      {"swapOrigin", swap_origin},
+      {"detailedSite", detailed_site},
       {"scheduled", scheduled},
       {"enter", enter},
       {"leave", leave},
-      {"lateTimer", late_timer},
       {"refill", refill},
+      {"sample", sample},
+      {"setIdle", set_idle},
+      {"taskSite", task_site},
+      {"timerSite", timer_site},
+      {"timerEnded", timer_ended},
+      {"lateTimer", late_timer},
       {"addTimer", add_timer},
       {"publishTimers", publish_timers},
-      {"mainBusyUs", main_busy_us},
-      {"mainStalledSinceUs", main_stalled_since_us},
-      {"sample", sample},
+      {"cause", cause},
+      {"resume", resume},
+      {"resumeFrom", resume_from},
+      {"promiseSite", promise_site},
+      {"addAwait", add_await},
+      {"shouldFollow", should_follow},
+      {"request", request},
+      {"response", response},
+      {"worker", worker},
+      {"crash", crash},
   };
   for (size_t i = 0; i < sizeof operations / sizeof *operations; i++) {
     napi_value function = NULL;
-    napi_callback *callback = operations[i].function != NULL ? call_with_numbers : store_text;
-    napi_create_function(env, operations[i].name, SIZE_MAX, callback,
+    napi_create_function(env, operations[i].name, SIZE_MAX, dispatch,
                          (void *)operations[i].function, &function);
     napi_set_named_property(env, exports, operations[i].name, function);
   }
+  napi_value take_module = NULL;
+  napi_create_function(env, "takeModule", SIZE_MAX, probe_take_module, NULL, &take_module);
+  napi_set_named_property(env, exports, "takeModule", take_module);
   return exports;
 }

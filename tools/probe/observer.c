@@ -1,23 +1,20 @@
-// Tells the recorder what the runtime's queues do. Capturing a stack is slow, so beyond the first
-// detailed runs they are taken only for timers, handles and pool requests, and while the loop is
-// held up.
-#include <gyre.h>
-#include <stdio.h>
+// Tells the recorder what the runtime's queues do.
 #include <stdlib.h>
 #include <string.h>
 
 #include "bind/timers/timers.h"
+#include "core/heap.h"
+#include "core/main.h"
 #include "core/runtime.h"
 #include "core/task.h"
+#include "probe/awaits.h"
 #include "probe/probe.h"
+#include "probe/requests.h"
+#include "probe/sites.h"
 
 enum {
-  MAX_LISTED_TIMERS = 64,
-  MAX_FRAMES = 20,
   TASKS_PER_SAMPLE = 64,
-  MAX_STACK_BYTES = 2048,
-  // A server's handle is made a tick or a lookup after its listen(), which comes at the start.
-  FIRST_TASKS_WITH_STACKS = 256,
+  MAX_DEPTH = 64,
 };
 
 static const gyre_queue queues[] = {
@@ -27,97 +24,115 @@ static const gyre_queue queues[] = {
 };
 
 static void (*prepare_realm)(JSContext *ctx);
-static bool is_scheduled, wants_detail;
+static bool is_scheduled, diagnoses, wants_detail;
 static uint64_t recorded_runs; // a stack of bits: whether each run in progress was entered
 static unsigned depth;
-static gyre_text running_origin; // of the outermost run in progress
+static JSValue continuation; // whose waiting function is to head the next stack
+static rt_note timer_note;   // for the timer that is about to be handed over
 
-// Takes a string of the engine's, which may be null after an exception.
-static gyre_text store(JSContext *ctx, const char *text) {
-  if (text == NULL)
-    JS_FreeValue(ctx, JS_GetException(ctx));
-  gyre_text stored = text != NULL ? gyre_record_text(text, strlen(text)) : 0;
-  JS_FreeCString(ctx, text);
-  return stored;
+static bool add_frame(const engine_frame *frame, void *stack) {
+  return probe_stack_add(stack, &(probe_frame){frame->name, frame->file, frame->file_length,
+                                               frame->line, frame->column});
 }
 
-typedef struct {
-  char text[MAX_STACK_BYTES];
-  size_t length;
-  int frames;
-  bool names_program;
-} stack_text;
-
-static bool add_frame(const engine_frame *frame, void *data) {
-  stack_text *stack = data;
-  char *end = stack->text + stack->length;
-  size_t room = sizeof stack->text - stack->length;
-  const char *name = frame->name[0] != '\0' ? frame->name : "<anonymous>";
-  size_t length = frame->file == NULL
-                      ? snprintf(end, room, "at %s (native)\n", name)
-                      : snprintf(end, room, "at %s (%.*s:%d:%d)\n", name, frame->file_length,
-                                 frame->file, frame->line, frame->column);
-  if (length >= room)
-    return false;
-  stack->length += length;
-  stack->names_program |= frame->file != NULL && strncmp(frame->file, "node:", strlen("node:"));
-  return ++stack->frames < MAX_FRAMES;
+static void walk(probe_stack *stack) {
+  if (depth > 0 && !JS_HasException(rt_context()))
+    engine_visit_stack(rt_context(), continuation, add_frame, stack);
 }
 
-// The present stack, beneath the function that `continuation` resumes, if it does. Gives 0 if none
-// of it is the program's own.
-static gyre_text stack_of(JSValueConst continuation) {
-  JSContext *ctx = rt_context();
-  if (depth == 0 || JS_HasException(ctx))
-    return 0;
-  stack_text stack = {0};
-  engine_visit_stack(ctx, continuation, add_frame, &stack);
-  return stack.names_program ? gyre_record_text(stack.text, stack.length) : 0;
-}
-
-static gyre_text current_stack(void) {
-  return stack_of(JS_UNDEFINED);
-}
-
-static gyre_text current_origin(void) {
-  gyre_text stack = current_stack();
-  return stack != 0 || depth == 0 ? stack : running_origin;
-}
-
-static void sample_if_wanted(JSContext *ctx) {
-  if (gyre_is_recording() && !engine_stack_is_empty(JS_GetRuntime(ctx)) &&
-      gyre_record_wants_sample())
-    gyre_record_sample(current_stack());
-}
-
-static uint32_t reaction_origin(JSContext *ctx, JSValueConst handler) {
-  return wants_detail ? stack_of(handler) : 0;
+static void sample_if_running(JSContext *ctx) {
+  if (gyre_is_recording() && !engine_stack_is_empty(JS_GetRuntime(ctx)))
+    probe_sample();
 }
 
 static gyre_text name_of(JSValueConst function) {
   JSContext *ctx = rt_context();
   JSValue name = JS_IsObject(function) ? rt_peek(ctx, function, "name") : JS_UNDEFINED;
-  gyre_text stored = JS_IsString(name) ? store(ctx, JS_ToCString(ctx, name)) : 0;
+  const char *text = JS_IsString(name) ? JS_ToCString(ctx, name) : NULL;
+  if (JS_IsString(name) && text == NULL)
+    JS_FreeValue(ctx, JS_GetException(ctx));
+  gyre_text stored = text != NULL ? gyre_record_text(text, SIZE_MAX) : 0;
+  JS_FreeCString(ctx, text);
   JS_FreeValue(ctx, name);
   return stored;
 }
 
-static uint32_t on_scheduled(JSContext *ctx, rt_queue queue, JSValueConst function,
-                             uint32_t noted) {
+static uint32_t on_promise(JSContext *ctx) {
+  probe_stack stack;
+  return diagnoses ? probe_promise_site(&stack, false) : 0;
+}
+
+static rt_note on_reaction(JSContext *ctx, JSValueConst handler, uint32_t promise) {
+  rt_note note = {0};
+  probe_stack stack;
+  continuation = handler;
+  if (wants_detail)
+    note.origin = probe_detailed_site();
+  if (diagnoses)
+    note.cause = probe_await(probe_promise_site(&stack, true), promise, &stack);
+  continuation = JS_UNDEFINED;
+  return note;
+}
+
+// An interval outlives the request that started it.
+static void on_timer_made(double delay_ms, bool repeats) {
+  timer_note = (rt_note){probe_timer_site(delay_ms, repeats), repeats ? 0 : probe_cause()};
+}
+
+static void on_timer_ended(const rt_callback *callback) {
+  if (callback->note.origin != 0)
+    gy_tally_ended(gy_this_recorder(), GY_THING_TIMER, callback->note.origin);
+}
+
+static rt_note note_for(rt_queue queue, const rt_note *earlier) {
+  if (queue == RT_QUEUE_TIMER)
+    return timer_note;
+  rt_note note = earlier != NULL ? *earlier : (rt_note){0, probe_cause()};
+  bool is_own;
+  if (wants_detail && note.origin == 0)
+    note.origin = probe_detailed_site();
+  else if (queue == RT_QUEUE_TICK || queue == RT_QUEUE_IMMEDIATE)
+    note.origin = probe_site(PROBE_TASKS, &is_own);
+  return note;
+}
+
+static rt_note on_scheduled(JSContext *ctx, rt_queue queue, JSValueConst function,
+                            const rt_note *earlier) {
   // The scheduler may let time pass here, as it may where Node reads the clock for a new timer.
   if (is_scheduled && queue == RT_QUEUE_TIMER)
     uv_update_time(rt_loop());
+  if (!gyre_is_recording())
+    return (rt_note){0};
   // In a chain of short ticks the engine's interrupts may all fall between two functions.
-  static uint64_t ticks, tasks;
+  static uint64_t ticks;
   if (queue == RT_QUEUE_TICK && ++ticks % TASKS_PER_SAMPLE == 0)
-    sample_if_wanted(ctx);
-  bool is_early = queue != RT_QUEUE_MICROTASK && tasks++ < FIRST_TASKS_WITH_STACKS;
-  if (!gyre_is_recording() || !(wants_detail || is_early || queue == RT_QUEUE_TIMER))
-    return 0;
-  gyre_text origin = noted != 0 ? noted : current_stack();
+    sample_if_running(ctx);
+  rt_note note = note_for(queue, earlier);
   if (wants_detail)
-    gyre_record_scheduled(&(gyre_task){queues[queue], name_of(function), origin, 0});
-  return origin;
+    gyre_record_scheduled(&(gyre_task){queues[queue], name_of(function), note.origin, 0});
+  return note;
+}
+
+static double heap_bytes(void) {
+  return rt_heap_used();
+}
+
+static void watch_collection(bool has_ended) {
+  static double start_us;
+  if (has_ended)
+    probe_collection(start_us, heap_bytes);
+  else
+    start_us = gy_record_now_us();
+}
+
+static gyre_text script_name(void) {
+  for (int i = 1; i < rt_start.argc; i++) {
+    if (strcmp(rt_start.argv[i], "-e") == 0 || strcmp(rt_start.argv[i], "-p") == 0)
+      return 0;
+    if (rt_start.argv[i][0] != '-')
+      return gyre_record_text(rt_start.argv[i], SIZE_MAX);
+  }
+  return 0;
 }
 
 static void on_main(JSContext *ctx) {
@@ -128,36 +143,52 @@ static void on_main(JSContext *ctx) {
   has_started = true;
   if (prepare_realm != NULL)
     prepare_realm(ctx);
-  if (gyre_is_recording() && !is_scheduled)
-    probe_sample_native_calls(ctx, sample_if_wanted);
+  if (gy_this_recorder() == NULL || is_scheduled)
+    return;
+  gy_this_recorder()->state->script = script_name();
+  probe_sample_native_calls(ctx);
+  engine_watch_collections(JS_GetRuntime(ctx), watch_collection);
 }
 
-static void on_enter(JSContext *ctx, rt_queue queue, JSValueConst function, uint32_t origin) {
+// A binding's callback works for whatever the loop's does, and a microtask inherits its origin.
+static void set_context(gy_recorder *recorder, rt_queue queue, rt_note note) {
+  if (queue == RT_QUEUE_BINDING || queue == RT_QUEUE_MAIN)
+    return;
+  probe_resume(note.cause);
+  if (queue != RT_QUEUE_MICROTASK)
+    recorder->context.origin = note.origin;
+}
+
+static void on_enter(JSContext *ctx, rt_queue queue, JSValueConst function, rt_note note) {
   static unsigned counts[RT_QUEUE_IMMEDIATE + 1];
   if (queue == RT_QUEUE_MAIN && depth == 0)
     on_main(ctx);
-  if (!gyre_is_recording())
+  gy_recorder *recorder = gy_this_recorder();
+  if (recorder == NULL)
     return;
-  if (depth == 0)
-    running_origin = origin;
+  set_context(recorder, queue, note);
   bool is_checkpoint = queue == RT_QUEUE_TICK || queue == RT_QUEUE_MICROTASK;
   if (is_checkpoint && ++counts[queue] % GYRE_REFILL_COUNT == 0)
     gyre_record_refill(queues[queue]);
   wants_detail = wants_detail && gyre_record_wants_detail();
-  bool is_recorded = depth < 64 && (wants_detail || (!is_checkpoint && queue != RT_QUEUE_BINDING));
-  if (depth++ < 64)
+  bool is_notable = !is_checkpoint && queue != RT_QUEUE_BINDING &&
+                    (recorder->spans_in_stretch <= GY_SPANS_PER_STRETCH || queue == RT_QUEUE_MAIN);
+  bool is_recorded = depth < MAX_DEPTH && (wants_detail || is_notable);
+  if (depth++ < MAX_DEPTH)
     recorded_runs = recorded_runs << 1 | is_recorded;
   // As for ticks, but a reaction's own frame tells more than its scheduler's.
-  if (queue == RT_QUEUE_MICROTASK && counts[queue] % TASKS_PER_SAMPLE == 0 &&
-      gyre_record_wants_sample())
-    gyre_record_sample(stack_of(function));
+  if (queue == RT_QUEUE_MICROTASK && counts[queue] % TASKS_PER_SAMPLE == 0) {
+    continuation = function;
+    probe_sample();
+    continuation = JS_UNDEFINED;
+  }
   if (is_recorded)
-    gyre_record_enter(
-        &(gyre_task){queues[queue], queue != RT_QUEUE_MAIN ? name_of(function) : 0, origin, 0});
+    gyre_record_enter(&(gyre_task){queues[queue], queue != RT_QUEUE_MAIN ? name_of(function) : 0,
+                                   note.origin, 0});
 }
 
 static void on_leave(JSContext *ctx) {
-  if (!gyre_is_recording() || --depth >= 64)
+  if (depth == 0 || --depth >= MAX_DEPTH)
     return;
   if (recorded_runs & 1)
     gyre_record_leave();
@@ -165,7 +196,8 @@ static void on_leave(JSContext *ctx) {
 }
 
 static gyre_task task_of_timer(const rt_callback *callback, uint32_t delay_ms) {
-  return (gyre_task){GYRE_QUEUE_TIMER, name_of(callback->function), callback->origin, delay_ms};
+  return (gyre_task){GYRE_QUEUE_TIMER, name_of(callback->function), callback->note.origin,
+                     delay_ms};
 }
 
 static void on_timer_due(const rt_callback *callback, uint64_t late_ns) {
@@ -176,24 +208,40 @@ static void on_timer_due(const rt_callback *callback, uint64_t late_ns) {
 }
 
 static void list_timers(void) {
-  rt_held_timer held[MAX_LISTED_TIMERS];
-  gyre_task tasks[MAX_LISTED_TIMERS];
-  size_t count = rt_list_held_timers(held, MAX_LISTED_TIMERS);
+  rt_held_timer held[GY_MAX_LIVE_TIMERS];
+  gyre_task tasks[GY_MAX_LIVE_TIMERS];
+  size_t count = rt_list_held_timers(held, GY_MAX_LIVE_TIMERS);
   for (size_t i = 0; i < count; i++)
     tasks[i] = task_of_timer(held[i].callback, held[i].delay_ms);
-  gyre_record_timers(tasks, count == MAX_LISTED_TIMERS ? rt_held_timer_count() : count);
+  gyre_record_timers(tasks, count == GY_MAX_LIVE_TIMERS ? rt_held_timer_count() : count);
 }
 
 void probe_observe_runtime(void (*before_main)(JSContext *ctx)) {
-  static const rt_observer observer = {on_scheduled,     on_enter,     on_leave,
-                                       sample_if_wanted, on_timer_due, reaction_origin};
-  static const gyre_engine engine = {current_origin, list_timers};
+  static const rt_observer observer = {
+      .scheduled = on_scheduled,
+      .enter = on_enter,
+      .leave = on_leave,
+      .running = sample_if_running,
+      .timer_due = on_timer_due,
+      .timer_made = on_timer_made,
+      .timer_ended = on_timer_ended,
+      .promise = on_promise,
+      .reaction = on_reaction,
+      .request = probe_request,
+      .response = probe_response,
+      .crashed = probe_crash,
+  };
+  static const gyre_engine engine = {probe_origin, list_timers};
+  const char *agent = getenv("GYRE_AGENT");
   is_scheduled = getenv("GYRE_PLAN") != NULL;
   prepare_realm = before_main;
+  continuation = JS_UNDEFINED;
   if (is_scheduled || gyre_is_recording() || before_main != NULL)
     rt_current_observer = &observer;
-  if (gyre_is_recording()) {
-    gyre_record_engine(&engine);
-    wants_detail = gyre_record_wants_detail();
-  }
+  if (!gyre_is_recording())
+    return;
+  gyre_record_engine(&engine);
+  probe_set_walker(walk);
+  wants_detail = gyre_record_wants_detail();
+  diagnoses = agent != NULL && strstr(agent, "samples") != NULL;
 }

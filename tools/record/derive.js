@@ -13,6 +13,7 @@ const PAGE_MARK = '<!-- The rest is derived from src/record/format.h. -->\n';
 const TITLES = {
   gy_record: 'File',
   gy_thread_state: 'Thread',
+  gy_totals: 'Totals',
   gy_chunk: 'Chunk',
   gy_event: 'Event',
 };
@@ -21,18 +22,23 @@ const TITLES = {
 const listName = (enumeration) => `${enumeration.replace(/^[a-z]+_/, '').toUpperCase()}_NAMES`;
 
 /** @param {Field} field */
-function readerOf({ name, type, offset, values }) {
+function readerOf({ name, type, offset, count, values }) {
   const { read, size } = scalarOf(type);
-  let value = `view.${read}(at + ${offset}${size > 1 ? ', true' : ''})`;
+  let value = `view.${read}(at + ${offset}${count ? ` + ${size} * index` : ''}${size > 1 ? ', true' : ''})`;
   if (type === 'bool') value = `${value} !== 0`;
   if (type === 'uint64_t') value = `Number(${value})`;
   // A damaged file may hold any number.
   if (values) value = `${listName(values)}[${value}] ?? ${listName(values)}[0]`;
+  if (count) value = `Array.from({ length: ${count} }, (_, index) => ${value})`;
   return `${camelCase(name)}: ${value}`;
 }
 
+/** Others are read by their offsets. @param {Field} field */
+const isPlain = ({ name, type }) =>
+  Boolean(scalarOf(type)) && type !== 'char' && name !== 'reserved';
+
 /** @param {Field[]} fields */
-const readersOf = (fields) => fields.filter(({ count }) => count === undefined).map(readerOf);
+const readersOf = (fields) => fields.filter(isPlain).map(readerOf);
 
 /** @param {Schema} schema */
 function eventReader(schema) {
@@ -69,7 +75,7 @@ function deriveReader(schema) {
   }
   for (const [name, title] of Object.entries(TITLES)) {
     const { size, fields } = schema.structure(name);
-    const arrays = fields.filter(({ count }) => count !== undefined);
+    const arrays = fields.filter((field) => !isPlain(field));
     const offsets = Object.fromEntries(arrays.map((field) => [field.name, field.offset]));
     constant(title.toUpperCase(), { size, ...offsets });
     if (name === 'gy_event') continue;

@@ -8,6 +8,10 @@ const layout = require('./layout');
 const { CHUNK, CHUNK_FLAG, FILE, THREAD } = layout;
 const MAGIC = 'GYREREC\0';
 const MAX_TEXT_BYTES = 2049;
+const MAX_CACHED_TEXTS = 5000;
+const PASSING = 2 ** 31;
+const RING_BYTES = layout.RECORD_TEXT_BYTES - layout.RECORD_LASTING_BYTES;
+const IN_PLACE = CHUNK_FLAG.snapshot | CHUNK_FLAG.table;
 
 /**
  * @typedef {NonNullable<ReturnType<typeof layout.readEvent>>} Event
@@ -19,10 +23,14 @@ const MAX_TEXT_BYTES = 2049;
  * @typedef {Extract<Event, { type: Type }>} EventOf
  */
 
-/** @param {number} version @returns {typeof import('./version1') | undefined} */
+/** @param {number} version @returns {{ EVENT_BYTES: number, THREADS: number, readEvent: typeof layout.readEvent } | undefined} */
 function eventFormatOf(version) {
   if (version === layout.RECORD_VERSION)
-    return { EVENT_BYTES: layout.EVENT.size, readEvent: layout.readEvent };
+    return {
+      EVENT_BYTES: layout.EVENT.size,
+      THREADS: layout.RECORD_THREADS,
+      readEvent: layout.readEvent,
+    };
   return version === 1 ? require('./version1') : undefined;
 }
 
@@ -44,6 +52,7 @@ class RecordFile {
   #eventFormat;
   /** @type {Map<number, string>} */
   #texts = new Map();
+  #present = { tables: -1, indexes: /** @type {number[]} */ ([]) };
 
   /** @param {string} file */
   constructor(file) {
@@ -59,6 +68,7 @@ class RecordFile {
       );
     }
     this.#eventFormat = eventFormat;
+    this.version = header.version;
     this.pid = header.pid;
     this.startedUs = header.startedUs;
     this.stallUs = header.stallUs;
@@ -81,7 +91,7 @@ class RecordFile {
   /** What changes as the process runs. */
   status() {
     const header = layout.readFile(this.#read(0, FILE.threads), 0);
-    if (header.threadCount > layout.RECORD_THREADS || header.chunkCount > layout.RECORD_CHUNKS)
+    if (header.threadCount > this.#eventFormat.THREADS || header.chunkCount > layout.RECORD_CHUNKS)
       throw this.#fault('is damaged');
     const view = this.#read(FILE.threads, header.threadCount * THREAD.size);
     /** @type {Thread[]} */
@@ -92,34 +102,70 @@ class RecordFile {
     return { ...header, threads };
   }
 
+  totals() {
+    const { size } = layout.TOTALS;
+    const view =
+      this.version > 1 ? this.#read(FILE.totals, size) : new DataView(new ArrayBuffer(size));
+    return layout.readTotals(view, 0);
+  }
+
+  /** Where a text starts in their area; 0 if it has been overwritten. @param {number} number */
+  #offsetOf(number) {
+    if (number < PASSING) return number < layout.RECORD_TEXT_BYTES ? number : 0;
+    const ageBytes =
+      (this.#read(FILE.totals, 4).getUint32(0, true) - number + 2 * PASSING) % PASSING;
+    return ageBytes < RING_BYTES ? layout.RECORD_LASTING_BYTES + (number % RING_BYTES) : 0;
+  }
+
   /** @param {number} number */
   text(number) {
-    let text = number > 0 && number < layout.RECORD_TEXT_BYTES ? this.#texts.get(number) : '';
+    let text = this.#texts.get(number);
     if (text === undefined) {
-      const bytes = Buffer.from(this.#read(FILE.texts + number, MAX_TEXT_BYTES).buffer);
-      text = bytes.toString('utf8', 0, bytes.indexOf(0));
+      const offset = this.#offsetOf(number);
+      const bytes = Buffer.from(this.#read(FILE.texts + offset, MAX_TEXT_BYTES).buffer);
+      text = offset > 0 ? bytes.toString('utf8', 0, bytes.indexOf(0)) : '';
+      if (this.#texts.size === MAX_CACHED_TEXTS) this.#texts.clear();
       this.#texts.set(number, text);
     }
     return text;
   }
 
-  /** Oldest first. @returns {Chunk[]} */
+  /** @param {number} index @returns {Chunk} */
+  chunkAt(index) {
+    const chunk = layout.readChunk(this.#read(FILE.chunks + index * CHUNK.size, CHUNK.events), 0);
+    if (CHUNK.events + chunk.count * this.#eventFormat.EVENT_BYTES > CHUNK.size)
+      throw this.#fault('is damaged');
+    return Object.assign(chunk, { index });
+  }
+
+  #allChunks() {
+    return Array.from({ length: this.status().chunkCount }, (_, index) => this.chunkAt(index));
+  }
+
+  /** Those that hold what has happened, oldest first. */
   chunks() {
-    const chunks = Array.from({ length: this.status().chunkCount }, (_, index) => {
-      const chunk = layout.readChunk(this.#read(FILE.chunks + index * CHUNK.size, CHUNK.events), 0);
-      if (CHUNK.events + chunk.count * this.#eventFormat.EVENT_BYTES > CHUNK.size)
-        throw this.#fault('is damaged');
-      return { index, ...chunk };
-    });
+    const chunks = this.#allChunks().filter(({ flags }) => !(flags & IN_PLACE));
     return chunks.sort((a, b) => a.serial - b.serial);
   }
 
+  /** The snapshots and tables, which hold what is alive or pending now. */
+  presentChunks() {
+    const { tables } = this.totals();
+    if (this.#present.tables !== tables || this.version === 1) {
+      const chunks = this.#allChunks().filter(({ flags }) => flags & IN_PLACE);
+      this.#present = { tables, indexes: chunks.map(({ index }) => index) };
+    }
+    return this.#present.indexes
+      .map((index) => this.chunkAt(index))
+      .filter(({ flags }) => flags & IN_PLACE);
+  }
+
   /** In the order in which they ended. @param {Chunk} chunk */
-  eventsOf({ index, count, thread, outputBase }) {
+  eventsOf({ index, count, thread, outputBase }, skipped = 0) {
     const { EVENT_BYTES, readEvent } = this.#eventFormat;
     const view = this.#read(FILE.chunks + index * CHUNK.size + CHUNK.events, count * EVENT_BYTES);
     const events = [];
-    for (let at = 0; at < view.byteLength; at += EVENT_BYTES) {
+    for (let at = skipped * EVENT_BYTES; at < view.byteLength; at += EVENT_BYTES) {
       const event = readEvent(view, at, thread);
       if (event === undefined) continue;
       event.endUs = event.startUs + event.durationUs;
@@ -129,10 +175,8 @@ class RecordFile {
     return events;
   }
 
-  /** Every event but those of snapshots. */
   *events() {
-    for (const chunk of this.chunks())
-      if (!(chunk.flags & CHUNK_FLAG.snapshot)) yield* this.eventsOf(chunk);
+    for (const chunk of this.chunks()) yield* this.eventsOf(chunk);
   }
 
   isRunning() {
@@ -158,6 +202,14 @@ class RecordFolder {
         this.#files.set(name, new RecordFile(path.join(this.folder, name)));
     }
     return [...this.#files.values()].sort((a, b) => a.startedUs - b.startedUs);
+  }
+
+  /** @param {RecordFile} record */
+  remove({ file }) {
+    fs.rmSync(file, { force: true });
+    this.#files.delete(path.basename(file));
+    // A later process with that pid will get the same name.
+    if (opened.file === file) opened.file = '';
   }
 }
 

@@ -1,13 +1,14 @@
 'use strict';
 // Turns a record's texts and codes into the names that reports use.
 const path = require('node:path');
-const { fileURLToPath } = require('node:url');
+const { inSource } = require('./source-maps');
 const { symbolAt } = require('./symbols');
 
 /**
  * @typedef {import('./file').RecordFile} RecordFile
  * @typedef {{ function: string, file: string, line: number }} Frame
- * @typedef {{ api: string, frames: Frame[] }} Stack The program's own frames, and what they called.
+ * @typedef {{ api: string, module: string, frames: Frame[] }} Stack The frames of the program and its
+ *   packages, and the built-in function and module that they called.
  */
 
 /** By uv_handle_type. */
@@ -25,47 +26,72 @@ function nameOf(record, number) {
   return file ? symbolAt(file, parseInt(address, 16)) : text;
 }
 
-/** @param {string} location */
-function shortPath(location) {
-  const file = location.startsWith('file:///') ? fileURLToPath(location) : location;
+/** @param {string} file */
+function shortPath(file) {
   const relative = path.isAbsolute(file) ? path.relative('.', file) : file;
   return relative.startsWith('..') ? file : relative;
 }
 
-/** @param {string} text @returns {Stack} */
-function parseStack(text) {
+/** @param {string} text @param {string} folder @returns {Stack} */
+function parseStack(text, folder) {
   /** @type {Stack} */
-  const stack = { api: '', frames: [] };
+  const stack = { api: '', module: '', frames: [] };
   // The innermost built-in module tells what the work is, unless it is a stream that only passes it on.
-  let module;
+  let family;
   for (const row of text.split('\n')) {
     const [, name, place] =
       /^\s*at ()((?:\/|file:).*\d)$/.exec(row) ?? /^\s*at (.*?) \((.*)\)$/.exec(row) ?? [];
-    const [, file, line] = /^((?:\/|file:|\[eval|\[stdin).*):(\d+):\d+$/.exec(place ?? '') ?? [];
+    const [, file, line, column] = /^((?:\/|file:|\[).*):(\d+):(\d+)$/.exec(place ?? '') ?? [];
     const called = name === undefined || name.startsWith('<') ? '' : name;
-    if (file) stack.frames.push({ function: called, file: shortPath(file), line: Number(line) });
+    if (file) {
+      const frame = inSource(
+        folder,
+        { function: called, file, line: Number(line) },
+        Number(column),
+      );
+      stack.frames.push({ ...frame, file: shortPath(frame.file) });
+    }
     if (stack.frames.length > 0 || place === undefined) continue;
-    const [owner] = /^node:\w+/.exec(place) ?? [];
-    if (place === 'native' && module === undefined) stack.api ||= called;
-    module ??= owner;
-    if (called && owner && owner === module && owner !== 'node:stream')
-      stack.api = called.includes('_transform') ? owner.slice('node:'.length) : called;
+    const [, module, owner] = /^node:(?:internal\/)?((\w+)[\w/-]*)/.exec(place) ?? [];
+    if (place === 'native' && family === undefined) stack.api ||= called;
+    family ??= owner;
+    stack.module ||= module ?? '';
+    if (called && owner && owner === family && !owner.startsWith('stream'))
+      stack.api = called.includes('_transform') ? owner : called;
   }
   return stack;
 }
 
 /** @type {Map<string, Stack>} */
 const stacks = new Map();
+const MAX_CACHED_STACKS = 5000;
 
 /** @param {RecordFile} record @param {number} number @returns {Stack} */
 function stackOf(record, number) {
   const text = record.text(number);
   if (text.startsWith('@'))
-    return { api: '', frames: [{ function: nameOf(record, number), file: '', line: 0 }] };
-  const stack = stacks.get(text) ?? parseStack(text);
+    return {
+      api: '',
+      module: '',
+      frames: [{ function: nameOf(record, number), file: '', line: 0 }],
+    };
+  const stack = stacks.get(text) ?? parseStack(text, path.dirname(record.file));
+  if (stacks.size === MAX_CACHED_STACKS) stacks.clear();
   stacks.set(text, stack);
   return stack;
 }
+
+/** @param {Frame} frame */
+const isOwn = ({ file }) => !file.includes('node_modules/');
+
+/** The program's own frames or, if it has none there, its packages'. @param {Frame[]} frames */
+const ownFrames = (frames) => (frames.some(isOwn) ? frames.filter(isOwn) : frames);
+
+/** The package that a frame is in. @param {Frame} frame */
+const packageOf = ({ file }) => /.*node_modules\/((?:@[^/]+\/)?[^/]+)/.exec(file)?.[1];
+
+/** Such as "lodash's cloneDeep". @param {Frame} frame */
+const inPackage = (frame) => [packageOf(frame), frame.function].filter(Boolean).join("'s ");
 
 /** @param {Frame} frame */
 function describeFrame({ function: name, file, line }) {
@@ -78,8 +104,7 @@ const describeFrames = (frames, limit = 3) => frames.slice(0, limit).map(describ
 
 /** The nearest frames, up to the first that has a name and is not a library's. @param {Stack} stack */
 function describeSite({ frames }) {
-  const own = frames.filter(({ file }) => !file.includes('node_modules/'));
-  const shown = own.length > 0 ? own : frames;
+  const shown = ownFrames(frames);
   const [first, second] = shown;
   if (first?.function !== '' || !second?.function) return describeFrames(shown, 1);
   return describeFrames(
@@ -97,7 +122,11 @@ function withSite(record, origin, word) {
 /** @param {RecordFile} record @param {{ name: number, origin: number }} job */
 function jobName(record, { name, origin }) {
   const own = nameOf(record, name);
-  return own === 'work' ? stackOf(record, origin).api || own : own;
+  if (own !== 'work') return own;
+  // An addon's job has no built-in function.
+  const { api, frames } = stackOf(record, origin);
+  const called = frames[frames.findIndex(isOwn) - 1];
+  return api || (called ? inPackage(called) : own);
 }
 
 /**
@@ -118,6 +147,11 @@ function describeSpan(record, event, namesDescriptor = true) {
 
 module.exports = {
   HANDLES,
+  shortPath,
+  isOwn,
+  ownFrames,
+  packageOf,
+  inPackage,
   nameOf,
   stackOf,
   describeFrames,

@@ -1,8 +1,10 @@
 'use strict';
-// Reads the events of a version 1 record as those of today's. All else in the file is laid out alike.
+// Reads the events of a version 1 record as those of today's. All else is laid out alike, but
+// that 16 more threads stand in place of the totals.
 const { CALL_KIND_NAMES, JOB_CLASS_NAMES, PHASE_NAMES, QUEUE_NAMES } = require('./layout');
 
 const EVENT_BYTES = 32;
+const THREADS = 1023;
 const FLAG = { slept: 1, inEngine: 2, mainThread: 4 };
 const UV_TIMER = 13;
 
@@ -33,20 +35,34 @@ function readEvent(view, at, thread) {
       return { ...common, type: 'wait', turn: subject };
     case 2: {
       const call = CALL_KIND_NAMES[kind] ?? CALL_KIND_NAMES[0];
-      return { ...timed, type: 'call', call, handleType: subject & 0xff, fd: (subject >>> 8) - 1 };
+      const fd = (subject >>> 8) - 1;
+      return { ...timed, type: 'call', call, handleType: subject & 0xff, fd, route: 0 };
     }
     case 3:
       return { ...timed, type: 'run', queue, task: subject };
     case 4:
-      return { ...timed, type: 'job', jobClass: JOB_CLASS_NAMES[kind], queuedUs: subject };
+      return {
+        ...timed,
+        type: 'job',
+        jobClass: JOB_CLASS_NAMES[kind],
+        queuedUs: subject,
+        route: 0,
+      };
     case 5:
-      return { ...timed, type: 'stall', turn: subject };
+      return { ...timed, type: 'stall', turn: subject, isCrowded: false, runnableUs: -1 };
     case 6:
       return { ...common, type: 'lateTimer' };
     case 7:
       return { ...common, type: 'refill', queue };
     case 8:
-      return { ...common, type: 'sample', isOfMainThread: (flags & FLAG.mainThread) !== 0 };
+      return {
+        ...common,
+        type: 'sample',
+        isOfMainThread: (flags & FLAG.mainThread) !== 0,
+        isStartUp: false,
+        lastSite: 0,
+        route: 0,
+      };
     case 9:
       return { ...common, type: 'scheduled', queue, task: subject };
     case 10: {
@@ -66,4 +82,4 @@ function readEvent(view, at, thread) {
   }
 }
 
-module.exports = { EVENT_BYTES, readEvent };
+module.exports = { EVENT_BYTES, THREADS, readEvent };

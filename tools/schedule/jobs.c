@@ -122,7 +122,7 @@ static void on_queued(gy_job *job) {
   scheduled->step = (gy_candidate){.label = gy_job_name(job), .subject = scheduled};
   gy_list_init(&scheduled->step.link);
   if (gyre_is_recording())
-    scheduled->step.origin = gy_notes_of_request(gy_job_request(job))->origin;
+    scheduled->step.origin = gy_notes_of_request(gy_job_request(job))->context.origin;
   pthread_mutex_lock(&lock);
   gy_list_append(&jobs, &scheduled->link);
   pthread_mutex_unlock(&lock);

@@ -64,7 +64,8 @@ static void offer_delay(uv_loop_t *loop, const gy_variation *variation, unsigned
   if (departs || other_ms >= 0) {
     gy_recorder *recorder = gy_this_recorder();
     gy_plan_log("delay %s %s %ld %d %ld %u %.0f\n", variation->name, id, delay_ms, departs,
-                other_ms, recorder != NULL ? gy_record_origin(recorder) : 0, gy_record_now_us());
+                other_ms, recorder != NULL ? gy_record_origin(recorder, GY_FOR_JOB) : 0,
+                gy_record_now_us());
   }
   if (delay_ms > 0 && !gy_scheduler.plan.skips_waits)
     poll(NULL, 0, (int)MIN(delay_ms, INT_MAX));

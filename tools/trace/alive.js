@@ -2,8 +2,10 @@
 // What keeps a running process alive.
 const { CHUNK_FLAG, THREAD_FLAG } = require('../record/layout');
 const { HANDLES, nameOf, stackOf, jobName, withSite } = require('../record/names');
-const { duration, counted } = require('../words');
+const { duration, counted, serving } = require('../words');
 const { rank } = require('./evidence');
+const { describePeers } = require('./peers');
+const { describeWorker, findChild } = require('./whose');
 
 /**
  * @typedef {import('./evidence').Evidence} Evidence
@@ -23,10 +25,32 @@ function detailOf(live) {
 /** @param {Live} live */
 const lastReferenceOf = (live) => (live.type === 'liveHandle' ? live.lastReference : 0);
 
+/** An engine's Workers and ports are async handles of the loop. @param {Evidence} evidence @param {Live} live */
+function describePort(evidence, live) {
+  const { record, loops, eventsOf } = evidence;
+  const sites = [live.origin, lastReferenceOf(live)];
+  if (!sites.some((site) => stackOf(record, site).module === 'worker'))
+    return "message port or addon's handle";
+  const made = eventsOf('child', live.thread).filter(
+    ({ isWorker, origin }) =>
+      isWorker && withSite(record, origin, '') === withSite(record, live.origin, ''),
+  );
+  const thread = loops.find(({ engineId }) => made.some(({ id }) => id === engineId));
+  return describeWorker(evidence, thread?.index)?.name ?? 'worker';
+}
+
 /** @param {Evidence} evidence @param {Live[]} handles Those of one kind, from one place. */
-function describeHandles({ record }, handles) {
+function describeHandles(evidence, handles) {
+  const { record, status } = evidence;
   const [handle, detail] = [typeOf(handles[0]), detailOf(handles[0])];
   const called = nameOf(record, handles[0].name);
+  if (handle === 'async handle' && status.threads[handles[0].thread]?.flags & THREAD_FLAG.hasEngine)
+    return describePort(evidence, handles[0]);
+  const peers = handle === 'pipe' ? describePeers(record.pid, handles.map(detailOf)) : '';
+  if (peers) return `pipe, held open by ${peers}`;
+  const child =
+    handle === 'child process' && handles.length === 1 && findChild(evidence, detail, false);
+  if (child) return `child process ${detail} (${record.text(child.name)})`;
   if (handles.some((each) => detailOf(each) !== detail)) return `${handle} ${called}`.trim();
   if (handle === 'timer') return `timer${called && ` ${called}`}, ${duration(detail * 1000)}`;
   if (handle === 'tcp' || handle === 'udp')
@@ -46,15 +70,21 @@ function handlesIn(evidence, snapshot) {
     (each) => !hasTimers || each.type === 'liveTimer' || typeOf(each) !== 'timer',
   );
   const holders = rank(shown, (each) =>
-    [each.type, typeOf(each), each.origin, each.name, lastReferenceOf(each)].join(),
+    [
+      each.type,
+      typeOf(each),
+      record.text(each.name),
+      ...[each.origin, lastReferenceOf(each)].map((site) => withSite(record, site, '')),
+    ].join(),
   ).map(({ members }) => {
     const [{ origin }] = members;
     const lastReference = lastReferenceOf(members[0]);
     const sites =
       withSite(record, origin, '- made at') +
       (lastReference === origin ? '' : withSite(record, lastReference, '- last ref() at'));
+    const tally = evidence.pending('tally').find((each) => each.origin === origin);
     return {
-      what: describeHandles(evidence, members) + sites,
+      what: describeHandles(evidence, members) + sites + serving(record.text(tally?.name ?? 0)),
       count: members.length,
       origin: stackOf(record, origin).frames,
     };
@@ -68,9 +98,13 @@ function handlesIn(evidence, snapshot) {
 function findHolders(evidence) {
   const { record, status, loops, workers, endUs } = evidence;
   const isLive = (/** @type {number} */ thread) =>
-    loops.some(({ index, flags }) => index === thread && !(flags & THREAD_FLAG.hasEnded));
+    // What a Worker holds keeps only that alive.
+    loops.some(
+      ({ index, flags, engineId }) =>
+        index === thread && engineId === 0 && !(flags & THREAD_FLAG.hasEnded),
+    );
   const holders = record
-    .chunks()
+    .presentChunks()
     .filter(({ flags, thread }) => flags & CHUNK_FLAG.snapshot && isLive(thread))
     .flatMap((snapshot) => handlesIn(evidence, snapshot));
   for (const { members } of rank(
@@ -84,6 +118,12 @@ function findHolders(evidence) {
       count: members.length,
       origin: stackOf(record, job.origin).frames,
     });
+  }
+  for (const { members } of rank(evidence.pending('request'), ({ name }) => record.text(name))) {
+    const oldestUs = Math.min(...members.map(({ startUs }) => startUs));
+    const what = `${record.text(members[0].name)}, unanswered after ${duration(endUs - oldestUs)}`;
+    if (endUs - oldestUs >= record.stallUs)
+      holders.push({ what, count: members.length, origin: [] });
   }
   if (status.queuedJobs > 0)
     holders.push({

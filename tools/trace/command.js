@@ -19,13 +19,16 @@ const {
 } = require('../launch/signals');
 const { noLoop, startTarget, checkTarget } = require('../launch/target');
 const { readUnseen, describeUnseen } = require('../launch/unseen');
+const { Diagnosis } = require('./diagnosis');
 const { KINDS } = require('./findings');
-const { watchLive, nowUs } = require('./live');
+const { LiveReport, nowUs } = require('./live');
+const { loadOutcome, saveOutcome } = require('./outcome');
 const { buildReport, printReport } = require('./report');
 
 /** @typedef {import('./report').Report} Report */
 
 const DEFAULT_STALL_MS = 50;
+const KEPT_AFTER_END_US = 1_000_000; // Ctrl-C ends a child before the tool hears of it
 const DETAILED_RUNS = 2000;
 
 /** @type {import('../arguments').Syntax} */
@@ -36,11 +39,15 @@ const SYNTAX = {
     ['for', 'DURATION', 'report after this long (2s), with what keeps it alive, and end it'],
     ['threshold', 'DURATION', 'the shortest delay worth reporting; default 50ms'],
     ['fail-on-stall', 'DURATION', 'exit with 1 if the loop was held for this long'],
+    ['fail-on-leak', '', 'end a test run that outlives its tests, say why, and exit with 1'],
+    ['ndjson', 'OUTPUT', 'write each finding as a line of JSON, as it happens'],
+    ['metrics', '[HOST:]PORT', 'serve Prometheus metrics; the host is 127.0.0.1 unless given'],
     ['json', 'OUTPUT', 'write the findings as JSON'],
     ['html', 'OUTPUT', 'write a page with the findings, a timeline and a step-through'],
     ['perfetto', 'OUTPUT', 'write every event in the Trace Event format'],
     ['save', 'OUTPUTS', 'keep the record there'],
     ['from', 'FOLDER', 'report on a record that was kept, in place of a TARGET'],
+    ['pid', 'N', 'report now on a process that is being traced, in place of a TARGET'],
     ['schedule', 'FILE', 'run in the order that `gyre explore` found'],
     ['improved', '', "give a PROGRAM libgyre's spare threads and batched accepts"],
   ],
@@ -63,6 +70,9 @@ function recordFolder(wanted, scratch) {
   return folder;
 }
 
+/** @param {Record<string, any>} options */
+const wantsEvents = ({ html, perfetto, save }) => Boolean(html || perfetto || save);
+
 /** @param {import('../arguments').Target} target @param {Record<string, any>} options */
 function whatToRecord({ isProgram }, options) {
   const stallMs = Math.min(
@@ -73,16 +83,48 @@ function whatToRecord({ isProgram }, options) {
     stallUs: Math.max(1, Math.round(stallMs * 1000)),
     detailedRuns: options.html || options.perfetto ? DETAILED_RUNS : 0,
     asLibuv: isProgram && !options.improved,
+    isSmall: !wantsEvents(options),
   };
 }
 
 /** Ctrl-C may have killed the program already. @param {RecordFolder} records @param {number} programsPid */
-function reportOnRunning(records, programsPid) {
-  const pids = records
+const runningPids = (records, programsPid) =>
+  records
     .files()
     .filter((each) => each.isRunning() || each.pid === programsPid)
     .map(({ pid }) => pid);
-  return pids.length > 0 ? buildReport(records, { atUs: nowUs(), pids }) : undefined;
+
+/** Starts all that reads the records while they grow. @param {RecordFolder} records @param {Record<string, any>} options */
+async function watch(records, options) {
+  const diagnosis = new Diagnosis(records);
+  const metrics = options.metrics && new (require('./metrics').Metrics)(records);
+  await metrics?.listen(options.metrics);
+  /** The first process stays for the report; a service may start any number of others. @param {import('./diagnosis').Subject} subject */
+  const onEnded = (subject) => {
+    const { record } = subject.reader;
+    if (wantsEvents(options) || nowUs() - (subject.endedUs ??= nowUs()) < KEPT_AFTER_END_US)
+      return diagnosis.look(subject, nowUs());
+    if (record.startedUs === diagnosis.startedUs) return;
+    diagnosis.letGo(subject);
+    metrics?.keep(record);
+    records.remove(record);
+  };
+  const live = new LiveReport(diagnosis, {
+    ndjson: options.ndjson,
+    onEnded,
+    onFinding: (kind) => metrics?.countFinding(kind),
+  });
+  const stopLeaks = options['fail-on-leak'] && require('./leaks').watchForLeaks(diagnosis);
+  /** @param {import('./report').Outcome} outcome */
+  return (outcome) => {
+    live.stop();
+    metrics?.close();
+    const leaks = stopLeaks?.();
+    if (records.files().length === 0) return undefined;
+    if (options.save) saveOutcome(records.folder, outcome);
+    const report = buildReport(diagnosis, outcome, (last) => live.streamLast(last));
+    return leaks ? { ...report, hasLeaked: true, alive: leaks } : report;
+  };
 }
 
 /** @param {import('../launch/target').Run} run */
@@ -106,19 +148,22 @@ async function runTraced(target, options) {
     outputCounter: relay?.counter,
     ...whatToRecord(target, options),
   };
+  const conclude = await watch(records, options);
   const run = startTarget(
     target,
-    { record, samples: !following, plan: following?.plan },
+    { record, samples: !following, tests: options['fail-on-leak'], plan: following?.plan },
     { stdio: [0, relay?.pipe.fd ?? 1, 2] },
   );
   relay?.pipe.closeWriteEnd();
-  const stopWatching = following ? undefined : watchLive(records);
   const copying = relay?.copy();
 
   /** @type {Report | undefined} */
   let report;
   // Made at once, before the program tidies up.
-  const stop = () => (report ??= reportOnRunning(records, run.pid));
+  const stop = () => {
+    const pids = report ? [] : runningPids(records, run.pid);
+    if (pids.length > 0) report = conclude({ stop: { atUs: nowUs(), pids } });
+  };
   onSignal((signal) => (signal === SIGNALS.SIGINT || signal === SIGNALS.SIGTERM) && stop());
   passSignals(run);
   /** @type {Promise<void> | undefined} */
@@ -135,39 +180,53 @@ async function runTraced(target, options) {
   if (ending.signal === 'SIGINT') stop();
   if (limit) clearTimeout(limit);
   await timedEnd;
+  report ??= conclude({ ending: { code: ending.code, signal: ending.signal } });
+  if (report?.hasLeaked) killFamily(run.family);
   run.release();
-  stopWatching?.();
   if (relay && copying) await relay.finish(copying);
   const unseen = readUnseen(records.folder);
-  if (records.files().length === 0) throw noLoop(ending.code, unseen);
+  if (report === undefined) throw noLoop(ending.code, unseen);
   following?.check(ending, unseen);
   return {
     records,
     output: relay?.start.bytes(),
     // A report that was made at a signal may lack programs that started after it.
-    report: report ? { ...report, unseen } : buildReport(records, undefined, ending.signal),
-    ending: timedEnd ? { code: 0, signal: null } : ending,
+    report: { ...report, unseen },
+    ending:
+      timedEnd || report.hasLeaked ? { code: Number(report.hasLeaked), signal: null } : ending,
   };
 }
 
 /** @param {import('../arguments').Target} target @param {Record<string, any>} options */
-function loadSaved(target, options) {
-  if (target.command.length > 0) throw new ToolError('with --from there must be nothing to run');
-  const misplaced = ['for', 'threshold', 'save', 'schedule', 'improved'].find(
-    (name) => name in options,
-  );
-  if (misplaced) throw new ToolError(`--${misplaced} is for making a record, not for --from`);
+function readExisting(target, options) {
+  const source = 'pid' in options ? '--pid' : '--from';
+  if (target.command.length > 0) throw new ToolError(`with ${source} there must be nothing to run`);
+  if ('pid' in options && 'from' in options) throw new ToolError('give --pid or --from, not both');
+  const misplaced = [
+    'for',
+    'threshold',
+    'save',
+    'schedule',
+    'improved',
+    'ndjson',
+    'metrics',
+    'fail-on-leak',
+  ].find((name) => name in options);
+  if (misplaced) throw new ToolError(`--${misplaced} is for making a record, not for ${source}`);
   releaseSignals();
-  const folder = options.from;
-  const records = new RecordFolder(folder);
+  const records = options.from
+    ? new RecordFolder(options.from)
+    : require('./running').recordsOf(options.pid);
   if (records.files().length === 0) {
-    const unseen = readUnseen(folder).map(describeUnseen);
-    throw new ToolError([`${folder} holds no record`, ...unseen].join('\n'));
+    const unseen = readUnseen(records.folder).map(describeUnseen);
+    throw new ToolError([`${records.folder} holds no record`, ...unseen].join('\n'));
   }
+  const pids = records.files().map(({ pid }) => pid);
+  const outcome = options.from ? loadOutcome(records.folder) : { stop: { atUs: nowUs(), pids } };
   return {
     records,
     output: undefined,
-    report: buildReport(records),
+    report: buildReport(new Diagnosis(records), outcome),
     ending: { code: 0, signal: null },
   };
 }
@@ -175,17 +234,16 @@ function loadSaved(target, options) {
 /** @param {string[]} args */
 async function trace(args) {
   const { values: options, target } = parseArguments(args, SYNTAX);
-  const { records, output, report, ending } = await (options.from ? loadSaved : runTraced)(
-    target,
-    options,
-  );
+  const { records, output, report, ending } = await (
+    options.from || 'pid' in options ? readExisting : runTraced
+  )(target, options);
   printReport(report, process.stderr);
   if (options.json)
     fs.writeFileSync(options.json, `${JSON.stringify(report, null, 2)}\n`, { mode: 0o600 });
   if (options.perfetto) require('./perfetto').writePerfetto(options.perfetto, records.files());
   if (options.html)
     require('./html').writePage(options.html, {
-      title: target.command.join(' ') || options.from,
+      title: target.command.join(' ') || options.from || `process ${options.pid}`,
       records: records.files(),
       report,
       output,

@@ -1,12 +1,12 @@
 'use strict';
-// Loads what findings are made from: the events that a record has kept for them.
+// What findings are made from: the recent events of one record, and what is pending in it now.
 const { CHUNK_FLAG, THREAD_FLAG } = require('../record/layout');
 const { readStops } = require('../record/stops');
 const { programsThreads } = require('../record/threads');
 
 /**
  * @typedef {import('../record/file').Event} Event
- * @typedef {ReturnType<typeof gatherEvidence>} Evidence
+ * @typedef {ReturnType<EventWindow['evidence']>} Evidence
  * @typedef {object} Finding
  * @property {number} atUs
  * @property {number} costUs What ranks it.
@@ -14,66 +14,134 @@ const { programsThreads } = require('../record/threads');
  * @property {string} summary
  * @property {string[]} details
  * @property {import('../record/names').Frame[]} culprit
+ * @property {number} [thread]
+ * @property {string} [route] Such as "GET /orders".
  */
 /**
  * @template {Event['type']} Type
  * @typedef {import('../record/file').EventOf<Type>} EventOf
  */
 
-const CHUNKS_READ_IN_FULL = 200;
+const REMEMBERED_US = 5_000_000;
+const MOST_REMEMBERED = 5000; // of one kind and thread
 
-/**
- * @param {import('../record/file').RecordFile} record
- * @param {number} [nowUs] Given if the process is still running.
- */
-function gatherEvidence(record, nowUs) {
-  const status = record.status();
-  const chunks = record.chunks().filter(({ flags }) => !(flags & CHUNK_FLAG.snapshot));
-  const readsAll = chunks.length <= CHUNKS_READ_IN_FULL || status.hasUnkeptFindings;
-  const main = status.threads.find(({ id }) => id === record.pid)?.index ?? 0;
+/** @param {Event} event */
+const keyOf = ({ type, thread }) => `${type} ${thread}`;
+
+/** Reads a record bit by bit, and holds only what recent findings may need. */
+class EventWindow {
   /** @type {Map<string, Event[]>} */
-  const groups = new Map();
-  const stoppedUs = readStops(record);
-  let endUs = nowUs ?? record.startedUs;
-  for (const [index, chunk] of chunks.entries()) {
-    // The newest may hold a stall that has not ended.
-    if (!readsAll && chunk.flags === 0 && index < chunks.length - CHUNKS_READ_IN_FULL / 4) continue;
-    for (const event of record.eventsOf(chunk)) {
+  #groups = new Map();
+  /** @type {Event[]} Those that no finder has seen yet. */
+  #unseen = [];
+  /** @type {Set<string>} */
+  #done = new Set();
+  /** The time in stalls for which the program was stopped, by thread. @type {number[]} */
+  #stoppedStallsUs = [];
+
+  /** @param {import('../record/file').RecordFile} record */
+  constructor(record) {
+    this.record = record;
+    this.lastUs = record.startedUs;
+  }
+
+  /** @param {Event[]} events */
+  add(events) {
+    const { record } = this;
+    const { threads } = record.status();
+    const main = threads.find(({ id }) => id === record.pid)?.index ?? 0;
+    const stoppedUs = readStops(record);
+    const changed = new Set();
+    for (const event of events) {
       if (event.type === 'sample' && event.isOfMainThread) event.thread = main;
-      else if (status.threads[event.thread]?.flags & THREAD_FLAG.isTools) continue;
-      if (event.type !== 'output') endUs = Math.max(endUs, event.endUs);
+      else if (threads[event.thread]?.flags & THREAD_FLAG.isTools) continue;
+      if (event.type === 'output' || event.type === 'scheduled') continue;
+      this.lastUs = Math.max(this.lastUs, event.endUs);
       const lostUs = stoppedUs(event.startUs, event.endUs);
-      if (lostUs > 0) {
-        event.durationUs -= lostUs;
-        if (event.type === 'stall' && status.threads[event.thread]) {
-          status.threads[event.thread].busyUs -= lostUs;
-          if (event.durationUs < record.stallUs) continue;
-        }
+      event.durationUs -= lostUs;
+      if (event.type === 'stall' && lostUs > 0) {
+        this.#stoppedStallsUs[event.thread] = (this.#stoppedStallsUs[event.thread] ?? 0) + lostUs;
+        if (event.durationUs < record.stallUs) continue;
       }
-      const key = `${event.type} ${event.thread}`;
-      if (!groups.get(key)?.push(event)) groups.set(key, [event]);
+      const key = keyOf(event);
+      if (!this.#groups.get(key)?.push(event)) this.#groups.set(key, [event]);
+      changed.add(this.#groups.get(key));
+      this.#unseen.push(event);
+    }
+    for (const group of changed) group.sort(byStart);
+  }
+
+  get hasUnseen() {
+    return this.#unseen.length > 0;
+  }
+
+  /** @param {number} untilUs @param {import('../record/file').Thread[]} threads */
+  forget(untilUs, threads) {
+    let sinceUs = untilUs - REMEMBERED_US;
+    for (const { startUs } of this.#unseen) sinceUs = Math.min(sinceUs, startUs);
+    for (const { busySinceUs, flags } of threads) {
+      if (flags & THREAD_FLAG.hasLoop && !(flags & THREAD_FLAG.hasEnded)) {
+        const hasBegun = flags & THREAD_FLAG.hasPolled;
+        sinceUs = Math.min(
+          sinceUs,
+          busySinceUs || (hasBegun || !(flags & THREAD_FLAG.hasEngine) ? Infinity : 0),
+        );
+      }
+    }
+    for (const [key, events] of this.#groups) {
+      const left = events.filter(({ type, endUs }) => endUs >= sinceUs || type === 'child');
+      if (left.length === 0) this.#groups.delete(key);
+      else this.#groups.set(key, left.slice(-MOST_REMEMBERED));
     }
   }
-  for (const events of groups.values()) events.sort((a, b) => a.startUs - b.startUs);
 
   /**
-   * In order of their start.
-   * @template {Event['type']} Type
-   * @param {Type} type
-   * @param {number} thread
+   * @param {number} freshUntilUs The events that have ended by then count as seen from now on.
+   * @param {number} [nowUs] Given if the process is still running.
    */
-  const eventsOf = (type, thread) =>
-    /** @type {EventOf<Type>[]} */ (groups.get(`${type} ${thread}`) ?? []);
-  return {
-    record,
-    status,
-    endUs,
-    isRunning: nowUs !== undefined,
-    eventsOf,
-    stoppedUs,
-    ...programsThreads(status.threads),
-  };
+  evidence(freshUntilUs, nowUs) {
+    const { record } = this;
+    const status = record.status();
+    for (const thread of status.threads) thread.busyUs -= this.#stoppedStallsUs[thread.index] ?? 0;
+    const fresh = Map.groupBy(
+      this.#unseen.filter(({ endUs }) => endUs <= freshUntilUs),
+      keyOf,
+    );
+    this.#unseen = this.#unseen.filter(({ endUs }) => endUs > freshUntilUs);
+    /** @type {Event[] | undefined} */
+    let present;
+    return {
+      record,
+      status,
+      endUs: Math.max(nowUs ?? 0, this.lastUs),
+      isRunning: nowUs !== undefined,
+      /** Nothing more will be read. */
+      isLast: freshUntilUs === Infinity,
+      stoppedUs: readStops(record),
+      ...programsThreads(status.threads),
+      /** In order of their start. @type {<Type extends Event['type']>(type: Type, thread: number) => EventOf<Type>[]} */
+      eventsOf: (type, thread) => /** @type {any} */ (this.#groups.get(`${type} ${thread}`) ?? []),
+      /** Those among them that no finder has seen. @type {<Type extends Event['type']>(type: Type, thread: number) => EventOf<Type>[]} */
+      fresh: (type, thread) => /** @type {any} */ (fresh.get(`${type} ${thread}`) ?? []),
+      /** From the tables of every thread. @type {<Type extends Event['type']>(type: Type) => EventOf<Type>[]} */
+      pending: (type) => {
+        present ??= record
+          .presentChunks()
+          .filter(
+            ({ flags, thread }) =>
+              flags & CHUNK_FLAG.table && !(status.threads[thread]?.flags & THREAD_FLAG.isTools),
+          )
+          .flatMap((chunk) => record.eventsOf(chunk));
+        return /** @type {any} */ (present.filter((each) => each.type === type));
+      },
+      /** True the first time that it is given that word. */
+      once: (/** @type {string} */ word) => !this.#done.has(word) && Boolean(this.#done.add(word)),
+    };
+  }
 }
+
+/** @param {Event} a @param {Event} b */
+const byStart = (a, b) => a.startUs - b.startUs;
 
 /** The index of the first event that starts at or after that time. @param {Event[]} events @param {number} timeUs */
 function firstFrom(events, timeUs) {
@@ -110,4 +178,4 @@ function rank(items, keyOf, weigh = () => 1) {
 const greatest = (items, measure) =>
   items.reduce((best, item) => (measure(item) > measure(best) ? item : best));
 
-module.exports = { gatherEvidence, firstFrom, startingWithin, rank, greatest };
+module.exports = { EventWindow, firstFrom, startingWithin, rank, greatest };

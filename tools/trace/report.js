@@ -3,94 +3,95 @@
 const { readUnseen, describeUnseen } = require('../launch/unseen');
 const { duration, counted, printable, styles } = require('../words');
 const { findHolders } = require('./alive');
-const { gatherEvidence, rank, greatest } = require('./evidence');
-const { KINDS } = require('./findings');
+const { processName } = require('./whose');
 
 /** @typedef {ReturnType<typeof buildReport>} Report */
 
-const FINDINGS_PRINTED = 10;
+const FINDINGS_PRINTED = 20;
 const HOLDERS_PRINTED = 20;
 
 /** @param {number} microseconds */
 const toMs = (microseconds) => Math.round(microseconds) / 1000;
 
-/** How each loop has spent its time, with the stretch that it is in now. @param {import('./evidence').Evidence} evidence */
-function timeSpent({ record, loops, endUs, isRunning, eventsOf, stoppedUs }) {
-  return loops.map(({ index, phase, turns, busyUs, waitingUs, busySinceUs }) => {
-    if (busySinceUs > 0) busyUs += endUs - busySinceUs - stoppedUs(busySinceUs, endUs);
-    else if (isRunning && phase === 'poll') {
-      const ends = /** @type {const} */ (['wait', 'call', 'run']).map(
-        (type) => eventsOf(type, index).at(-1)?.endUs ?? 0,
-      );
-      waitingUs += endUs - Math.max(record.startedUs, ...ends);
-    }
-    return { turns, busyUs, waitingUs };
-  });
+/** @param {import('./diagnosis').Folded} finding @param {number} startedUs */
+function findingData(finding, startedUs) {
+  const { kind, pid, program, worker, route, count, summary, details, culprit } = finding;
+  return {
+    kind,
+    pid,
+    program,
+    process: finding.process === program ? undefined : finding.process,
+    worker,
+    route: route || undefined,
+    atMs: toMs(finding.atUs - startedUs),
+    durationMs: toMs(finding.costUs),
+    count,
+    summary,
+    details,
+    culprit,
+  };
 }
 
+/** @param {import('./evidence').Evidence} evidence */
+const holdersIn = (evidence) =>
+  findHolders(evidence).map((holder) => ({
+    pid: evidence.record.pid,
+    program: evidence.record.program,
+    process: processName(evidence),
+    ...holder,
+  }));
+
 /**
- * @param {import('../record/file').RecordFolder} folder
- * @param {{ atUs: number, pids: number[] }} [stop] When the user stopped the program, and what was running.
- * @param {string | null} [killedBy] The signal that ended it otherwise.
+ * @typedef {object} Outcome
+ * @property {{ atUs: number, pids: number[] }} [stop] When the user stopped the program, and what was running.
+ * @property {{ code: number | null, signal: string | null }} [ending] How it ended otherwise.
  */
-function buildReport(folder, stop, killedBy) {
-  const records = folder.files();
-  const { startedUs, stallUs } = records[0];
-  const all = records.map((record) =>
-    gatherEvidence(record, stop?.pids.includes(record.pid) ? stop.atUs : undefined),
-  );
-  const whose = (/** @type {typeof all[0]} */ { record }) => ({
-    pid: record.pid,
-    program: record.program,
-  });
-  const findings = all.flatMap((evidence) => {
-    const groups = KINDS.flatMap(({ name, find }) =>
-      rank(find(evidence), ({ cause }) => cause).map(({ members }) => ({ kind: name, members })),
+
+/**
+ * Reads the rest of every record.
+ * @param {import('./diagnosis').Diagnosis} diagnosis
+ * @param {Outcome} [outcome]
+ * @param {(last: import('./evidence').Evidence[]) => void} [onRead]
+ */
+function buildReport(diagnosis, { stop, ending } = {}, onRead) {
+  const last = diagnosis
+    .subjects()
+    .map((subject) =>
+      diagnosis.finish(
+        subject,
+        stop?.pids.includes(subject.reader.record.pid) ? stop.atUs : undefined,
+      ),
     );
-    return groups.map(({ kind, members }) => {
-      const { atUs, costUs, summary, details, culprit } = greatest(members, (each) => each.costUs);
-      return {
-        kind,
-        ...whose(evidence),
-        atMs: toMs(atUs - startedUs),
-        durationMs: toMs(costUs),
-        count: members.length,
-        summary,
-        details,
-        culprit,
-      };
-    });
-  });
-  const sum = (/** @type {number[]} */ numbers) =>
-    numbers.reduce((total, number) => total + number, 0);
-  const loops = all.flatMap(timeSpent);
-  const busyUs = sum(loops.map((loop) => loop.busyUs));
+  onRead?.(last);
+  const sums = { ...diagnosis.gone };
+  for (const evidence of last) diagnosis.addUp(sums, evidence);
   return {
     version: 1,
-    durationMs: toMs(greatest(all, ({ endUs }) => endUs).endUs - startedUs),
-    thresholdMs: toMs(stallUs),
-    processes: records.length,
-    killedBy: killedBy ?? undefined,
-    turns: sum(loops.map(({ turns }) => turns)),
-    busyShare: busyUs / (busyUs + sum(loops.map(({ waitingUs }) => waitingUs))) || 0,
-    droppedEvents: sum(all.map(({ status }) => status.droppedEvents)),
-    droppedNames: sum(all.map(({ status }) => status.droppedTexts)),
-    mayLackFindings: all.some(({ status }) => status.hasUnkeptFindings && status.droppedEvents > 0),
-    unseen: readUnseen(folder.folder),
-    findings: findings.sort((a, b) => b.durationMs - a.durationMs),
-    alive: all
-      .filter(({ record }) => stop?.pids.includes(record.pid))
-      .flatMap((evidence) =>
-        findHolders(evidence).map((holder) => ({ ...whose(evidence), ...holder })),
-      ),
+    durationMs: toMs(sums.endUs - diagnosis.startedUs),
+    thresholdMs: toMs(diagnosis.stallUs),
+    processes: diagnosis.processes,
+    killedBy: ending?.signal ?? undefined,
+    exitCode: ending?.code || undefined,
+    turns: sums.turns,
+    busyShare: sums.busyUs / (sums.busyUs + sums.waitingUs) || 0,
+    droppedEvents: sums.droppedEvents,
+    droppedNames: sums.droppedTexts,
+    isSampled: sums.isSampled,
+    mayLackFindings: sums.mayLackFindings,
+    unseen: readUnseen(diagnosis.records.folder),
+    findings: diagnosis.findings(last).map((each) => findingData(each, diagnosis.startedUs)),
+    hasLeaked: false,
+    alive: last.filter(({ isRunning }) => isRunning).flatMap(holdersIn),
   };
 }
 
 /** What to call a run that has no findings. @param {Report} report */
-function stateOf({ killedBy, alive, unseen, mayLackFindings }) {
+function stateOf({ hasLeaked, killedBy, exitCode, alive, unseen, mayLackFindings }) {
   const isPartial = unseen.length > 0 || mayLackFindings;
   const nothing = isPartial ? 'nothing that Gyre saw' : 'nothing';
+  if (hasLeaked) return `Still running after its tests had ended: ${nothing}`;
   if (killedBy) return `Killed by ${killedBy}: ${nothing}`;
+  if (exitCode) return `Failed with status ${exitCode}: ${nothing}`;
   if (alive.length > 0) return `Still running: ${nothing}`;
   return `${isPartial ? 'Partly seen' : 'Healthy'}: ${nothing}`;
 }
@@ -104,12 +105,14 @@ function headline(report) {
     busyShare,
     turns,
     processes,
-    droppedEvents,
+    mayLackFindings,
+    isSampled,
     droppedNames,
   } = report;
   const facts = [`busy ${Math.round(100 * busyShare)}%`, counted(turns, 'turn')];
   if (processes > 1) facts.push(`${processes} processes`);
-  if (droppedEvents > 0) facts.push(`${counted(droppedEvents, 'older event')} dropped`);
+  if (isSampled) facts.push('call sites sampled');
+  if (mayLackFindings) facts.push('some findings dropped');
   if (droppedNames > 0) facts.push(`${counted(droppedNames, 'name')} dropped`);
   const verdict =
     findings.length > 0
@@ -118,32 +121,54 @@ function headline(report) {
   return `${verdict} in ${duration(durationMs * 1000)} (${facts.join(', ')}).`;
 }
 
+/** @param {{ program: string, process?: string, pid: number, worker?: string }} each @param {number} processes */
+function whose({ program, process = program, pid, worker }, processes) {
+  const names = [processes > 1 && `${process} ${pid}`, worker].filter(Boolean);
+  return names.length > 0 ? printable(` [${names.join(', ')}]`) : '';
+}
+
+/** @param {Report['findings'][0]} finding @param {number} processes */
+function findingLines(finding, processes, { bold, dim } = styles(process.stderr)) {
+  const repeats = finding.count > 1 ? ` This is the worst of ${finding.count} like it.` : '';
+  const time = dim(`+${(finding.atMs / 1000).toFixed(2)} s${whose(finding, processes)}`);
+  return [
+    `${time}  ${bold(printable(finding.summary))}.${repeats}`,
+    ...finding.details.map((detail) => `     ${printable(detail)}`),
+  ];
+}
+
+/** @param {number} count */
+const more = (count) => (count > 0 ? [`   ...and ${count} more; --json lists all.`] : []);
+
+/** @param {Report['alive']} holders @param {number} processes */
+const holderLines = (holders, processes) => [
+  ...holders
+    .slice(0, HOLDERS_PRINTED)
+    .map(
+      (each) =>
+        `   ${each.count > 1 ? `${each.count} x ` : ''}${printable(each.what)}${whose(each, processes)}`,
+    ),
+  ...more(holders.length - HOLDERS_PRINTED),
+];
+
 /** @param {Report} report @param {NodeJS.WriteStream} stream */
 function printReport(report, stream) {
-  const { bold, dim } = styles(stream);
-  const whose = (/** @type {{ program: string, pid: number }} */ { program, pid }) =>
-    report.processes > 1 ? printable(` [${program} ${pid}]`) : '';
-  const more = (/** @type {number} */ count) =>
-    count > 0 ? [`   ...and ${count} more; --json lists all.`] : [];
-  const lines = [bold(headline(report)), ...report.unseen.map(describeUnseen)];
-  for (const [index, finding] of report.findings.slice(0, FINDINGS_PRINTED).entries()) {
-    const repeats = finding.count > 1 ? ` This is the worst of ${finding.count} like it.` : '';
-    const time = dim(`+${(finding.atMs / 1000).toFixed(2)} s${whose(finding)}`);
-    lines.push('', `${index + 1}. ${time}  ${bold(printable(finding.summary))}.${repeats}`);
-    lines.push(...finding.details.map((detail) => `     ${printable(detail)}`));
-  }
+  const style = styles(stream);
+  const lines = [style.bold(headline(report)), ...report.unseen.map(describeUnseen)];
+  for (const [index, finding] of report.findings.slice(0, FINDINGS_PRINTED).entries())
+    lines.push('', `${index + 1}. ${findingLines(finding, report.processes, style).join('\n')}`);
   lines.push(...more(report.findings.length - FINDINGS_PRINTED));
   if (report.alive.length > 0) {
     const total = report.alive.reduce((sum, { count }) => sum + count, 0);
-    lines.push('', bold(`${counted(total, 'thing keeps', 'things keep')} the program alive:`));
-    for (const holder of report.alive.slice(0, HOLDERS_PRINTED)) {
-      lines.push(
-        `   ${holder.count > 1 ? `${holder.count} x ` : ''}${printable(holder.what)}${whose(holder)}`,
-      );
-    }
-    lines.push(...more(report.alive.length - HOLDERS_PRINTED));
+    lines.push(
+      '',
+      style.bold(
+        `${counted(total, 'thing keeps', 'things keep')} the program alive${report.hasLeaked ? ' after its tests' : ''}:`,
+      ),
+    );
+    lines.push(...holderLines(report.alive, report.processes));
   }
   stream.write(`${lines.join('\n')}\n`);
 }
 
-module.exports = { buildReport, printReport, headline };
+module.exports = { buildReport, printReport, headline, findingData, findingLines, holdersIn };

@@ -1,5 +1,9 @@
 'use strict';
 // The long times between two polls, which several kinds of finding explain.
+const { isOwn, stackOf } = require('../record/names');
+const { startingWithin } = require('./evidence');
+const { lateTimers } = require('./suspects');
+const { findChild } = require('./whose');
 
 /**
  * @typedef {import('./evidence').Evidence} Evidence
@@ -19,11 +23,38 @@ function ongoingStall({ endUs, record, stoppedUs }, { index, busySinceUs }) {
   return { startUs: busySinceUs, endUs, durationUs, thread: index, isOngoing: true };
 }
 
-/** @param {Evidence} evidence @returns {Stall[]} */
-const stallsOf = (evidence) =>
-  evidence.loops.flatMap((loop) => [
-    ...evidence.eventsOf('stall', loop.index),
-    ...[ongoingStall(evidence, loop) ?? []].flat(),
-  ]);
+const WORKER_START_US = 5_000_000;
 
-module.exports = { ongoingStall, stallsOf };
+/** A new worker, in which no code of the program's has been seen. @param {Evidence} evidence @param {Stall} stall @param {{ origin: number }[]} samples */
+function isWorkerStarting(evidence, stall, samples) {
+  const { record, status } = evidence;
+  const id = status.threads[stall.thread]?.engineId;
+  const { startUs = record.startedUs } = (id && findChild(evidence, id, true)) || {};
+  const runsProgram = samples.some(({ origin }) => stackOf(record, origin).frames.some(isOwn));
+  return id > 0 && stall.startUs - startUs < WORKER_START_US && !runsProgram;
+}
+
+/** The program was loading its modules, and nothing was waiting for it. @param {Evidence} evidence @param {Stall} stall */
+function isStartUp(evidence, stall) {
+  const samples = startingWithin(evidence.eventsOf('sample', stall.thread), stall);
+  const loading = samples.filter((each) => each.isStartUp);
+  const isLoading = loading.length > 0 && loading.length >= samples.length / 2;
+  return (
+    (isLoading || isWorkerStarting(evidence, stall, samples)) &&
+    lateTimers(evidence, stall).length === 0
+  );
+}
+
+/** Those that have newly ended. @param {Evidence} evidence @returns {Stall[]} */
+const pastStalls = (evidence) =>
+  evidence.loops
+    .flatMap(({ index }) => evidence.fresh('stall', index))
+    .filter((stall) => !isStartUp(evidence, stall));
+
+/** @param {Evidence} evidence @returns {Stall[]} */
+const presentStalls = (evidence) =>
+  evidence.loops
+    .flatMap((loop) => ongoingStall(evidence, loop) ?? [])
+    .filter((stall) => !isStartUp(evidence, stall));
+
+module.exports = { pastStalls, presentStalls };

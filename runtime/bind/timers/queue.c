@@ -91,6 +91,8 @@ static void finish(timer *self) {
   if (self->call.finished)
     return;
   self->call.finished = true;
+  if (rt_current_observer != NULL)
+    rt_current_observer->timer_ended(&self->call.callback);
   if (self->call.held)
     count_held(-1);
   if (self->number != 0) {

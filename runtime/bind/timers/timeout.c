@@ -1,6 +1,7 @@
 /* The Timeout class, and the functions that make and clear its instances. */
 #include "bind/timers/queue.h"
 #include "core/main.h"
+#include "core/task.h"
 
 static rt_class timeout_class;
 
@@ -46,6 +47,8 @@ JSValue rt_set_timer(JSContext *ctx, JSValueConst self, int argc, JSValueConst *
   double delay_ms;
   if (read_delay(ctx, argv[1], &delay_ms) < 0)
     return JS_EXCEPTION;
+  if (rt_current_observer != NULL)
+    rt_current_observer->timer_made(delay_ms, repeats);
   timer *made = scheduled_new(ctx, &timeout_class, RT_QUEUE_TIMER, argv[0], argc - 2, argv + 2);
   if (made == NULL)
     return JS_EXCEPTION;

@@ -3,6 +3,7 @@
 // One connection to a server: requests come in from the parser, and responses go out in order.
 
 const binding = require('../../bind/http');
+const { isObserved, requestBegan } = require('../../bind/observer');
 const { StreamHandle } = require('../../bind/stream');
 const { systemError } = require('../internal/errors');
 const { channel } = require('../diagnostics_channel');
@@ -10,7 +11,7 @@ const { Socket } = require('../net/socket');
 const timers = require('../../bind/timers');
 const { completeMessage, resumeSocket, closeUnread, setVersion } = require('./incoming');
 const output = require('./output');
-const { connectionReset, createParser } = require('./rules');
+const { connectionReset, createParser, observed } = require('./rules');
 const { STATUS_CODES } = require('./status');
 
 /** @typedef {import('./incoming').Incoming} Incoming */
@@ -131,6 +132,7 @@ class Connection {
     } else {
       this.waiting.push(response);
     }
+    if (isObserved) observed.set(response, requestBegan(`${request.method}`, `${request.url}`));
     if (started.hasSubscribers) started.publish({ request, response, socket, server });
     return response;
   }

@@ -1,5 +1,6 @@
 'use strict';
 
+const { isObserved, responseBegan } = require('../../bind/observer');
 const { isFieldValue } = require('../../bind/http');
 const { callableClass } = require('../internal/define');
 const { invalidArgValue, nodeError } = require('../internal/errors');
@@ -124,6 +125,7 @@ class ServerResponse extends OutgoingMessage {
     }
     // The client may or may not send the body that it has not been asked for.
     if (this._expect_continue && !this._sent100) this.shouldKeepAlive = false;
+    if (isObserved) responseBegan(rules.observed.get(this) ?? 0);
     this._storeHeader(line, headers);
     return this;
   }

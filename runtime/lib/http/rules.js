@@ -145,7 +145,11 @@ function shareFields(Class) {
   Object.setPrototypeOf(Class, Parent);
 }
 
+/** @type {WeakMap<object, number>} By response, the id that a tool has given its request. */
+const observed = new WeakMap();
+
 module.exports = {
+  observed,
   MAX_HEAD_BYTES,
   connectionReset,
   copyParsingOptions,

@@ -50,6 +50,7 @@ Commands:
   exec      run a program, such as node, on Gyre's event loop
   explain   label each line of output with the turn, phase and queue behind it
   trace     run a program and report what went wrong in its loop
+  top       watch the processes that are being traced
   explore   run a program under other legal orders, to find a race
   replay    repeat one of those runs
 `;

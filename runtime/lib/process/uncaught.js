@@ -53,6 +53,11 @@ function onUncaught(error, origin = 'uncaughtException') {
     setImmediate(() => {});
     return;
   }
+  const observer = require('../../bind/observer');
+  if (observer.isObserved) {
+    const words = Error.isError(error) ? [error.name, Reflect.get(error, 'code')] : [];
+    observer.crashed(words.filter((word) => typeof word === 'string').join(' '));
+  }
   if (!process._exiting) {
     process._exiting = true;
     process.exitCode = EXIT_UNCAUGHT;

@@ -22,13 +22,6 @@ static void hold_the_loop(uv_timer_t *timer) {
   gyre_record_timers(&task, 1);
 }
 
-static void watch(void *unused) {
-  gyre_main_thread_state state = gyre_record_watch_main_thread();
-  CHECK(state.stalled_since_us > 0 && state.stalled_since_us < uv_hrtime() / 1e3);
-  gyre_record_main_thread_sample(stack_now(), state.stalled_since_us);
-  CHECK(gyre_record_watch_main_thread().stalled_since_us == 0);
-}
-
 static void forget(uv_fs_t *req) {
   uv_fs_req_cleanup(req);
 }
@@ -42,16 +35,14 @@ GYRE_TEST(a_program_can_record_itself) {
   CHECK(gyre_record_wants_detail() && stack_now() == stack_now() && stack_now() != 0);
   uv_timer_t timer;
   uv_fs_t req;
-  uv_thread_t thread;
   CHECK_OK(uv_timer_init(LOOP, &timer) || uv_timer_start(&timer, hold_the_loop, 1, 0));
   CHECK_OK(uv_fs_stat(LOOP, &req, "folder/file.txt", forget));
   run();
   CHECK(!gyre_record_wants_detail());
-  CHECK_OK(uv_thread_create(&thread, watch, NULL) || uv_thread_join(&thread));
   finish();
 
   glob_t files;
-  static char start[70000];
+  static char start[2200000];
   CHECK_OK(glob("*.record", 0, NULL, &files));
   CHECK_EQ(read(open(files.gl_pathv[0], O_RDONLY), start, sizeof start), sizeof start);
   globfree(&files);

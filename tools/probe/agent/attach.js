@@ -17,16 +17,39 @@ function findAddon() {
   }
 }
 
-/** @param {boolean} samples @param {(reason: string) => void} tellUnseen */
-function attach(samples, tellUnseen) {
+/** What only `gyre trace` wants. @param {string} folder */
+function diagnose(folder) {
+  const { record } = require('./record');
+  const { listTimers, everyMoment } = require('./timers');
+  const promises = require('./promises');
+  require('./requests').watchRequests();
+  require('./threads').watchThreads();
+  const keepMapOfModule = require('./source-maps').keepSourceMaps(folder);
+  const keepNewMaps = () => {
+    for (let url; (url = record.takeModule());) keepMapOfModule(url);
+  };
+  promises.reconsider();
+  everyMoment(() => {
+    listTimers();
+    promises.reconsider();
+    keepNewMaps();
+  });
+  process.on('exit', keepNewMaps);
+}
+
+/** @param {string} folder @param {boolean} diagnoses @param {(reason: string) => void} tellUnseen */
+function attach(folder, diagnoses, tellUnseen) {
   const addon = findAddon();
   if (addon === undefined) return;
-  require('./record').load(addon).attach();
-  require('./origins').watchOrigins();
-  const listTimers = require('./timers').watchTimers();
-  const obstacle = samples && require('./stalls').watchStalls(addon, listTimers);
-  if (require('node:worker_threads').isMainThread) require('./queues').watchQueues();
-  if (obstacle) tellUnseen(obstacle);
+  const { isMainThread, threadId } = require('node:worker_threads');
+  const { record, load } = require('./record');
+  load(addon);
+  if (!record.attach(Number(diagnoses), threadId))
+    tellUnseen(`Gyre cannot read the stacks of V8 ${process.versions.v8}`);
+  require('./timers').watchTimers();
+  require('./ticks').watchTicks(diagnoses);
+  if (diagnoses) diagnose(folder);
+  if (isMainThread) require('./queues').watchQueues();
 }
 
 module.exports = { attach };

@@ -8,6 +8,8 @@ const OLDEST_NODE = 18;
 
 const { GYRE_AGENT = '', GYRE_RECORD = '', GYRE_PLAN } = process.env;
 
+const recordFolder = GYRE_RECORD.split(' ').slice(3).join(' ');
+
 /** Mulberry32. @param {number} state */
 function seeded(state) {
   const next = () => {
@@ -23,7 +25,7 @@ function seeded(state) {
 
 /** Adds this Node to the tool's list of what it could not see. @param {string} reason */
 function tellUnseen(reason) {
-  const folder = GYRE_RECORD.split(' ').slice(3).join(' ') || GYRE_PLAN;
+  const folder = recordFolder || GYRE_PLAN;
   if (folder)
     require('fs').appendFileSync(`${folder}/unseen`, `${process.execPath}\t${reason}\n`, {
       mode: 0o600,
@@ -38,8 +40,10 @@ function start() {
     tellUnseen(`Node ${node} is too old for Gyre's tools, which need Node ${OLDEST_NODE} or later`);
   } else if (GYRE_RECORD && !gyre && process.permission === undefined) {
     // Under --permission the record is the loop's alone, without the program's names.
-    require('./attach').attach(GYRE_AGENT.includes('samples'), tellUnseen);
+    require('./attach').attach(recordFolder, GYRE_AGENT.includes('samples'), tellUnseen);
   }
+  if (GYRE_AGENT.includes('tests') && parseInt(node, 10) >= OLDEST_NODE)
+    require('./test-runners').tellWhenTestsEnd(recordFolder);
 }
 
 /** Programs list the cache to watch, reload or bundle their own files. */

@@ -1,7 +1,7 @@
 'use strict';
 // Records the main script and, for as long as detail is wanted, every run of every queue.
 const { createHook, executionAsyncResource } = require('node:async_hooks');
-const { QUEUE, record, storeStack, callSites, nameOf } = require('./record');
+const { QUEUE, record, nameOf } = require('./record');
 
 /** @type {Record<string, [queue: number, callbackProperty?: string]>} */
 const RESOURCES = {
@@ -20,9 +20,7 @@ let depth = 0;
 const hook = createHook({
   init(_id, type, _trigger, /** @type {any} */ resource) {
     const [queue, property] = RESOURCES[type] ?? [QUEUE.callback];
-    const frames = callSites();
-    const isForConsole = frames.some(({ file }) => file?.startsWith('node:internal/console'));
-    const origin = isForConsole ? 0 : storeStack(type, frames);
+    const origin = record.detailedSite();
     const name = property ? nameOf(resource[property]) : 0;
     tasks.set(resource, { queue, name, origin });
     // Node does not tell when a promise's reaction joins the queue.

@@ -2,11 +2,15 @@
 // Names the program's timers, tells how late each is, and lists those that keep the loop alive.
 const timers = require('node:timers');
 const timerPromises = require('node:timers/promises');
-const { QUEUE, record, storeStack, callSites, nameOf } = require('./record');
+const { isMainThread } = require('node:worker_threads');
+const { QUEUE, record, nameOf } = require('./record');
 
 /** @typedef {NodeJS.Timeout & { _idleStart: number, _idleTimeout: number, _destroyed: boolean }} Timeout */
 
+const MOMENT_MS = 100;
+
 const { hrtime } = process;
+const { setInterval } = timers;
 const nowMs = () => Number(hrtime.bigint()) / 1e6;
 
 /** @type {Map<Pick<Timeout, 'hasRef' | '_idleTimeout' | '_destroyed'>, { name: number, origin: number }>} */
@@ -14,30 +18,44 @@ const started = new Map();
 let pruneAt = 1024;
 
 function prune() {
-  for (const timer of started.keys()) if (timer._destroyed) started.delete(timer);
+  for (const [timer, { origin }] of started) {
+    if (!timer._destroyed) continue;
+    started.delete(timer);
+    record.timerEnded(origin);
+  }
   pruneAt = 2 * started.size + 1024;
 }
 
 /** @param {Function} start @param {unknown} receiver @param {unknown[]} args */
-function startTimer(start, receiver, [callback, ...rest]) {
-  if (typeof callback !== 'function') return Reflect.apply(start, receiver, [callback, ...rest]);
+function startTimer(start, receiver, args) {
+  const [callback, delayMs] = args;
+  if (typeof callback !== 'function') return Reflect.apply(start, receiver, args);
+  const origin = record.timerSite(/** @type {number} */ (delayMs), Number(start === setInterval));
+  if (origin === 0 && !record.wantsDetail()) return Reflect.apply(start, receiver, args);
   const name = nameOf(callback);
-  const origin = storeStack(start.name, callSites());
+  // An interval outlives the request that started it.
+  const cause = start === setInterval ? 0 : record.cause();
   const watched = new Proxy(callback, {
-    apply(target, self, args) {
+    apply(target, self, values) {
       const lateMs = nowMs() - (epochMs + timer._idleStart + timer._idleTimeout);
       record.lateTimer(QUEUE.timer, name, origin, 0, lateMs * 1000);
-      if (record.wantsDetail()) return Reflect.apply(target, self, args);
-      record.enter(QUEUE.timer, name, origin);
+      const isEntered = !isMainThread || !record.wantsDetail();
+      if (isEntered) record.enter(QUEUE.timer, name, origin);
+      record.resumeFrom(cause, origin);
+      let hasReturned = false;
       try {
-        return Reflect.apply(target, self, args);
+        const result = Reflect.apply(target, self, values);
+        hasReturned = true;
+        return result;
       } finally {
-        record.leave();
+        // A crash is put down to its request.
+        if (hasReturned) record.resumeFrom(0, 0);
+        if (isEntered) record.leave();
       }
     },
   });
   /** @type {Timeout} */
-  const timer = Reflect.apply(start, receiver, [watched, ...rest]);
+  const timer = Reflect.apply(start, receiver, [watched, ...args.slice(1)]);
   const epochMs = nowMs() - timer._idleStart;
   if (started.set(timer, { name, origin }).size > pruneAt) prune();
   return timer;
@@ -48,7 +66,8 @@ function startSleep(sleep, receiver, args) {
   const promise = Reflect.apply(sleep, receiver, args);
   const [delayMs, , options] = args;
   if (typeof delayMs !== 'number') return promise;
-  const origin = storeStack('setTimeout', callSites());
+  const origin = record.timerSite(delayMs, 0);
+  if (origin === 0) return promise;
   const dueMs = nowMs() + delayMs;
   const timer = {
     _idleTimeout: delayMs,
@@ -72,7 +91,6 @@ function listTimers() {
   record.publishTimers();
 }
 
-/** Returns the function that lists them. */
 function watchTimers() {
   for (const name of /** @type {const} */ (['setTimeout', 'setInterval'])) {
     const watched = { [name]: new Proxy(timers[name], { apply: startTimer }) };
@@ -82,8 +100,10 @@ function watchTimers() {
   Object.assign(timerPromises, {
     setTimeout: new Proxy(timerPromises.setTimeout, { apply: startSleep }),
   });
-  return listTimers;
 }
 
-module.exports = { watchTimers, setInterval: timers.setInterval };
+/** Without keeping the program alive. @param {() => void} task */
+const everyMoment = (task) => setInterval(task, MOMENT_MS).unref();
+
+module.exports = { watchTimers, listTimers, everyMoment };
 //# sourceURL=node:gyre/timers

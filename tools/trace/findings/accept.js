@@ -6,8 +6,8 @@ const { counted } = require('../../words');
 const { rank } = require('../evidence');
 
 /** @param {import('../evidence').Evidence} evidence @returns {import('../evidence').Finding[]} */
-function findAcceptErrors({ record, loops, eventsOf }) {
-  const errors = loops.flatMap(({ index }) => eventsOf('acceptError', index));
+function findAcceptErrors({ record, loops, fresh }) {
+  const errors = loops.flatMap(({ index }) => fresh('acceptError', index));
   return rank(errors, ({ origin, error }) => `${origin} ${error}`).map(({ members }) => {
     const [first, last] = [members[0], members[members.length - 1]];
     return {

@@ -7,10 +7,11 @@
  *
  * @typedef {object} Kind
  * @property {string} name As in the JSON report.
- * @property {(evidence: Evidence) => Finding[]} find
+ * @property {(evidence: Evidence) => Finding[]} [find] Among the fresh events.
+ * @property {(evidence: Evidence) => Finding[]} [findPresent] In what is pending. It is asked again and again.
+ * @property {number} [toldAfterUs] How long a present one must have lasted to be told live.
  * @property {boolean} [isStall] Whether --fail-on-stall counts it.
- * @property {(evidence: Evidence, loop: import('../../record/file').Thread) => Finding | undefined} [findOngoing]
- *   For a loop that is held right now. The finding is told at once.
+ * @property {boolean} [isFatal] Whether it comes before all others.
  */
 
 /** @type {Kind[]} */
@@ -18,7 +19,13 @@ const KINDS = [
   require('./start').kind,
   require('./starvation').kind,
   require('./stall').kind,
+  require('./collection').kind,
   require('./pool').kind,
+  require('./job').kind,
+  require('./request').kind,
+  require('./pile-up').kind,
+  require('./await').kind,
+  require('./crash').kind,
   require('./accept').kind,
 ];
 

@@ -1,19 +1,18 @@
 'use strict';
 // Explains each long time between two polls: what ran, and which timers it made late.
-const { nameOf, describeSpan, withSite } = require('../../record/names');
-const { duration, counted } = require('../../words');
+const { nameOf, describeSpan, isOwn, withSite } = require('../../record/names');
+const { duration, counted, serving } = require('../../words');
 const { startingWithin, rank, greatest } = require('../evidence');
 const { explainStarvation } = require('./starvation');
-const { ongoingStall, stallsOf } = require('../stalls');
-const { hotStacks, lateTimers } = require('../suspects');
+const { explainCollection } = require('./collection');
+const { pastStalls, presentStalls } = require('../stalls');
+const { hotStacks, lateTimers, routeOf } = require('../suspects');
 
 /**
  * @typedef {import('../evidence').Evidence} Evidence
  * @typedef {import('../evidence').Finding} Finding
  * @typedef {import('../stalls').Stall} Stall
  */
-
-const TOLD_LIVE_AFTER_US = 1_000_000;
 
 /** The callbacks that ran. An engine's timers, which share one of the loop's, count singly. @param {Evidence} evidence @param {Stall} stall */
 function callbacksIn({ eventsOf }, stall) {
@@ -41,12 +40,15 @@ function callbacksIn({ eventsOf }, stall) {
 /** @param {Stall} stall */
 function howSpent(stall) {
   if (stall.isOngoing) return 'and still going';
-  const { cpuUs, durationUs, slept } = stall;
+  const { cpuUs, durationUs, slept, runnableUs } = stall;
   if (cpuUs >= 0.8 * durationUs) return 'on CPU throughout';
-  // We know that it slept, but not for how much of the time.
-  const asleep =
-    cpuUs < 0.1 * durationUs ? 'blocked in a system call' : 'blocked or waiting for a CPU';
-  return `${duration(cpuUs)} of it on CPU and the rest ${slept ? asleep : 'waiting for a CPU'}`;
+  const restUs = durationUs - cpuUs;
+  let rest = `${duration(runnableUs)} waiting for a CPU, and the rest blocked in a system call`;
+  if (!slept || runnableUs >= 0.8 * restUs) rest = 'the rest waiting for a CPU';
+  else if (runnableUs < 0 && cpuUs >= 0.1 * durationUs)
+    rest = 'the rest blocked or waiting for a CPU';
+  else if (runnableUs <= 0.2 * restUs) rest = 'the rest blocked in a system call';
+  return `${duration(cpuUs)} of it on CPU and ${rest}`;
 }
 
 /** @param {Evidence} evidence @param {Stall} stall */
@@ -62,7 +64,9 @@ function describeCallbacks(evidence, stall) {
     const now = status.threads[stall.thread];
     const what = stall.isOngoing
       ? `one ${now.phase}-phase callback ${nameOf(record, now.name)}`.trim()
-      : 'the loop itself';
+      : now?.engineId
+        ? 'one task'
+        : 'the loop itself';
     return { what, span: stall, details: [], name: stall.isOngoing ? now.name : 0 };
   }
   const longest = greatest(callbacks, ({ durationUs }) => durationUs);
@@ -87,22 +91,27 @@ function describeCallbacks(evidence, stall) {
     `none took more than ${duration(longest.durationUs)}; the commonest: ${members.length} x ${commonest}`,
   ];
   return {
-    what: `${counted(phase.members.length, `${members[0].phase}-phase callback`)} of one turn`,
+    what: `${!stall.isOngoing && stall.isCrowded ? 'over ' : ''}${counted(phase.members.length, `${members[0].phase}-phase callback`)} of one turn`,
     span: stall,
     details,
     name: members[0].name,
   };
 }
 
+/** @param {import('../evidence').EventOf<'stall'>} stall @param {number} stallUs */
+const wantedOnlyACpu = ({ slept, cpuUs, durationUs, runnableUs }, stallUs) =>
+  runnableUs < 0 ? !slept && cpuUs < stallUs / 5 : durationUs - runnableUs < stallUs / 2;
+
 /** @param {Evidence} evidence @param {Stall} stall @returns {Finding} */
 function explainStall(evidence, stall) {
   const base = {
     atUs: stall.startUs,
     costUs: stall.durationUs,
+    thread: stall.thread,
   };
   const late = lateTimers(evidence, stall);
   // The program would have kept up, had it been given a processor.
-  if (!stall.isOngoing && !stall.slept && stall.cpuUs < evidence.record.stallUs / 5) {
+  if (!stall.isOngoing && wantedOnlyACpu(stall, evidence.record.stallUs)) {
     const summary = `The loop stood for ${duration(stall.durationUs)}, mostly waiting for a CPU: the machine was busy`;
     return { ...base, cause: 'machine', summary, details: late, culprit: [] };
   }
@@ -110,31 +119,30 @@ function explainStall(evidence, stall) {
   const hot = hotStacks(evidence, span);
   const called = nameOf(evidence.record, name);
   const culprit = hot[0]?.frames ?? (called ? [{ function: called, file: '', line: 0 }] : []);
+  const route = routeOf(evidence, span);
   return {
     ...base,
-    cause: `${what.replace(/^\d+/, '')} ${culprit.slice(0, 3).map((frame) => frame.function + frame.file)}`,
-    summary: `The loop was held for ${duration(stall.durationUs)} by ${what}, ${howSpent(stall)}`,
+    route,
+    cause: `${what.replace(/^(over )?\d+/, '')} ${culprit.slice(0, 3).map((frame) => (isOwn(frame) ? frame.function + frame.file : ''))}`,
+    summary: `The loop was held for ${duration(stall.durationUs)} by ${what}${serving(route)}, ${howSpent(stall)}`,
     details: [...hot.map(({ text }) => text), ...details, ...late],
     culprit,
   };
 }
 
-/** @param {Evidence} evidence @param {Stall} stall */
-const explainUnlessStarved = (evidence, stall) =>
-  explainStarvation(evidence, stall) ? undefined : explainStall(evidence, stall);
+/** @param {Evidence} evidence @param {Stall[]} stalls */
+const explainPlainOnes = (evidence, stalls) =>
+  stalls
+    .filter((stall) => !explainStarvation(evidence, stall) && !explainCollection(evidence, stall))
+    .map((stall) => explainStall(evidence, stall));
 
 /** @type {import('.').Kind} */
 const kind = {
   name: 'stall',
   isStall: true,
-  find: (evidence) =>
-    stallsOf(evidence).flatMap((stall) => explainUnlessStarved(evidence, stall) ?? []),
-  findOngoing(evidence, loop) {
-    const stall = ongoingStall(evidence, loop);
-    return stall && stall.durationUs >= TOLD_LIVE_AFTER_US
-      ? explainUnlessStarved(evidence, stall)
-      : undefined;
-  },
+  toldAfterUs: 1_000_000,
+  find: (evidence) => explainPlainOnes(evidence, pastStalls(evidence)),
+  findPresent: (evidence) => explainPlainOnes(evidence, presentStalls(evidence)),
 };
 
 module.exports = { kind };

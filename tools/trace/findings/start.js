@@ -1,5 +1,6 @@
 'use strict';
 // Explains what held the loop before its first turn.
+const { hasStarted } = require('../../record/threads');
 const { duration } = require('../../words');
 const { explainStarvedStart } = require('./starvation');
 const { hotStacks, lateTimers } = require('../suspects');
@@ -18,7 +19,7 @@ const { hotStacks, lateTimers } = require('../suspects');
 function explainSlowStart(evidence, { index, turns, busySinceUs }) {
   const { record, eventsOf } = evidence;
   const [firstWait] = eventsOf('wait', index);
-  if (firstWait?.turn > 1) return undefined; // the start is no longer on record
+  if (firstWait ? firstWait.turn > 1 : turns > 1) return undefined; // the start is no longer on record
   const firstCall = eventsOf('call', index).find(({ phase }) => phase !== 'outside');
   const isGoing = evidence.isRunning && turns === 0 && busySinceUs === 0;
   const endUs = Math.min(
@@ -32,6 +33,7 @@ function explainSlowStart(evidence, { index, turns, busySinceUs }) {
   if (span.durationUs < record.stallUs || (late.length === 0 && !isGoing)) return undefined;
   const hot = hotStacks(evidence, span);
   return {
+    thread: index,
     atUs: startUs,
     costUs: span.durationUs,
     cause: '',
@@ -43,13 +45,20 @@ function explainSlowStart(evidence, { index, turns, busySinceUs }) {
   };
 }
 
+/** @param {Evidence} evidence @param {boolean} areOver */
+const explainStarts = (evidence, areOver) =>
+  evidence.loops
+    .filter((loop) => (hasStarted(loop) || !evidence.isRunning) === areOver)
+    .filter((loop) => !explainStarvedStart(evidence, loop))
+    .flatMap((loop) => explainSlowStart(evidence, loop) ?? []);
+
 /** @type {import('.').Kind} */
 const kind = {
   name: 'start',
+  toldAfterUs: Infinity, // a script may be all that the program is
   find: (evidence) =>
-    evidence.loops
-      .filter((loop) => !explainStarvedStart(evidence, loop))
-      .flatMap((loop) => explainSlowStart(evidence, loop) ?? []),
+    explainStarts(evidence, true).filter(({ thread }) => evidence.once(`start ${thread}`)),
+  findPresent: (evidence) => explainStarts(evidence, false),
 };
 
 module.exports = { kind };

@@ -2,10 +2,10 @@
 // Explains a stall in which the nextTick or the microtask queue never ran dry.
 const { describeFrames } = require('../../record/names');
 const { hasStarted } = require('../../record/threads');
-const { duration } = require('../../words');
+const { duration, serving } = require('../../words');
 const { startingWithin, rank } = require('../evidence');
-const { ongoingStall, stallsOf } = require('../stalls');
-const { hotStacks, lateTimers } = require('../suspects');
+const { pastStalls, presentStalls } = require('../stalls');
+const { hotStacks, lateTimers, routeOf } = require('../suspects');
 
 /** @typedef {import('../evidence').Evidence} Evidence */
 
@@ -28,11 +28,14 @@ function explainStarvation(evidence, stall) {
   // The frame that the queue calls is the outermost.
   const culprit = hot?.frames.slice(-1) ?? [];
   const ending = stall.isOngoing ? ', and is still doing so' : '';
+  const route = routeOf(evidence, stall);
   return {
+    thread: stall.thread,
+    route,
     atUs: stall.startUs,
     costUs: stall.durationUs,
     cause: `${queue} ${culprit[0]?.function}`,
-    summary: `The ${queue} queue kept refilling and starved the loop for ${duration(stall.durationUs)}${ending}`,
+    summary: `The ${queue} queue kept refilling and starved the loop for ${duration(stall.durationUs)}${serving(route)}${ending}`,
     details: [
       ...(hot ? [`mostly with ${describeFrames(culprit)}`] : []),
       ...lateTimers(evidence, stall),
@@ -56,15 +59,20 @@ function explainStarvedStart(evidence, { index, turns, busySinceUs }) {
 const kind = {
   name: 'starvation',
   isStall: true,
+  toldAfterUs: 250_000,
   find: (evidence) => [
-    ...evidence.loops.flatMap((loop) => explainStarvedStart(evidence, loop) ?? []),
-    ...stallsOf(evidence).flatMap((stall) => explainStarvation(evidence, stall) ?? []),
+    ...evidence.loops
+      .filter(hasStarted)
+      .flatMap((loop) => explainStarvedStart(evidence, loop) ?? [])
+      .filter(({ thread }) => evidence.once(`starved start ${thread}`)),
+    ...pastStalls(evidence).flatMap((stall) => explainStarvation(evidence, stall) ?? []),
   ],
-  findOngoing(evidence, loop) {
-    if (!hasStarted(loop)) return explainStarvedStart(evidence, loop);
-    const stall = ongoingStall(evidence, loop);
-    return stall && explainStarvation(evidence, stall);
-  },
+  findPresent: (evidence) => [
+    ...evidence.loops
+      .filter((loop) => !hasStarted(loop))
+      .flatMap((loop) => explainStarvedStart(evidence, loop) ?? []),
+    ...presentStalls(evidence).flatMap((stall) => explainStarvation(evidence, stall) ?? []),
+  ],
 };
 
 module.exports = { kind, explainStarvation, explainStarvedStart };

@@ -1,0 +1,7 @@
+/** Whether a tool is watching. The functions may be called only if one is. */
+export const isObserved: boolean;
+/** Returns the request's id. */
+export function requestBegan(method: string, target: string): number;
+export function responseBegan(request: number): void;
+/** The error's name and code. */
+export function crashed(error: string): void;

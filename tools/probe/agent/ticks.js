@@ -1,0 +1,38 @@
+'use strict';
+// Passes on to a tick or an immediate what its scheduler was working for. So a socket that a package
+// opens a tick later is put down to the program's own call, and to its request.
+const timers = require('node:timers');
+const { QUEUE, record, refillCounter, wrap } = require('./record');
+
+/** @param {unknown} callback @param {number} site */
+function carrying(callback, site) {
+  const cause = record.cause();
+  if (typeof callback !== 'function' || (site === 0 && cause === 0)) return callback;
+  return new Proxy(callback, {
+    apply(target, receiver, args) {
+      record.resumeFrom(cause, site);
+      const result = Reflect.apply(target, receiver, args);
+      record.resumeFrom(0, 0);
+      return result;
+    },
+  });
+}
+
+/** @param {boolean} diagnoses */
+function watchTicks(diagnoses) {
+  const count = diagnoses ? refillCounter(QUEUE.tick) : () => {};
+  const original = process.nextTick;
+  process.nextTick = function nextTick(callback, ...args) {
+    count();
+    original(/** @type {Function} */ (carrying(callback, record.taskSite())), ...args);
+  };
+  if (!diagnoses) return;
+  wrap(timers, 'setImmediate', (target, receiver, args) => {
+    if (args.length > 0) args[0] = carrying(args[0], record.taskSite());
+    return Reflect.apply(target, receiver, args);
+  });
+  Object.assign(globalThis, { setImmediate: timers.setImmediate });
+}
+
+module.exports = { watchTicks };
+//# sourceURL=node:gyre/ticks

@@ -1,0 +1,79 @@
+#include "probe/stack.h"
+
+#include <stdio.h>
+#include <string.h>
+
+enum {
+  MAX_BUILTINS = 8,
+  MAX_PACKAGE_FRAMES = 2,
+  MAX_OWN_FRAMES = 5,
+  MAX_SAMPLED_OWN_FRAMES = 12, // in a bundle, many of these turn out to be a package's
+};
+
+static bool starts_with(const probe_frame *frame, const char *start) {
+  return frame->file_length >= strlen(start) && memcmp(frame->file, start, strlen(start)) == 0;
+}
+
+static bool contains(const probe_frame *frame, const char *part) {
+  return memmem(frame->file, frame->file_length, part, strlen(part)) != NULL;
+}
+
+static bool is_script(const probe_frame *frame) {
+  return starts_with(frame, "/") || starts_with(frame, "file:") ||
+         (starts_with(frame, "[") && !contains(frame, "]-wrapper"));
+}
+
+// Returns the length, or 0 if there is no room.
+static size_t format(char *text, size_t room, const probe_frame *frame) {
+  const char *name = frame->name[0] != '\0' ? frame->name : "<anonymous>";
+  size_t length = frame->file == NULL
+                      ? snprintf(text, room, "at %s (native)\n", name)
+                      : snprintf(text, room, "at %s (%.*s:%d:%d)\n", name, (int)frame->file_length,
+                                 frame->file, frame->line, frame->column);
+  return length < room ? length : 0;
+}
+
+static void append(probe_stack *stack, const probe_frame *frame) {
+  stack->length += format(stack->text + stack->length, sizeof stack->text - stack->length, frame);
+}
+
+static void add_builtin(probe_stack *stack, const probe_frame *frame) {
+  stack->is_loading |=
+      starts_with(frame, "node:internal/modules/") || starts_with(frame, "node:module");
+  stack->is_console |= starts_with(frame, "node:internal/console");
+  bool is_hook = starts_with(frame, "node:gyre/") || starts_with(frame, "node:internal/promise_") ||
+                 starts_with(frame, "node:internal/async_hooks");
+  if (is_hook || stack->own + stack->packages > 0)
+    return;
+  if (frame->file == NULL) {
+    stack->is_then |= strcmp(frame->name, "then") == 0;
+    stack->is_race |= strcmp(frame->name, "race") == 0 || strcmp(frame->name, "any") == 0;
+  }
+  if (stack->builtins++ < MAX_BUILTINS)
+    append(stack, frame);
+}
+
+static void add_own(probe_stack *stack, const probe_frame *frame) {
+  stack->top_is_own |= stack->packages == 0;
+  if (stack->held_length < sizeof stack->text - stack->length) {
+    memcpy(stack->text + stack->length, stack->held, stack->held_length);
+    stack->length += stack->held_length;
+  }
+  stack->held_length = 0;
+  if (stack->own++ < (stack->reads_all ? MAX_SAMPLED_OWN_FRAMES : MAX_OWN_FRAMES))
+    append(stack, frame);
+}
+
+bool probe_stack_add(probe_stack *stack, const probe_frame *frame) {
+  if (frame->file == NULL || starts_with(frame, "node:")) {
+    add_builtin(stack, frame);
+  } else if (is_script(frame) && !contains(frame, "/node_modules/")) {
+    add_own(stack, frame);
+  } else if (is_script(frame) && stack->own == 0) {
+    if (stack->packages++ < MAX_PACKAGE_FRAMES)
+      append(stack, frame);
+    else
+      stack->held_length = format(stack->held, sizeof stack->held, frame);
+  }
+  return ++stack->seen < stack->limit && (stack->reads_all || stack->own < MAX_OWN_FRAMES);
+}
