@@ -1,4 +1,5 @@
 'use strict';
+/* global gc */
 // Usage: RUNTIME --expose-gc measure.js ROW SCALE
 // Prints the row's cost at SCALE times its size: milliseconds of CPU time, or mebibytes kept.
 const rows = require('./rows');

@@ -23,7 +23,9 @@ function readPatches() {
   const names = fs.readdirSync(PATCHES).filter((name) => name.endsWith('.patch'));
   return names
     .sort()
-    .map((name) => parsePatch(path.parse(name).name, fs.readFileSync(`${PATCHES}/${name}`, 'utf8')));
+    .map((name) =>
+      parsePatch(path.parse(name).name, fs.readFileSync(`${PATCHES}/${name}`, 'utf8')),
+    );
 }
 
 /** The files that are compiled, by name. @param {string} folder */

@@ -16,7 +16,9 @@ const escape = (text) => text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
 function patternOf(anchor) {
   const parts = anchor.split(' ... ').map((part) => {
     const tokens = part.match(/\w+|\S/g) ?? [];
-    return tokens.map((token) => (/\w/.test(token) ? `\\b${token}\\b` : escape(token))).join('\\s*');
+    return tokens
+      .map((token) => (/\w/.test(token) ? `\\b${token}\\b` : escape(token)))
+      .join('\\s*');
   });
   return new RegExp(parts.join('[^]*?'), 'g');
 }

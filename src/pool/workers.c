@@ -79,7 +79,7 @@ static gy_job *next_job(bool for_spare) {
 static void work(void *argument);
 
 static int start_worker(void) {
-  assert(pool.started < 2 * pool.size);
+  assert(pool.workers != NULL && pool.started < 2 * pool.size);
   worker *new_worker = &pool.workers[pool.started];
   new_worker->is_spare = pool.started >= pool.size;
   uv_sem_init(&new_worker->alarm, 0);

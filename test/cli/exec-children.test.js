@@ -4,7 +4,7 @@ const assert = require('node:assert/strict');
 const fs = require('node:fs');
 const path = require('node:path');
 const { test } = require('node:test');
-const { build, gyre, node, run, scratch, succeed } = require('../support/programs');
+const { root, build, gyre, node, run, scratch, succeed } = require('../support/programs');
 
 const exec = [gyre, 'exec', '--'];
 const VERSION = '1.52.1-gyre\n';

@@ -60,7 +60,8 @@ static bool add_frame(const engine_frame *frame, void *data) {
   if (length >= room)
     return false;
   stack->length += length;
-  stack->names_program |= frame->file != NULL && strncmp(frame->file, "node:", strlen("node:"));
+  stack->names_program |=
+      frame->file != NULL && strncmp(frame->file, "node:", strlen("node:")) != 0;
   return ++stack->frames < MAX_FRAMES;
 }
 

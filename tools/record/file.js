@@ -19,7 +19,7 @@ const MAX_TEXT_BYTES = 2049;
  * @typedef {Extract<Event, { type: Type }>} EventOf
  */
 
-/** @param {number} version @returns {typeof import('./version1') | undefined} */
+/** @param {number} version @returns {{ EVENT_BYTES: number, readEvent: typeof layout.readEvent } | undefined} */
 function eventFormatOf(version) {
   if (version === layout.RECORD_VERSION)
     return { EVENT_BYTES: layout.EVENT.size, readEvent: layout.readEvent };

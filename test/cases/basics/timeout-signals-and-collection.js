@@ -1,4 +1,5 @@
 // A timeout signal that nothing holds still fires for whoever listens to it or to a follower.
+/* global gc */
 if (globalThis.gc === undefined) {
   const args = ['--expose-gc', __filename];
   require('node:child_process').execFileSync(process.execPath, args, { stdio: 'inherit' });
