@@ -3,7 +3,29 @@
 const assert = require('node:assert/strict');
 const fs = require('node:fs');
 const path = require('node:path');
-const { gyre, run, scratch } = require('./programs');
+const { root, gyre, run, scratch } = require('./programs');
+
+const cases = path.join(root, 'test/cases/diagnose');
+const SPIN = 'function spin(ms) { for (const end = Date.now() + ms; Date.now() < end; ); }';
+
+async function trace(t, words, options) {
+  const json = path.join(scratch(t), 'report.json');
+  const result = await run([gyre, 'trace', '--json', json, ...words], { cwd: cases, ...options });
+  assert.ok(fs.existsSync(json), result.stderr);
+  const report = JSON.parse(fs.readFileSync(json, 'utf8'));
+  const told = report.findings.map(({ summary, details }) => [summary, ...details].join('\n'));
+  const blamed = report.findings.flatMap(({ culprit }) => culprit.map((frame) => frame.function));
+  return {
+    ...result,
+    report,
+    blamed,
+    tells: (pattern) =>
+      assert.ok(
+        told.some((text) => pattern.test(text)),
+        `${pattern} in\n${result.stderr}`,
+      ),
+  };
+}
 
 async function explore(cwd, words, options) {
   const result = await run([gyre, 'explore', '--json', 'report.json', ...words], {
@@ -39,4 +61,4 @@ function toolFolder(t, files) {
   return { cwd, env: { TMPDIR: path.join(cwd, 'tmp') } };
 }
 
-module.exports = { TOOLS, explore, toolFolder };
+module.exports = { SPIN, TOOLS, cases, explore, trace, toolFolder };

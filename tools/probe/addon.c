@@ -45,6 +45,10 @@ static double attach(const call *with) {
   return probe_attach_v8(with->env, with->numbers[0] != 0);
 }
 
+static double is_attached(const call *with) {
+  return with->recorder->engine != NULL;
+}
+
 static double disown(const call *with) {
   return with->recorder->state->flags |= GY_THREAD_IS_TOOLS;
 }
@@ -201,6 +205,7 @@ napi_value napi_register_module_v1(napi_env env, napi_value exports) {
     operation *function;
   } operations[] = {
       {"attach", attach},
+      {"isAttached", is_attached},
       {"disown", disown},
       {"nameScript", name_script},
       {"text", store_text},

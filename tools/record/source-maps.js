@@ -43,7 +43,12 @@ function findMap(folder, location) {
   try {
     const kept = readText(path.join(folder, 'maps', name));
     const file = pathOf(location);
-    return kept ? { map: library().AnyMap(kept, pathToFileURL(file).href) } : mapFromDisk(file);
+    const onDisk = mapFromDisk(file);
+    if (!kept) return onDisk;
+    const map = library().AnyMap(kept, pathToFileURL(file).href);
+    // The code that ran is on the disk after all, and has the minified names.
+    const { encodedMappings } = library();
+    return onDisk && encodedMappings(onDisk.map) === encodedMappings(map) ? onDisk : { map };
   } catch {
     // Without a map that can be read, the generated place is still true.
     return undefined;
@@ -59,7 +64,7 @@ function originalName({ map, lines = [] }, name, line, column) {
     'g',
   );
   for (let at = line; at > 0 && at > line - 200; at--) {
-    const text = (lines[at - 1] ?? '').slice(0, at === line ? column : Infinity);
+    const text = (lines[at - 1] ?? '').slice(0, at === line ? column + name.length + 1 : Infinity);
     const found = [...text.matchAll(declaration)].at(-1);
     if (found)
       return library().originalPositionFor(map, { line: at, column: found.index }).name ?? name;
@@ -87,7 +92,7 @@ function inSource(folder, frame, column) {
   const mapped = maps.get(file);
   if (mapped === undefined) return generated;
   const { originalPositionFor, GREATEST_LOWER_BOUND, LEAST_UPPER_BOUND } = library();
-  const found = [GREATEST_LOWER_BOUND, LEAST_UPPER_BOUND]
+  const found = /** @type {const} */ ([GREATEST_LOWER_BOUND, LEAST_UPPER_BOUND])
     .map((bias) => originalPositionFor(mapped.map, { line, column: column - 1, bias }))
     .find(({ source }) => source !== null);
   if (!found?.source) return generated;

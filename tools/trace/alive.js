@@ -31,9 +31,9 @@ function describePort(evidence, live) {
   const sites = [live.origin, lastReferenceOf(live)];
   if (!sites.some((site) => stackOf(record, site).module === 'worker'))
     return "message port or addon's handle";
+  const places = sites.map((site) => withSite(record, site, ''));
   const made = eventsOf('child', live.thread).filter(
-    ({ isWorker, origin }) =>
-      isWorker && withSite(record, origin, '') === withSite(record, live.origin, ''),
+    ({ isWorker, origin }) => isWorker && places.includes(withSite(record, origin, '')),
   );
   const thread = loops.find(({ engineId }) => made.some(({ id }) => id === engineId));
   return describeWorker(evidence, thread?.index)?.name ?? 'worker';

@@ -160,5 +160,9 @@ test('a folder is taken from the start, before it holds a record', async (t) => 
   const { stdout, stderr } = await run(command, options);
   assert.equal(stdout, 'second: 2\n');
   assert.match(stderr, /kept is not empty/);
-  assert.ok(fs.readdirSync(path.join(options.cwd, 'kept')).every((name) => /\.record$/.test(name)));
+  assert.ok(
+    fs
+      .readdirSync(path.join(options.cwd, 'kept'))
+      .every((name) => /\.record$|^outcome$/.test(name)),
+  );
 });

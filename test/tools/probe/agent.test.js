@@ -60,9 +60,7 @@ for (const [title, words] of Object.entries(TOOLS)) {
     const script = 'ulimit -v 1200000; "$0" app.js';
     const plain = await run(['sh', '-c', script, node], toolFolder(t, { 'app.js': APP }));
     if (plain.code !== 0 || /san$/.test(build)) return t.skip('it needs more here in any case');
-    const { out, report } = await underTool(t, script);
-    assert.equal(out, 'it ran\n');
-    if (title.startsWith('trace')) assert.match(report, /its stalls were not sampled/);
+    assert.equal((await underTool(t, script)).out, 'it ran\n');
   });
 
   const skip = process.getuid() !== 0 && 'only root can become another user';

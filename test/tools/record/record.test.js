@@ -16,10 +16,10 @@ test('the schema puts every field where the compiler does', async (t) => {
   const checks = [];
   const check = (structure, member, { offset, type, count }) => {
     checks.push(`offsetof(${structure}, ${member}) == ${offset}`);
-    if (count === undefined)
+    if (count === undefined && scalarOf(type))
       checks.push(`sizeof(((${structure} *)0)->${member}) == ${scalarOf(type).size}`);
   };
-  for (const name of ['gy_record', 'gy_thread_state', 'gy_chunk', 'gy_event']) {
+  for (const name of ['gy_record', 'gy_thread_state', 'gy_totals', 'gy_chunk', 'gy_event']) {
     const { size, fields } = schema.structure(name);
     checks.push(`sizeof(${name}) == ${size}`);
     for (const field of fields) check(name, field.name, field);
@@ -42,7 +42,7 @@ test('cut, foreign and fuzzed records end with a report or a message', async (t)
   await succeed([gyre, 'trace', '--threshold', '5ms', '--save', 'kept', 'app.js'], { cwd });
   const file = path.join(cwd, 'kept', fs.readdirSync(path.join(cwd, 'kept'))[0]);
   const CHUNKS = 65536 + (4 << 20);
-  const whole = fs.readFileSync(file).subarray(0, CHUNKS + 4 * 8192);
+  const whole = fs.readFileSync(file).subarray(0, CHUNKS + 16 * 8192);
   const open = (bytes) => {
     fs.writeFileSync(file, bytes);
     return run([gyre, 'trace', '--from', 'kept', '--html', 'page.html'], { cwd });

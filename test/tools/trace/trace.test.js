@@ -6,7 +6,6 @@ const path = require('node:path');
 const { test } = require('node:test');
 const { setTimeout: sleep } = require('node:timers/promises');
 const {
-  root,
   build,
   gyre,
   node,
@@ -20,27 +19,7 @@ const {
   eventually,
 } = require('../../support/programs');
 
-const cases = path.join(root, 'test/cases/diagnose');
-const SPIN = 'function spin(ms) { for (const end = Date.now() + ms; Date.now() < end; ); }';
-
-async function trace(t, words, options) {
-  const json = path.join(scratch(t), 'report.json');
-  const result = await run([gyre, 'trace', '--json', json, ...words], { cwd: cases, ...options });
-  assert.ok(fs.existsSync(json), result.stderr);
-  const report = JSON.parse(fs.readFileSync(json, 'utf8'));
-  const told = report.findings.map(({ summary, details }) => [summary, ...details].join('\n'));
-  const blamed = report.findings.flatMap(({ culprit }) => culprit.map((frame) => frame.function));
-  return {
-    ...result,
-    report,
-    blamed,
-    tells: (pattern) =>
-      assert.ok(
-        told.some((text) => pattern.test(text)),
-        `${pattern} in\n${result.stderr}`,
-      ),
-  };
-}
+const { SPIN, cases, trace } = require('../../support/tools');
 
 for (const { title, target } of engines) {
   test(`late timers, on ${title}`, async (t) => {
@@ -148,7 +127,7 @@ for (const { title, target } of engines) {
     ]);
   });
 
-  test(`a healthy program gets one line, and keeps its output and status, on ${title}`, async (t) => {
+  test(`a program with no finding gets one line, and keeps its output and status, on ${title}`, async (t) => {
     const cwd = scratch(t, {
       'app.js': 'setTimeout(() => { console.log("hi"); process.exitCode = 3; }, 5);',
     });
@@ -157,7 +136,7 @@ for (const { title, target } of engines) {
       { cwd },
     );
     assert.deepEqual([stdout, code], ['hi\n', 3]);
-    assert.match(stderr, /^Healthy: [^\n\x1b]*\n$/);
+    assert.match(stderr, /^Failed with status 3: [^\n\x1b]*\n$/);
   });
 }
 
@@ -234,7 +213,10 @@ test('--for ends the program and all that it started', async (t) => {
   });
   const { stdout, code, report } = await trace(t, ['--for', '1500ms', 'app.js'], { cwd });
   assert.equal(code, 0);
-  assert.match(report.alive.map(({ what }) => what).join(), /child process \d+ - made at app.js:1/);
+  assert.match(
+    report.alive.map(({ what }) => what).join(),
+    /child process \d+ \(sleep\) - made at app.js:1/,
+  );
   await eventually(() => !fs.existsSync(`/proc/${Number(stdout)}/exe`));
 });
 
@@ -273,7 +255,7 @@ test('a full record drops old events, counts them, and keeps the findings', asyn
   });
   const { tells, report, stderr } = await trace(t, ['app.js'], { cwd });
   assert.ok(report.droppedEvents > 0);
-  assert.match(stderr, /\d+ older events dropped/);
+  assert.doesNotMatch(stderr, /findings dropped/);
   tells(/early/);
 });
 

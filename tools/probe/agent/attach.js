@@ -44,6 +44,8 @@ function attach(folder, diagnoses, tellUnseen) {
   const { isMainThread, threadId } = require('node:worker_threads');
   const { record, load } = require('./record');
   load(addon);
+  // `node --test` gives its children the option a second time.
+  if (record.isAttached()) return;
   if (!record.attach(Number(diagnoses), threadId))
     tellUnseen(`Gyre cannot read the stacks of V8 ${process.versions.v8}`);
   require('./timers').watchTimers();

@@ -3,7 +3,7 @@
 
 /**
  * @typedef {(queue: number, name: number, site: number, id?: number, lateUs?: number) => void} OnTask
- * @typedef {Record<'disown' | 'leave' | 'sample' | 'publishTimers' | 'wantsDetail' | 'detailedSite' | 'taskSite' | 'cause', () => number>
+ * @typedef {Record<'isAttached' | 'disown' | 'leave' | 'sample' | 'publishTimers' | 'wantsDetail' | 'detailedSite' | 'taskSite' | 'cause', () => number>
  *   & Record<'attach' | 'refill' | 'setIdle' | 'timerSite' | 'timerEnded' | 'resume' | 'resumeFrom' | 'promiseSite'
  *       | 'addAwait' | 'shouldFollow' | 'response' | 'worker', (...numbers: number[]) => number>
  *   & Record<'text' | 'nameScript' | 'request' | 'crash', (...texts: string[]) => number>

@@ -1,0 +1,1 @@
+static JSValue new_closer(JSContext *ctx, JSValueConst iterator);
