@@ -61,6 +61,7 @@ typedef struct {
   gyre_text *file_origins; // by descriptor
   size_t file_capacity;
 
+  double last_event_us; // when the stretch began, or its latest callback ended
   unsigned spans_in_stretch;
   bool stretch_is_kept;
   double runnable_us, runnable_read_us; // the thread's total, and when that was read

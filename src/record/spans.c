@@ -43,7 +43,10 @@ void gy_span_begin(gy_recorder *recorder, gy_event event) {
   gy_record_output(recorder);
   if (recorder->depth++ >= GY_MAX_NESTING)
     return;
-  event.start_us = gy_record_now_us();
+  // Next to nothing happens between two callbacks, and reading the clock is much of the cost.
+  bool follows =
+      event.type == GY_EVENT_CALL && recorder->depth == 1 && recorder->state->busy_since_us != 0;
+  event.start_us = follows ? recorder->last_event_us : gy_record_now_us();
   *innermost(recorder) = (gy_span){event, gy_record_usage(recorder, event.start_us)};
   if (recorder->depth == 1) {
     recorder->state->name = event.name;
@@ -62,7 +65,7 @@ const gy_event *gy_span_end(gy_recorder *recorder) {
   gy_span *span = innermost(recorder);
   if (span == NULL || recorder->depth-- > GY_MAX_NESTING)
     return NULL;
-  double now_us = gy_record_now_us();
+  double now_us = recorder->last_event_us = gy_record_now_us();
   span->event.duration_us = now_us - span->event.start_us;
   gy_record_charge(&span->event, span->usage_before, gy_record_usage(recorder, now_us));
   if (recorder->depth == 0 && gy_is_main_thread(recorder))

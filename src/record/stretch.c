@@ -11,7 +11,7 @@ static double read_runnable_us(gy_recorder *recorder, double now_us) {
 }
 
 void gy_stretch_begin(gy_recorder *recorder, double now_us) {
-  recorder->state->busy_since_us = now_us;
+  recorder->state->busy_since_us = recorder->last_event_us = now_us;
   recorder->usage_at_wake = gy_record_usage(recorder, now_us);
   recorder->spans_in_stretch = 0;
   recorder->stretch_is_kept = false;

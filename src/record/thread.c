@@ -17,7 +17,7 @@ enum {
 
 gyre_record_options gy_record_options;
 
-static _Thread_local gy_recorder *this_recorder;
+static _Thread_local gy_recorder *this_recorder __attribute__((tls_model("initial-exec")));
 static _Thread_local bool has_no_room;
 static pthread_key_t exit_key;
 

@@ -19,6 +19,8 @@ typedef struct {
   double numbers[MAX_ARGUMENTS]; // 0 for any other type
 } call;
 
+static const double REFUSED = -1;
+
 typedef double operation(const call *with);
 
 static _Thread_local gyre_task timers[GY_MAX_LIVE_TIMERS];
@@ -105,11 +107,15 @@ static double set_idle(const call *with) {
 
 static double task_site(const call *with) {
   bool is_own;
-  return probe_site(PROBE_TASKS, &is_own);
+  return probe_is_spent(PROBE_TASKS) ? REFUSED : probe_site(PROBE_TASKS, &is_own);
 }
 
 static double timer_site(const call *with) {
-  return probe_timer_site(with->numbers[0], with->numbers[1] != 0);
+  bool repeats = with->numbers[1] != 0;
+  if (repeats || !probe_is_spent(PROBE_TIMERS))
+    return probe_timer_site(with->numbers[0], repeats);
+  with->recorder->state->flags |= GY_THREAD_IS_SAMPLED;
+  return REFUSED;
 }
 
 static double timer_ended(const call *with) {

@@ -13,6 +13,7 @@
 
 const QUEUE = { main: 0, tick: 1, microtask: 2, timer: 3, immediate: 4, callback: 5 };
 const REFILL_COUNT = 1024;
+const CALLS_SKIPPED = 63;
 
 const record = /** @type {Addon} */ ({});
 
@@ -33,6 +34,19 @@ function refillCounter(queue) {
 }
 
 /**
+ * Even asking for a site takes time, so after a refusal the next few calls give -1 at once.
+ * @param {(number: number) => number} siteOf Gives -1 when the budget is spent.
+ */
+function backingOff(siteOf) {
+  let skips = 0;
+  return (number = 0) => {
+    const site = skips > 0 ? -1 : siteOf(number);
+    skips = skips > 0 ? skips - 1 : site < 0 ? CALLS_SKIPPED : 0;
+    return site;
+  };
+}
+
+/**
  * A proxy keeps the function's name, length and properties, such as its promisified form.
  * @param {any} owner
  * @param {string} name
@@ -43,5 +57,5 @@ function wrap(owner, name, apply) {
   Reflect.set(owner, name, new Proxy(owner[name], { apply }));
 }
 
-module.exports = { QUEUE, record, load, nameOf, refillCounter, wrap };
+module.exports = { QUEUE, record, load, nameOf, refillCounter, backingOff, wrap };
 //# sourceURL=node:gyre/record

@@ -2,10 +2,14 @@
 // Passes on to a tick or an immediate what its scheduler was working for. So a socket that a package
 // opens a tick later is put down to the program's own call, and to its request.
 const timers = require('node:timers');
-const { QUEUE, record, refillCounter, wrap } = require('./record');
+const { QUEUE, record, refillCounter, backingOff, wrap } = require('./record');
 
-/** @param {unknown} callback @param {number} site */
-function carrying(callback, site) {
+const taskSite = backingOff(() => record.taskSite());
+
+/** @param {unknown} callback */
+function carrying(callback) {
+  const site = taskSite();
+  if (site < 0) return callback;
   const cause = record.cause();
   if (typeof callback !== 'function' || (site === 0 && cause === 0)) return callback;
   return new Proxy(callback, {
@@ -24,11 +28,11 @@ function watchTicks(diagnoses) {
   const original = process.nextTick;
   process.nextTick = function nextTick(callback, ...args) {
     count();
-    original(/** @type {Function} */ (carrying(callback, record.taskSite())), ...args);
+    original(/** @type {Function} */ (carrying(callback)), ...args);
   };
   if (!diagnoses) return;
   wrap(timers, 'setImmediate', (target, receiver, args) => {
-    if (args.length > 0) args[0] = carrying(args[0], record.taskSite());
+    if (args.length > 0) args[0] = carrying(args[0]);
     return Reflect.apply(target, receiver, args);
   });
   Object.assign(globalThis, { setImmediate: timers.setImmediate });

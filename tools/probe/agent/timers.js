@@ -3,7 +3,7 @@
 const timers = require('node:timers');
 const timerPromises = require('node:timers/promises');
 const { isMainThread } = require('node:worker_threads');
-const { QUEUE, record, nameOf } = require('./record');
+const { QUEUE, record, nameOf, backingOff } = require('./record');
 
 /** @typedef {NodeJS.Timeout & { _idleStart: number, _idleTimeout: number, _destroyed: boolean }} Timeout */
 
@@ -16,6 +16,7 @@ const nowMs = () => Number(hrtime.bigint()) / 1e6;
 /** @type {Map<Pick<Timeout, 'hasRef' | '_idleTimeout' | '_destroyed'>, { name: number, origin: number }>} */
 const started = new Map();
 let pruneAt = 1024;
+const timeoutSite = backingOff((delayMs) => record.timerSite(delayMs, 0));
 
 function prune() {
   for (const [timer, { origin }] of started) {
@@ -30,8 +31,10 @@ function prune() {
 function startTimer(start, receiver, args) {
   const [callback, delayMs] = args;
   if (typeof callback !== 'function') return Reflect.apply(start, receiver, args);
-  const origin = record.timerSite(/** @type {number} */ (delayMs), Number(start === setInterval));
-  if (origin === 0 && !record.wantsDetail()) return Reflect.apply(start, receiver, args);
+  const delay = /** @type {number} */ (delayMs);
+  const origin = start === setInterval ? record.timerSite(delay, 1) : timeoutSite(delay);
+  if (origin < 0 || (origin === 0 && !record.wantsDetail()))
+    return Reflect.apply(start, receiver, args);
   const name = nameOf(callback);
   // An interval outlives the request that started it.
   const cause = start === setInterval ? 0 : record.cause();
@@ -66,8 +69,8 @@ function startSleep(sleep, receiver, args) {
   const promise = Reflect.apply(sleep, receiver, args);
   const [delayMs, , options] = args;
   if (typeof delayMs !== 'number') return promise;
-  const origin = record.timerSite(delayMs, 0);
-  if (origin === 0) return promise;
+  const origin = timeoutSite(delayMs);
+  if (origin <= 0) return promise;
   const dueMs = nowMs() + delayMs;
   const timer = {
     _idleTimeout: delayMs,
