@@ -98,11 +98,12 @@ static gy_context context_of(const gy_call *call, const uv_handle_t *handle) {
   if (handle != NULL) {
     const gy_handle_notes *notes = gy_notes_of_handle(handle);
     gyre_text origin = call->kind == GY_CALL_CONNECT ? notes->origin : 0;
-    return (gy_context){origin, notes->route, notes->request};
+    return (gy_context){origin, notes->route, notes->request, true};
   }
   gy_context context = gy_notes_of_request(call->subject)->context;
   if (call->kind == GY_CALL_FS && ((uv_fs_t *)call->subject)->fs_type == UV_FS_CLOSE)
     context.origin = 0;
+  context.is_of_result = true;
   return context;
 }
 

@@ -38,6 +38,7 @@ typedef struct {
   gyre_text origin; // for what it starts, if its own stack tells nothing
   gyre_text route;
   uint32_t request;
+  bool is_of_result; // the origin is that of a request which has just finished
 } gy_context;
 
 typedef enum {

@@ -151,6 +151,7 @@ static double resume(const call *with) {
 
 static double resume_from(const call *with) {
   with->recorder->context.origin = with->numbers[1];
+  with->recorder->context.is_of_result = false;
   return resume(with);
 }
 

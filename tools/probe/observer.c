@@ -155,8 +155,10 @@ static void set_context(gy_recorder *recorder, rt_queue queue, rt_note note) {
   if (queue == RT_QUEUE_BINDING || queue == RT_QUEUE_MAIN)
     return;
   probe_resume(note.cause);
-  if (queue != RT_QUEUE_MICROTASK)
-    recorder->context.origin = note.origin;
+  if (queue == RT_QUEUE_MICROTASK)
+    return;
+  recorder->context.origin = note.origin;
+  recorder->context.is_of_result = false;
 }
 
 static void on_enter(JSContext *ctx, rt_queue queue, JSValueConst function, rt_note note) {

@@ -35,6 +35,7 @@ typedef struct {
 
 static _Thread_local details *details_by_chunk[GY_TABLE_CHUNKS];
 static _Thread_local uint32_t serial, open_suspects, suspect_shapes[SUSPECT_ROUTES];
+static _Thread_local double last_arrival_us;
 static bool has_served;
 
 bool probe_has_served(void) {
@@ -176,7 +177,7 @@ uint32_t probe_request(const char *method, const char *target) {
   snprintf(route, sizeof route, "%s %.*s", method, (int)strcspn(target, "?#"), target);
 
   uint32_t id = (serial++ % (ID_SERIALS - 1) + 1) * ID_SLOTS + index, shape = shape_of(route);
-  double now_us = gy_record_now_us();
+  double now_us = last_arrival_us = gy_record_now_us();
   check_open_requests(&recorder->requests, now_us);
   bool is_suspect = suspect_shapes[shape % SUSPECT_ROUTES] == shape;
   open_suspects += is_suspect;
@@ -228,7 +229,8 @@ void probe_lose_track(gy_recorder *recorder, uint32_t id) {
 
 // The time since the request last ran goes to the wait that ends it: of nested ones, the innermost.
 void probe_charge_wait(gy_recorder *recorder, const gy_event *await) {
-  if (find(recorder, await->await.request) == NULL)
+  gy_event *request = find(recorder, await->await.request);
+  if (request == NULL)
     return;
   details *more = details_of(await->await.request);
   double now_us = gy_record_now_us(), wait_us = now_us - MAX(more->resumed_us, await->start_us);
@@ -236,6 +238,9 @@ void probe_charge_wait(gy_recorder *recorder, const gy_event *await) {
   more->resumed_us = now_us;
   if (wait_us < SHORTEST_WAIT_US)
     return;
+  // Woken by the arrival of another request, as no wait for a pool or a server is.
+  request->request.is_parked |= wait_us >= SLOW_US && recorder->depth > 0 &&
+                                last_arrival_us >= recorder->spans[0].event.start_us;
   site *chosen = more->sites;
   for (site *each = more->sites; each < more->sites + SITES && chosen->origin != await->origin;
        each++) {

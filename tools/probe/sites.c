@@ -26,6 +26,7 @@ static void walk_frames(probe_stack *stack, int limit, bool reads_all) {
   stack->reads_all = reads_all;
   if (walker != NULL)
     walker(stack);
+  probe_stack_release(stack);
 }
 
 void probe_walk(probe_stack *stack, int limit) {
@@ -50,8 +51,10 @@ gyre_text probe_site(probe_use use, bool *is_own) {
   probe_stack stack;
   walk_to_program(&stack, USUAL_FRAMES, false);
   *is_own = stack.top_is_own;
-  gyre_text inherited =
-      recorder->context.origin != 0 ? recorder->context.origin : probe_last_site(recorder);
+  // After a result, a package's next job is likely the same work, and its timer or socket is not.
+  bool is_unrelated = recorder->context.is_of_result && stack.packages > 0 && use != PROBE_JOBS;
+  gyre_text inherited = is_unrelated ? 0 : recorder->context.origin;
+  inherited = inherited != 0 ? inherited : probe_last_site(recorder);
   if (stack.own == 0 && (inherited != 0 || stack.packages == 0))
     return inherited;
   return gy_store_text(stack.text, stack.length);

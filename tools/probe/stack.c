@@ -18,9 +18,12 @@ static bool contains(const probe_frame *frame, const char *part) {
   return memmem(frame->file, frame->file_length, part, strlen(part)) != NULL;
 }
 
+// Code that a program evaluates counts if it has been given a name, as Node-RED's function nodes
+// are.
 static bool is_script(const probe_frame *frame) {
-  return starts_with(frame, "/") || starts_with(frame, "file:") ||
-         (starts_with(frame, "[") && !contains(frame, "]-wrapper"));
+  return frame->file_length > 0 && !starts_with(frame, "<") &&
+         !starts_with(frame, "evalmachine.") && !starts_with(frame, "wasm:") &&
+         !contains(frame, "]-wrapper");
 }
 
 // Returns the length, or 0 if there is no room.
@@ -53,13 +56,17 @@ static void add_builtin(probe_stack *stack, const probe_frame *frame) {
     append(stack, frame);
 }
 
-static void add_own(probe_stack *stack, const probe_frame *frame) {
-  stack->top_is_own |= stack->packages == 0;
+void probe_stack_release(probe_stack *stack) {
   if (stack->held_length < sizeof stack->text - stack->length) {
     memcpy(stack->text + stack->length, stack->held, stack->held_length);
     stack->length += stack->held_length;
   }
   stack->held_length = 0;
+}
+
+static void add_own(probe_stack *stack, const probe_frame *frame) {
+  stack->top_is_own |= stack->packages == 0;
+  probe_stack_release(stack);
   if (stack->own++ < (stack->reads_all ? MAX_SAMPLED_OWN_FRAMES : MAX_OWN_FRAMES))
     append(stack, frame);
 }

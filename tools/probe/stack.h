@@ -25,7 +25,7 @@ typedef struct {
   bool is_then, is_race; // among the innermost native functions
   size_t length, held_length;
   char text[2048];
-  char held[512]; // the latest frame in a package, which is kept if the program called it
+  char held[512]; // the latest frame in a package: the outermost one is kept
 } probe_stack;
 
 // Gives `stack` the present frames, innermost first, for as long as it wants them.
@@ -33,5 +33,7 @@ typedef void probe_walker(probe_stack *stack);
 
 // Returns whether more are wanted.
 bool probe_stack_add(probe_stack *stack, const probe_frame *frame);
+// Adds the frame that is being held. Call it after the last.
+void probe_stack_release(probe_stack *stack);
 
 #endif

@@ -41,7 +41,7 @@ function parseStack(text, folder) {
   for (const row of text.split('\n')) {
     const [, name, place] =
       /^\s*at ()((?:\/|file:).*\d)$/.exec(row) ?? /^\s*at (.*?) \((.*)\)$/.exec(row) ?? [];
-    const [, file, line, column] = /^((?:\/|file:|\[).*):(\d+):(\d+)$/.exec(place ?? '') ?? [];
+    const [, file, line, column] = /^(?!node:|<)(.+):(\d+):(\d+)$/.exec(place ?? '') ?? [];
     const called = name === undefined || name.startsWith('<') ? '' : name;
     if (file) {
       const frame = inSource(

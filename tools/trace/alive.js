@@ -46,6 +46,8 @@ function describeHandles(evidence, handles) {
   const called = nameOf(record, handles[0].name);
   if (handle === 'async handle' && status.threads[handles[0].thread]?.flags & THREAD_FLAG.hasEngine)
     return describePort(evidence, handles[0]);
+  if (handle === 'idle handle' && status.threads[handles[0].thread]?.flags & THREAD_FLAG.hasEngine)
+    return 'immediate';
   const peers = handle === 'pipe' ? describePeers(record.pid, handles.map(detailOf)) : '';
   if (peers) return `pipe, held open by ${peers}`;
   const child =

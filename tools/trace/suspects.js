@@ -30,7 +30,7 @@ function describeHot({ frames, api, before }) {
   if (own < 0 && before.length > 0)
     return `in ${inPackage(frames[0])}, after ${describeFrames(before, 1)} had run`;
   if (own < 0)
-    return `in the package ${packageOf(frames[0])}, with no frame of the program's: ${describeFrames(frames, 2)}`;
+    return `in the package ${packageOf(frames[0])}, with no frame of the program's: ${describeFrames([frames[0], ...frames.slice(1).slice(-1)])}`;
   const called = frames[own - 1];
   const through = called && `, inside ${inPackage(called)}`;
   return `in ${describeFrames(ownFrames(frames))}${through ?? ''}`;
@@ -118,7 +118,7 @@ function lateTimers({ record, eventsOf }, stall) {
     // A library's or the runtime's own timers mean nothing to the reader.
     .filter(
       ({ origin, name }) =>
-        stackOf(record, origin).frames.length > 0 || record.text(name).startsWith('@'),
+        stackOf(record, origin).frames.some(isOwn) || record.text(name).startsWith('@'),
     )
     .sort((a, b) => b.durationUs - a.durationUs);
   const lines = timers.slice(0, LATE_TIMERS_NAMED).map(({ name, origin, durationUs }) => {

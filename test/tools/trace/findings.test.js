@@ -55,6 +55,21 @@ for (const { title, target } of engines) {
     );
   });
 
+  test(`a long poll that another request wakes is no finding, on ${title}`, async (t) => {
+    const routes = `let wake;
+      const routes = { '/send': async () => wake(), async '/updates'() {
+        require('timers').setTimeout(() => http.get({ host: '127.0.0.1', port: server.address().port, path: '/send', agent: false }, (reply) => reply.resume()), 700);
+        await new Promise((resolve) => (wake = resolve));
+      } };`;
+    assert.ok(!kindsOf(await traceApp(t, service(routes, ['/updates']))).includes('request'));
+  });
+
+  test(`evaluated code that has a name is the program's own, on ${title}`, async (t) => {
+    const code = JSON.stringify(`${SPIN} spin(400)`);
+    const app = `setTimeout(() => require('vm').runInThisContext(${code}, { filename: 'Rule 7' }), 1);`;
+    (await traceApp(t, app)).tells(/in spin \(Rule 7:1\)/);
+  });
+
   test(`a stuck request is placed at its await, also in a kept record, on ${title}`, async (t) => {
     const routes = `const acquire = () => new Promise(() => {});
       const routes = { async '/pay'() { await acquire(); } };`;
@@ -204,6 +219,7 @@ for (const { title, path: node } of nodes) {
   const mocha = path.join(root, 'node_modules/mocha/bin/mocha.js');
   for (const [runner, words, declare] of [
     ['node --test', ['--test'], "require('node:test')"],
+    ['node:test alone', [], "require('node:test')"],
     ['Mocha', [mocha], 'it'],
   ]) {
     const skip = runner === 'Mocha' && title === "the system's Node" && 'Mocha needs a newer Node';

@@ -3,6 +3,8 @@
 const { EventEmitter } = require('node:events');
 const { writeFileSync } = require('node:fs');
 
+const LOOK_MS = 20;
+
 /** @param {() => void} tell */
 function watchMochaAndJest(tell) {
   const { emit } = EventEmitter.prototype;
@@ -16,6 +18,17 @@ function watchMochaAndJest(tell) {
   });
 }
 
+/** For a test file that is run by itself. A CommonJS one has declared its tests by the first tick. @param {() => void} act */
+function onceNodeTestLoads(act) {
+  const look = () => {
+    if (!Reflect.get(process, 'moduleLoadList')?.includes('NativeModule test')) return;
+    clearInterval(timer);
+    act();
+  };
+  const timer = setInterval(look, LOOK_MS).unref();
+  process.nextTick(look);
+}
+
 /** @param {string} folder */
 function tellWhenTestsEnd(folder) {
   if (!require('node:worker_threads').isMainThread) return;
@@ -23,6 +36,7 @@ function tellWhenTestsEnd(folder) {
   watchMochaAndJest(tell);
   // `node --test` gives each file a process. An `after` of that file's runs later than this one.
   if (process.env.NODE_TEST_CONTEXT) require('node:test').after(tell);
+  else onceNodeTestLoads(() => require('node:test').after(tell));
 }
 
 module.exports = { tellWhenTestsEnd };

@@ -1,6 +1,6 @@
 'use strict';
 // Explains each long time between two polls: what ran, and which timers it made late.
-const { nameOf, describeSpan, isOwn, withSite } = require('../../record/names');
+const { nameOf, describeSpan, isOwn, packageOf, withSite } = require('../../record/names');
 const { duration, counted, serving } = require('../../words');
 const { startingWithin, rank, greatest } = require('../evidence');
 const { explainStarvation } = require('./starvation');
@@ -71,9 +71,9 @@ function describeCallbacks(evidence, stall) {
   }
   const longest = greatest(callbacks, ({ durationUs }) => durationUs);
   if (longest.durationUs >= stall.durationUs / 2) {
-    const details = [
-      `the callback: ${describeSpan(record, longest)}${withSite(record, longest.origin, 'from')}`,
-    ];
+    const text = `${describeSpan(record, longest)}${withSite(record, longest.origin, 'from')}`;
+    // A bare kind only repeats the phase.
+    const details = text.includes(' ') ? [`the callback: ${text}`] : [];
     return {
       what: `one ${longest.phase}-phase callback`,
       span: longest,
@@ -97,6 +97,15 @@ function describeCallbacks(evidence, stall) {
     name: members[0].name,
   };
 }
+
+/** @param {import('../../record/names').Frame[]} frames */
+const causeOf = (frames) =>
+  frames.some(isOwn)
+    ? frames
+        .slice(0, 3)
+        .map((frame) => frame.function + frame.file)
+        .join()
+    : frames.slice(0, 1).map(packageOf).join();
 
 /** @param {import('../evidence').EventOf<'stall'>} stall @param {number} stallUs */
 const wantedOnlyACpu = ({ slept, cpuUs, durationUs, runnableUs }, stallUs) =>
@@ -123,7 +132,7 @@ function explainStall(evidence, stall) {
   return {
     ...base,
     route,
-    cause: `${what.replace(/^(over )?\d+/, '')} ${culprit.slice(0, 3).map((frame) => (isOwn(frame) ? frame.function + frame.file : ''))}`,
+    cause: causeOf(culprit) || what.replace(/^(over )?\d+/, ''),
     summary: `The loop was held for ${duration(stall.durationUs)} by ${what}${serving(route)}, ${howSpent(stall)}`,
     details: [...hot.map(({ text }) => text), ...details, ...late],
     culprit,
