@@ -11,7 +11,8 @@ enum {
 };
 
 static bool starts_with(const probe_frame *frame, const char *start) {
-  return frame->file_length >= strlen(start) && memcmp(frame->file, start, strlen(start)) == 0;
+  return frame->file != NULL && frame->file_length >= strlen(start) &&
+         memcmp(frame->file, start, strlen(start)) == 0;
 }
 
 static bool contains(const probe_frame *frame, const char *part) {
