@@ -121,7 +121,7 @@ for (const [engine, target] of Object.entries(ENGINES)) {
         (function next() { if (--left) setImmediate(next); else ${STALL} })();`,
     });
     const { stderr } = await shell(withLimit(5000), ['trace', ...target, 'app.js'], options);
-    assert.match(stderr, /older events dropped[^]*addUp/);
+    assert.match(stderr, /20000 turns[^]*addUp/);
   });
 }
 
