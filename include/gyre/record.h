@@ -10,7 +10,7 @@ enum gyre_record_flags {
   GYRE_RECORD_OUTPUT = 1,
   /* Give up Gyre's improvements, so as to see what the program suffers on libuv. */
   GYRE_RECORD_AS_LIBUV = 2,
-  /* Keep to 12 MiB, since findings are read as they come and nobody wants the other events. */
+  /* Keep to 8 MiB, since findings are read as they come and nobody wants the other events. */
   GYRE_RECORD_SMALL = 4
 };
 

@@ -261,6 +261,7 @@ typedef struct {
 } gy_record;
 
 static_assert(sizeof(gy_event) == 40 && sizeof(gy_chunk) == 8192, "the version fixes these");
+static_assert(offsetof(gy_totals, tables) == 8, "tools/record/file.js reads up to here by itself");
 static_assert(sizeof(gy_thread_state) == 64 && offsetof(gy_record, texts) == 65536, "and these");
 
 #endif

@@ -31,10 +31,14 @@ static void after_wait(uv_loop_t *loop, bool could_sleep) {
   gy_recorder *recorder = recorder_of_outermost();
   if (recorder == NULL)
     return;
-  double now_us = gy_record_now_us();
+  // A small record is for findings, which need neither the waits nor the time of a mere look.
+  bool is_brief =
+      gy_record_options.flags & GYRE_RECORD_SMALL && recorder->state->flags & GY_THREAD_HAS_POLLED;
+  double now_us = is_brief && !could_sleep ? recorder->wait_start_us : gy_record_now_us();
   gy_event wait = {recorder->wait_start_us, now_us - recorder->wait_start_us, .type = GY_EVENT_WAIT,
                    .wait.turn = recorder->state->turns};
-  gy_record_event(recorder, &wait);
+  if (!is_brief)
+    gy_record_event(recorder, &wait);
   recorder->state->waiting_us += wait.duration_us;
   recorder->state->flags |= GY_THREAD_HAS_POLLED;
   recorder->polls_that_slept += could_sleep && wait.duration_us >= SHORTEST_SLEEP_US;
@@ -147,7 +151,7 @@ static void on_timer_due(uv_timer_t *timer) {
     return;
   double late_us = (double)gy_now_ns() / GY_NS_PER_US - timer->timeout * 1e3;
   if (gy_is_main_thread(recorder))
-    gy_record_duration(gy_store->totals.timer_lateness, MAX(late_us, 0));
+    gy_record_duration(gy_store->totals.timer_lateness, MAX(late_us, 0), false);
   // An engine has one such timer for all of its own, and reports those itself.
   if (recorder->engine != NULL)
     return;

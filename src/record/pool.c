@@ -65,8 +65,8 @@ static void on_finished(gy_recorder *recorder) {
     return; // recording began during the job
   recorder->state->busy_since_us = 0;
   recorder->state->busy_us += event->duration_us;
-  gy_record_duration(gy_store->totals.pool_queue, event->job.queued_us);
-  gy_record_duration(gy_store->totals.pool_run, event->duration_us);
+  gy_record_duration(gy_store->totals.pool_queue, event->job.queued_us, true);
+  gy_record_duration(gy_store->totals.pool_run, event->duration_us, true);
   // Those that waited, and those that may have made others wait.
   if (recorder->chunk != NULL &&
       event->job.queued_us + 2 * event->duration_us >= gy_record_options.stall_us)

@@ -101,8 +101,8 @@ gy_usage gy_record_usage(gy_recorder *recorder, double now_us);
 void gy_record_charge(gy_event *event, gy_usage before, gy_usage after);
 gyre_text gy_record_symbol(gy_recorder *recorder, void (*function)(void));
 gyre_text gy_record_origin(gy_recorder *recorder, gy_origin_use use);
-// Adds a duration to one of the record's histograms.
-void gy_record_duration(uint64_t *histogram, double duration_us);
+// Adds a duration to one of the record's histograms, which several threads may share.
+void gy_record_duration(uint64_t *histogram, double duration_us, bool is_shared);
 
 static inline bool gy_is_main_thread(const gy_recorder *recorder) {
   return recorder->state->id == gy_store->pid;

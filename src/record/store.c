@@ -20,7 +20,7 @@
 enum {
   GROWTH_BYTES = 128 << 10,
   ADDRESS_SPACE_SHARE = 256,
-  SMALL_CHUNKS = 1024,
+  SMALL_CHUNKS = 512,
 };
 
 static_assert(GY_RECORD_LASTING_BYTES % GROWTH_BYTES == 0 && GROWTH_BYTES % sizeof(gy_chunk) == 0,

@@ -43,7 +43,7 @@ void gy_stretch_end(gy_recorder *recorder, double now_us) {
   state->busy_since_us = 0;
   state->busy_us += stall.duration_us;
   if (gy_is_main_thread(recorder))
-    gy_record_duration(gy_store->totals.loop_delay, stall.duration_us);
+    gy_record_duration(gy_store->totals.loop_delay, stall.duration_us, false);
   if (stall.duration_us >= gy_record_options.stall_us)
     record_stall(recorder, &stall, now_us);
 }

@@ -180,11 +180,16 @@ gyre_text gy_record_origin(gy_recorder *recorder, gy_origin_use use) {
   return recorder->depth > 0 ? recorder->state->name : 0;
 }
 
-void gy_record_duration(uint64_t *histogram, double duration_us) {
+void gy_record_duration(uint64_t *histogram, double duration_us, bool is_shared) {
   int bucket = 0;
   while (bucket < GY_HISTOGRAM_SIZE - 2 && duration_us > GY_HISTOGRAM_FIRST_US << bucket)
     bucket++;
-  __atomic_add_fetch(&histogram[bucket], 1, __ATOMIC_RELAXED);
-  __atomic_add_fetch(&histogram[GY_HISTOGRAM_SIZE - 1], (uint64_t)(duration_us + 0.5),
-                     __ATOMIC_RELAXED);
+  uint64_t *sum = &histogram[GY_HISTOGRAM_SIZE - 1], whole_us = (uint64_t)(2 * duration_us + 1) / 2;
+  if (is_shared) {
+    __atomic_add_fetch(&histogram[bucket], 1, __ATOMIC_RELAXED);
+    __atomic_add_fetch(sum, whole_us, __ATOMIC_RELAXED);
+  } else {
+    histogram[bucket]++;
+    *sum += whole_us;
+  }
 }

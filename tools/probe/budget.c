@@ -9,7 +9,7 @@ static const struct {
   double burst, each_second;
 } ALLOWANCES[PROBE_USE_COUNT] = {
     [PROBE_HANDLES] = {2000, 100},  [PROBE_JOBS] = {2000, 100}, [PROBE_FILES] = {1000, 50},
-    [PROBE_TIMERS] = {1000, 100},   [PROBE_TASKS] = {500, 50},  [PROBE_PROMISES] = {3000, 200},
+    [PROBE_TIMERS] = {1000, 100},   [PROBE_TASKS] = {500, 50},  [PROBE_PROMISES] = {2400, 150},
     [PROBE_SUSPECTS] = {6000, 600},
 };
 

@@ -109,6 +109,13 @@ class RecordFile {
     return layout.readTotals(view, 0);
   }
 
+  /** Two of the totals, which are asked for often. */
+  changes() {
+    if (this.version === 1) return { keeps: 0, tables: 0 };
+    const view = this.#read(FILE.totals, 12);
+    return { keeps: view.getUint32(4, true), tables: view.getUint32(8, true) };
+  }
+
   /** Where a text starts in their area; 0 if it has been overwritten. @param {number} number */
   #offsetOf(number) {
     if (number < PASSING) return number < layout.RECORD_TEXT_BYTES ? number : 0;
@@ -150,7 +157,7 @@ class RecordFile {
 
   /** The snapshots and tables, which hold what is alive or pending now. */
   presentChunks() {
-    const { tables } = this.totals();
+    const { tables } = this.changes();
     if (this.#present.tables !== tables || this.version === 1) {
       const chunks = this.#allChunks().filter(({ flags }) => flags & IN_PLACE);
       this.#present = { tables, indexes: chunks.map(({ index }) => index) };

@@ -47,7 +47,7 @@ class Reader {
 
   /** What has been kept since the last call. */
   latest() {
-    const { keeps } = this.record.totals();
+    const { keeps } = this.record.changes();
     this.hasLooked = true;
     if (keeps === this.#keeps) return [];
     this.#keeps = keeps;

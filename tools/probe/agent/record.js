@@ -57,5 +57,17 @@ function wrap(owner, name, apply) {
   Reflect.set(owner, name, new Proxy(owner[name], { apply }));
 }
 
-module.exports = { QUEUE, record, load, nameOf, refillCounter, backingOff, wrap };
+/**
+ * For functions that a busy program calls all the time, where a proxy would cost too much.
+ * @template {Function} T @param {T} original @param {Function} replacement @returns {T}
+ */
+const disguised = (original, replacement) =>
+  /** @type {any} */ (
+    Object.defineProperties(replacement, {
+      ...Object.getOwnPropertyDescriptors(original),
+      prototype: { value: original.prototype },
+    })
+  );
+
+module.exports = { QUEUE, record, load, nameOf, refillCounter, backingOff, wrap, disguised };
 //# sourceURL=node:gyre/record

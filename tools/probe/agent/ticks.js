@@ -2,7 +2,7 @@
 // Passes on to a tick or an immediate what its scheduler was working for. So a socket that a package
 // opens a tick later is put down to the program's own call, and to its request.
 const timers = require('node:timers');
-const { QUEUE, record, refillCounter, backingOff, wrap } = require('./record');
+const { QUEUE, record, refillCounter, backingOff, disguised } = require('./record');
 
 const taskSite = backingOff(() => record.taskSite());
 
@@ -31,11 +31,13 @@ function watchTicks(diagnoses) {
     original(/** @type {Function} */ (carrying(callback)), ...args);
   };
   if (!diagnoses) return;
-  wrap(timers, 'setImmediate', (target, receiver, args) => {
-    if (args.length > 0) args[0] = carrying(args[0]);
-    return Reflect.apply(target, receiver, args);
-  });
-  Object.assign(globalThis, { setImmediate: timers.setImmediate });
+  const { setImmediate } = timers;
+  /** @param {unknown} callback @param {unknown[]} args */
+  function watched(callback, ...args) {
+    return setImmediate(/** @type {any} */ (carrying(callback)), ...args);
+  }
+  for (const owner of [timers, globalThis])
+    Object.assign(owner, { setImmediate: disguised(setImmediate, watched) });
 }
 
 module.exports = { watchTicks };

@@ -3,7 +3,7 @@
 const timers = require('node:timers');
 const timerPromises = require('node:timers/promises');
 const { isMainThread } = require('node:worker_threads');
-const { QUEUE, record, nameOf, backingOff } = require('./record');
+const { QUEUE, record, nameOf, backingOff, disguised } = require('./record');
 
 /** @typedef {NodeJS.Timeout & { _idleStart: number, _idleTimeout: number, _destroyed: boolean }} Timeout */
 
@@ -27,14 +27,25 @@ function prune() {
   pruneAt = 2 * started.size + 1024;
 }
 
-/** @param {Function} start @param {unknown} receiver @param {unknown[]} args */
-function startTimer(start, receiver, args) {
-  const [callback, delayMs] = args;
-  if (typeof callback !== 'function') return Reflect.apply(start, receiver, args);
-  const delay = /** @type {number} */ (delayMs);
-  const origin = start === setInterval ? record.timerSite(delay, 1) : timeoutSite(delay);
-  if (origin < 0 || (origin === 0 && !record.wantsDetail()))
-    return Reflect.apply(start, receiver, args);
+/** @param {Function} start */
+const watching = (start) =>
+  disguised(
+    start,
+    function (
+      /** @type {unknown} */ callback,
+      /** @type {any} */ delayMs,
+      /** @type {unknown[]} */ ...rest
+    ) {
+      if (typeof callback !== 'function') return start(callback, delayMs, ...rest);
+      const origin = start === setInterval ? record.timerSite(delayMs, 1) : timeoutSite(delayMs);
+      return origin < 0 || (origin === 0 && !record.wantsDetail())
+        ? start(callback, delayMs, ...rest)
+        : startTimer(start, origin, callback, [delayMs, ...rest]);
+    },
+  );
+
+/** @param {Function} start @param {number} origin @param {Function} callback @param {unknown[]} args */
+function startTimer(start, origin, callback, args) {
   const name = nameOf(callback);
   // An interval outlives the request that started it.
   const cause = start === setInterval ? 0 : record.cause();
@@ -58,7 +69,7 @@ function startTimer(start, receiver, args) {
     },
   });
   /** @type {Timeout} */
-  const timer = Reflect.apply(start, receiver, [watched, ...args.slice(1)]);
+  const timer = start(watched, ...args);
   const epochMs = nowMs() - timer._idleStart;
   if (started.set(timer, { name, origin }).size > pruneAt) prune();
   return timer;
@@ -96,7 +107,7 @@ function listTimers() {
 
 function watchTimers() {
   for (const name of /** @type {const} */ (['setTimeout', 'setInterval'])) {
-    const watched = { [name]: new Proxy(timers[name], { apply: startTimer }) };
+    const watched = { [name]: watching(timers[name]) };
     Object.assign(globalThis, watched);
     Object.assign(timers, watched);
   }
