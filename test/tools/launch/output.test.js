@@ -120,8 +120,13 @@ for (const [engine, target] of Object.entries(ENGINES)) {
       'app.js': `let left = 20000;
         (function next() { if (--left) setImmediate(next); else ${STALL} })();`,
     });
-    const { stderr } = await shell(withLimit(5000), ['trace', ...target, 'app.js'], options);
-    assert.match(stderr, /20000 turns[^]*addUp/);
+    const { stderr } = await shell(
+      withLimit(5000),
+      ['trace', '--json', 'report.json', ...target, 'app.js'],
+      options,
+    );
+    assert.match(stderr, /in addUp/);
+    assert.ok(require(`${options.cwd}/report.json`).droppedEvents > 0);
   });
 }
 
