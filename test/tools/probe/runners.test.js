@@ -110,6 +110,8 @@ const jest = {
       });
       it('uncaught', () => (throwLater(), dawdle()));
       it('asserts', () => require('node:assert').ok(false, 'not so'));
+      it.concurrent('overlaps', async () => step('overlaps'));
+      it.concurrent('unwanted', async () => step('unwanted body'));
       it('counts', () => expect.assertions(1));
       it('fakes the time', () => void jest.useFakeTimers());
       it.todo('to do');`,
@@ -119,6 +121,7 @@ const jest = {
     'retries > is retried': undefined,
     uncaught: /^from a timer$/,
     asserts: /^not so$/,
+    overlaps: undefined,
     counts: /^expect.assertions\(1\)/,
     'fakes the time': undefined,
   },
@@ -257,7 +260,9 @@ for (const [title, suite, command, isMapped] of WAYS) {
 }
 
 test('tests are followed under Node 18, in CommonJS', needsNode18, async (t) => {
+  // That Node runs the hooks of skipped tests, so these are left out.
   const source = nodeTest.source
+    .replace(/^ *it(\.skip|\('unwanted').*/gm, '')
     .replace(/import (.*) from (.*);/, 'const $1 = require($2);')
     .replace(/interface[^}]*}/, '');
   const result = await record(t, { 'a.test.cjs': source }, [node18, 'a.test.cjs']);

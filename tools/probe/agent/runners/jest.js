@@ -1,6 +1,5 @@
 'use strict';
 // jest-circus sends its events to the test environment's handleTestEvent, so we join that.
-const Module = require('node:module');
 const { failureOf } = require('./failure');
 const { onCall, safely } = require('./intercept');
 
@@ -108,7 +107,8 @@ function watchFile(environment, file, listener) {
 
 /** @param {import('./index').Listener} listener */
 function watchJest(listener) {
-  onCall(Module.prototype, 'load', ([path], loaded) => {
+  // Requiring node:module for this would load all of the ES module loader.
+  onCall(Object.getPrototypeOf(module), 'load', ([path], loaded) => {
     if (!CIRCUS.test(path)) return;
     return () => {
       const [owner, name] = loaded.exports.default
