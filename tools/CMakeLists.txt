@@ -14,7 +14,6 @@ target_include_directories(gyre_tools PRIVATE ${PROJECT_SOURCE_DIR}/src)
 
 # Beside libgyre, in the command and in a program that has been taken over.
 file(GLOB scheduler CONFIGURE_DEPENDS schedule/*.c)
-list(FILTER scheduler EXCLUDE REGEX /clock.c$)
 add_tool_objects(gyre_scheduler ${scheduler})
 add_tool_objects(gyre_probe probe/awaits.c probe/budget.c probe/requests.c probe/sites.c probe/stack.c
   probe/ticker.c)
@@ -25,7 +24,8 @@ foreach(name scheduler probe addon)
 endforeach()
 
 # Each is preloaded by itself. A sanitizer reads the clock and opens files before it is ready to check.
-add_tool_objects(gyre_clock_objects schedule/clock.c)
+file(GLOB clock CONFIGURE_DEPENDS clock/*.c)
+add_tool_objects(gyre_clock_objects ${clock})
 add_tool_objects(gyre_output_objects probe/output.c)
 foreach(name clock output)
   target_include_directories(gyre_${name}_objects PRIVATE ${PROJECT_SOURCE_DIR}/src)

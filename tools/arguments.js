@@ -6,7 +6,7 @@ const { ToolError } = require('./errors');
 
 /**
  * @typedef {{ command: string[], isProgram: boolean }} Target
- * @typedef {[name: string, value: '' | 'N' | 'DURATION' | 'FILE' | 'OUTPUT' | 'FOLDER' | 'OUTPUTS' | 'I/N' | '[HOST:]PORT', help: string]} Option
+ * @typedef {[name: string, value: '' | 'N' | 'DURATION' | 'FILE' | 'OUTPUT' | 'FOLDER' | 'OUTPUTS' | 'I/N' | '[HOST:]PORT' | 'COMMAND' | 'KINDS' | '[=KINDS]', help: string, kinds?: string[]]} Option
  * @typedef {{ usage: string, about: string, options: Option[], operands?: number, hasNoTarget?: boolean }} Syntax
  */
 
@@ -26,9 +26,14 @@ function checkWritable(name, isFolder) {
 }
 
 /** @param {Option} option @param {string} text */
-function parseValue([name, kind], text) {
+function parseValue([name, kind, , kinds], text) {
   const refuse = (/** @type {string} */ example) =>
     new ToolError(`--${name} takes ${example}, not '${text}'`);
+  if (kinds) {
+    const chosen = text.toLowerCase().split(',');
+    if (!chosen.every((each) => kinds.includes(each))) throw refuse(`any of ${kinds.join(',')}`);
+    return chosen;
+  }
   if (kind === 'N') {
     if (!/^\d{1,9}$/.test(text)) throw refuse('a whole number');
     return Number(text);
@@ -58,9 +63,10 @@ function parseValue([name, kind], text) {
 /** @param {Syntax} syntax */
 function helpText({ usage, about, options, hasNoTarget }) {
   if (hasNoTarget) return `Usage: ${usage}\n\n${about}\n`;
-  const rows = options.map(
-    ([name, value, help]) => `  ${`--${name} ${WRITTEN[value] ?? value}`.padEnd(26)}${help}\n`,
-  );
+  const rows = options.map(([name, value, help, kinds]) => {
+    const form = `--${name}${value.startsWith('[=') ? '' : ' '}${WRITTEN[value] ?? value}`;
+    return `  ${form.padEnd(26)}${help}\n${kinds ? `${' '.repeat(28)}${kinds.join(',')}\n` : ''}`;
+  });
   const target =
     "TARGET is FILE [ARG...] for Gyre's runtime, or -- PROGRAM [ARG...] for any other.";
   return `Usage: ${usage}\n\n${about}\n${target}\n\n${rows.join('')}`;
@@ -89,7 +95,8 @@ function parseArguments(args, syntax) {
     }
     const option = syntax.options.find(([known]) => known === name);
     if (!option) throw new ToolError(`there is no option ${dashes}${name} (see --help)`);
-    const text = option[1] === '' ? '' : (attached ?? rest.shift());
+    const whenBare = option[1] === '[=KINDS]' ? option[3]?.join() : undefined;
+    const text = option[1] === '' ? '' : (attached ?? whenBare ?? rest.shift());
     if (text === undefined) throw new ToolError(`--${name} needs a value (see --help)`);
     if (option[1] === '' && attached !== undefined) throw new ToolError(`--${name} takes no value`);
     values[name] = option[1] === '' ? true : parseValue(option, text);

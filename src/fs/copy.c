@@ -8,6 +8,7 @@
 
 #include "base/error.h"
 #include "fs/request.h"
+#include "loop/hooks.h"
 #include "os/descriptor.h"
 
 enum {
@@ -114,6 +115,7 @@ static int overwrite(int to, int from, const struct stat *source, int flags, boo
     if (error != 0)
       return error;
   }
+  GY_STEER(within_file_call);
   // Devices and pipes have no end to copy up to.
   return S_ISREG(source->st_mode) ? copy_contents(to, from, flags) : 0;
 }

@@ -33,8 +33,8 @@ static void free_bufs(uv_fs_t *req) {
 
 static void make_calls(uv_fs_t *req) {
   GY_OBSERVE(before_file_call, req);
-  GY_STEER(before_file_call, req);
-  req->result = gy_fs_perform(req);
+  int fault = GY_ASK(0, before_file_call, req);
+  req->result = fault != 0 ? fault : gy_fs_perform(req);
   GY_STEER(after_file_call, req);
   GY_OBSERVE(after_file_call, req);
 }

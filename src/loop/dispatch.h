@@ -10,6 +10,7 @@
   do {                                                                                             \
     if (GY_IS_OBSERVED) {                                                                          \
       gy_call hooked_call = {(kind), (subject), (void (*)(void))(function)};                       \
+      GY_STEER(before_call, &hooked_call);                                                         \
       gy_observer->before_call(&hooked_call);                                                      \
       (function)(__VA_ARGS__);                                                                     \
       gy_observer->after_call(&hooked_call);                                                       \

@@ -18,6 +18,7 @@ void gy_handle_init(uv_loop_t *loop, uv_handle_t *handle, const gy_handle_ops *o
 
 void gy_handle_abandon(uv_handle_t *handle) {
   GY_OBSERVE(handle_closed, handle);
+  GY_STEER(handle_closed, handle);
   gy_list_remove(&handle->handle_queue);
 }
 
@@ -37,6 +38,7 @@ void uv_close(uv_handle_t *handle, uv_close_cb close_cb) {
   handle->flags |= GY_HANDLE_CLOSING;
   handle->close_cb = close_cb;
   GY_OBSERVE(handle_closed, handle);
+  GY_STEER(handle_closed, handle);
   handle->ops->close(handle);
   if (!(handle->flags & GY_HANDLE_CLOSE_POSTPONED))
     queue_close(handle);

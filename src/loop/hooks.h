@@ -87,10 +87,19 @@ typedef struct {
   void (*accept_failed)(uv_stream_t *listener, int error);
 } gy_observer_hooks;
 
-// Decides the order of events and the passing of time. Likewise for threads.
+typedef enum {
+  GY_ATTEMPT_SOCKET,
+  GY_ATTEMPT_CONNECT,
+  GY_ATTEMPT_SPAWN,
+  GY_ATTEMPT_LOOKUP, // on the pool's thread, with no handle
+} gy_attempt;
+
+// Decides the order of events, the passing of time and which calls fail. Likewise for threads.
 typedef struct {
   void (*loop_opened)(uv_loop_t *loop);
   void (*handle_opened)(uv_handle_t *handle);
+  void (*handle_closed)(uv_handle_t *handle);
+  void (*before_call)(const gy_call *call); // only while there is an observer too
   // Just before the loop reads its clock: for the timers phase, or because the program asked.
   void (*time_update)(uv_loop_t *loop, bool is_asked_for);
   // Stands in for gy_wait_for_events(). Events left out come again, except a wake-up. If it may
@@ -100,8 +109,16 @@ typedef struct {
   // On the worker. Returning true keeps a finished job from its loop, until gy_job_return().
   bool (*keep_result)(struct gy_job *job);
   void (*pool_closing)(void);
+  // Returns 0, or an error to give in place of making the system call.
+  int (*before_attempt)(gy_attempt attempt, uv_handle_t *handle);
+  // These return how many of the bytes the system call may move, or such an error.
+  ssize_t (*before_read)(uv_stream_t *stream, size_t size);
+  ssize_t (*before_write)(uv_stream_t *stream, size_t size);
+  // After a spawn, a write or, with no handle, a signal: another process may now act.
+  void (*after_contact)(uv_handle_t *handle);
   // These run on any thread.
-  void (*before_file_call)(uv_fs_t *req);
+  int (*before_file_call)(uv_fs_t *req); // as before_attempt
+  void (*within_file_call)(void);        // between two system calls, of which the first shows
   void (*after_file_call)(uv_fs_t *req);
   void (*hrtime_read)(void);
   void (*uptime_read)(double *seconds); // it may change them
@@ -118,6 +135,8 @@ extern bool gy_keeps_libuv_rules;
 #define GY_IS_STEERED __builtin_expect(gy_steering != NULL, 0)
 #define GY_OBSERVE(name, ...) (GY_IS_OBSERVED ? gy_observer->name(__VA_ARGS__) : (void)0)
 #define GY_STEER(name, ...) (GY_IS_STEERED ? gy_steering->name(__VA_ARGS__) : (void)0)
+// For a hook that answers. Unsteered, the answer is `usual`.
+#define GY_ASK(usual, name, ...) (GY_IS_STEERED ? gy_steering->name(__VA_ARGS__) : (usual))
 
 // The rest is what tools need of the loop.
 

@@ -36,7 +36,9 @@ static void free_question(uv_getaddrinfo_t *req) {
 
 static void find_addresses(gy_job *job) {
   uv_getaddrinfo_t *req = gy_job_request(job);
-  req->retcode = translate(getaddrinfo(req->hostname, req->service, req->hints, &req->addrinfo));
+  req->retcode = GY_ASK(0, before_attempt, GY_ATTEMPT_LOOKUP, NULL);
+  if (req->retcode == 0)
+    req->retcode = translate(getaddrinfo(req->hostname, req->service, req->hints, &req->addrinfo));
 }
 
 static void report_addresses(gy_job *job, int status) {

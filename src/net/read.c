@@ -45,6 +45,11 @@ static ssize_t receive(uv_stream_t *stream, const uv_buf_t *buf) {
   return GY_RETRY(read(stream->io_watcher.fd, buf->base, buf->len));
 }
 
+static ssize_t receive_as_steered(uv_stream_t *stream, const uv_buf_t *buf) {
+  ssize_t allowed = gy_steering->before_read(stream, buf->len);
+  return allowed < 0 ? allowed : receive(stream, &(uv_buf_t){buf->base, allowed});
+}
+
 static void stop_reading(uv_stream_t *stream) {
   stream->flags &= ~GY_STREAM_READING;
   gy_watcher_stop(stream->loop, &stream->io_watcher, GY_READABLE);
@@ -78,7 +83,7 @@ void gy_stream_read(uv_stream_t *stream) {
       return;
     }
 
-    ssize_t result = receive(stream, &buf);
+    ssize_t result = GY_IS_STEERED ? receive_as_steered(stream, &buf) : receive(stream, &buf);
     if (result == 0) {
       stop_reading(stream);
       report(stream, UV_EOF, &buf);

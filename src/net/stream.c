@@ -94,7 +94,8 @@ int gy_stream_open(uv_stream_t *stream, int fd, unsigned flags) {
 int gy_stream_need_socket(uv_stream_t *stream, int family) {
   if (stream->io_watcher.fd >= 0)
     return 0;
-  int fd = gy_socket(family, SOCK_STREAM);
+  int fault = GY_ASK(0, before_attempt, GY_ATTEMPT_SOCKET, (uv_handle_t *)stream);
+  int fd = fault != 0 ? fault : gy_socket(family, SOCK_STREAM);
   if (fd < 0)
     return fd;
   int error = gy_stream_open(stream, fd, GY_STREAM_SOCKET);

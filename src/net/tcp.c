@@ -1,4 +1,5 @@
 #include "base/error.h"
+#include "loop/hooks.h"
 #include "loop/watcher.h"
 #include "net/socket.h"
 #include "net/stream.h"
@@ -88,7 +89,9 @@ static int start_connecting(uv_tcp_t *handle, const struct sockaddr *addr) {
       scoped.sin6_scope_id = default_link_scope();
     addr = (const struct sockaddr *)&scoped;
   }
-  error = GY_RETRY(connect(handle->io_watcher.fd, addr, gy_ip_address_size(addr)));
+  error = GY_ASK(0, before_attempt, GY_ATTEMPT_CONNECT, (uv_handle_t *)handle);
+  if (error == 0)
+    error = GY_RETRY(connect(handle->io_watcher.fd, addr, gy_ip_address_size(addr)));
   return error == -EINPROGRESS ? 0 : error;
 }
 

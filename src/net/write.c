@@ -29,8 +29,8 @@ static ssize_t send_with_descriptor(int fd, struct msghdr *message, const uv_str
   return GY_RETRY(sendmsg(fd, &with_rights, 0));
 }
 
-static ssize_t transmit(uv_stream_t *stream, const uv_buf_t *bufs, unsigned count,
-                        const uv_stream_t *passed) {
+static ssize_t send_bytes(uv_stream_t *stream, const uv_buf_t *bufs, unsigned count,
+                          const uv_stream_t *passed) {
   int fd = stream->io_watcher.fd;
   assert(count > 0);
   bool is_socket = stream->flags & GY_STREAM_SOCKET;
@@ -47,6 +47,20 @@ static ssize_t transmit(uv_stream_t *stream, const uv_buf_t *bufs, unsigned coun
   else
     result = GY_RETRY(writev(fd, message.msg_iov, message.msg_iovlen));
   return result == UV_ENOBUFS ? UV_EAGAIN : result;
+}
+
+static ssize_t transmit(uv_stream_t *stream, const uv_buf_t *bufs, unsigned count,
+                        const uv_stream_t *passed) {
+  if (!GY_IS_STEERED)
+    return send_bytes(stream, bufs, count, passed);
+  ssize_t result = gy_steering->before_write(stream, bufs->len);
+  if (result >= 0 && (size_t)result < bufs->len)
+    result = send_bytes(stream, &(uv_buf_t){bufs->base, result}, 1, passed);
+  else if (result >= 0)
+    result = send_bytes(stream, bufs, count, passed);
+  if (result > 0)
+    gy_steering->after_contact((uv_handle_t *)stream);
+  return result;
 }
 
 static void finish_write(uv_stream_t *stream, uv_write_t *req, int status) {

@@ -162,6 +162,8 @@ int uv_spawn(uv_loop_t *loop, uv_process_t *handle, const uv_process_options_t *
   children *part = gy_loop_part(loop, type.id);
   if (error == 0)
     error = uv_signal_start(&part->sigchld, on_sigchld, SIGCHLD);
+  if (error == 0)
+    error = GY_ASK(0, before_attempt, GY_ATTEMPT_SPAWN, (uv_handle_t *)handle);
   if (error != 0)
     return error;
   int count = MAX(options->stdio_count, STANDARD_STREAMS);
@@ -174,6 +176,7 @@ int uv_spawn(uv_loop_t *loop, uv_process_t *handle, const uv_process_options_t *
   gy_list_append(&part->running, &handle->child_link);
   gy_handle_start(handle);
   GY_OBSERVE(spawned, handle, options);
+  GY_STEER(after_contact, (uv_handle_t *)handle);
   return 0;
 }
 
@@ -188,5 +191,8 @@ int uv_process_kill(uv_process_t *handle, int signum) {
 }
 
 int uv_kill(int pid, int signum) {
-  return gy_result(kill(pid, signum));
+  int error = gy_result(kill(pid, signum));
+  if (error == 0 && signum != 0)
+    GY_STEER(after_contact, NULL);
+  return error;
 }

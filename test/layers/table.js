@@ -36,8 +36,9 @@ const LAYERS = [
   { path: 'tools/errors.js' },
   { path: 'tools/words.js' },
   { path: 'tools/arguments.js', above: ['tools/errors.js'] },
-  { path: 'tools/schedule', above: ['src', 'tools/interpose.h'] },
-  { path: 'tools/probe', above: ['src', 'runtime', 'tools/interpose.h'] },
+  { path: 'tools/clock', above: ['src/os', 'tools/interpose.h'] },
+  { path: 'tools/schedule', above: ['src', 'tools/clock'] },
+  { path: 'tools/probe', above: ['tools/schedule', 'runtime'] },
   { path: 'tools/record', above: ['tools/errors.js'] },
   { path: 'tools/page' },
   {

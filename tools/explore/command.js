@@ -1,89 +1,82 @@
 'use strict';
-// `gyre explore`: runs a program under other legal orders of its events.
+// `gyre explore`: runs a program or a test suite under other legal orders of its events.
 const fs = require('node:fs');
 const path = require('node:path');
 const { parseArguments } = require('../arguments');
 const { ToolError } = require('../errors');
 const { onSignal, takeSignals } = require('../launch/signals');
 const { checkTarget } = require('../launch/target');
-const { hasFailed, signature } = require('./outcomes');
-const { showProgress, printReport, reportAsData } = require('./report');
+const { counted } = require('../words');
+const { diagnose } = require('./diagnose');
+const { hasFailed } = require('./endings');
+const { reportAsJunit } = require('./junit');
+const { BEFORE_EACH } = require('./prepare');
+const { Progress } = require('./progress');
+const { printReport, reportAsData } = require('./report');
 const { Runner } = require('./runner');
 const { writeSchedule } = require('./schedule');
-const { shrinkSteadiest } = require('./shrink');
-const { tellStory } = require('./story');
 const { Survey } = require('./survey');
+const { KINDS, FAULTS } = require('./variations');
 
-/** @typedef {import('./outcomes').Outcome} Outcome */
+/**
+ * @typedef {import('./outcomes').Outcome} Outcome
+ * @typedef {typeof DEFAULTS & Record<string, any>} Options
+ */
 
-const FAILURES_SHRUNK = 3;
+/** A program's outcomes may be one failure with many outputs. A suite's are each a test's. */
+const FAILURES_SHRUNK = { program: 3, suite: 50 };
+const MAX_NAME_LENGTH = 60;
 const DEFAULTS = {
   runs: 100,
   time: Infinity,
   hangs: 3, // each takes the whole timeout
-  timeout: 10_000,
-  seed: 1,
   jobs: 1,
   out: 'gyre-schedules',
   'max-delay': 500,
   shard: { index: 1, count: 1 },
+  without: /** @type {string[]} */ ([]),
+  faults: /** @type {string[]} */ ([]),
 };
 
 /** @type {import('../arguments').Syntax} */
 const SYNTAX = {
   usage: 'gyre explore [OPTION...] TARGET',
-  about: 'Runs a program under other legal orders of its events. Exits with 1 if any run fails.',
+  about:
+    'Runs a program or a test suite under other legal orders of its events. Exits with 1 if any run fails.',
   options: [
     ['runs', 'N', 'the most runs to make; default 100'],
-    ['time', 'DURATION', 'stop searching after this long'],
-    ['timeout', 'DURATION', 'a run that takes longer has hung; default 10s'],
-    ['max-delay', 'DURATION', 'the most delay to inject into one run; default 500ms'],
-    ['real-time', '', "really wait for the program's timers"],
+    ['time', 'DURATION', 'end after this long, shrinking included'],
     ['first', '', 'stop at the first failure'],
-    ['seed', 'N', 'for the search and for Math.random; default 1'],
+    ['faults', '[=KINDS]', 'also make calls fail, in all these ways or some:', Object.keys(FAULTS)],
+    ['without', 'KINDS', 'do not vary these:', Object.keys(KINDS)],
+    ['timeout', 'DURATION', 'a run that takes longer has hung; default by the first run'],
+    ['max-delay', 'DURATION', 'the most delay to inject into one test or run; default 500ms'],
+    ['real-time', '', "really wait for the program's timers"],
+    BEFORE_EACH,
+    ['seed', 'N', 'for the search, where the default is 1, and for Math.random'],
     ['jobs', 'N', 'runs at a time; default 1, since tests share ports and files'],
     ['shard', 'I/N', 'do only this share of the search'],
     ['out', 'OUTPUTS', 'where schedules go; default gyre-schedules'],
     ['json', 'OUTPUT', 'write the outcomes as JSON, each with a schedule'],
+    ['junit', 'OUTPUT', 'write the tests and their failures as JUnit XML'],
   ],
 };
 
-/** @param {Runner} runner @param {Outcome} outcome */
-async function explainFailure(runner, outcome) {
-  // Ports and temporary names in the output would make every run look like another failure.
-  const mayVary = outcome.count === 1 && !outcome.hung && !runner.isStopped;
-  const again = mayVary ? await runner.run(outcome.plan) : outcome;
-  const outputVaries = again.exit === outcome.exit && again.stdout !== outcome.stdout;
-  /** @param {import('./schedule').Schedule} plan */
-  const runIfSame = async (plan) => {
-    if (runner.isStopped) return undefined;
-    const result = await runner.run(plan);
-    const isSame = outputVaries
-      ? result.exit === outcome.exit && result.hung === outcome.hung
-      : signature(result) === signature(outcome);
-    return isSame ? result : undefined;
-  };
-  const { schedule, from, repeats, attempts } = await shrinkSteadiest(outcome.plans, runIfSame);
-  const { sentences, reasons } = runner.isStopped
-    ? { sentences: [], reasons: [] }
-    : await tellStory(runner, schedule);
-  outcome.plan = {
-    ...schedule,
-    departures: schedule.departures.map((departure, index) => ({
-      ...departure,
-      note: sentences[index]?.replaceAll('\n', ' '),
-    })),
-  };
-  outcome.shrunk = { from, repeats, attempts: runner.isStopped ? 0 : attempts, sentences, reasons };
+/** @param {Outcome} outcome @param {number} number */
+function fileNameOf(outcome, number) {
+  const words = outcome.test?.title.toLowerCase().match(/[a-z0-9]+/g) ?? [];
+  const name = words.join('-').slice(-MAX_NAME_LENGTH).replace(/^-/, '');
+  if (name === '') return `${hasFailed(outcome) ? 'race' : 'pass'}-${number}.json`;
+  return `${name}${number > 1 ? `-${number}` : ''}.json`;
 }
 
 /** Never replaces a schedule that an earlier search left. @param {string} folder @param {Outcome[]} outcomes */
 function saveSchedules(folder, outcomes) {
-  let number = 1;
+  let next = 1;
   for (const outcome of outcomes) {
     fs.mkdirSync(folder, { recursive: true });
-    while (outcome.schedule === undefined) {
-      const file = path.join(folder, `${hasFailed(outcome) ? 'race' : 'pass'}-${number++}.json`);
+    for (let own = 1; outcome.schedule === undefined;) {
+      const file = path.join(folder, fileNameOf(outcome, outcome.test ? own++ : next++));
       try {
         fs.closeSync(fs.openSync(file, 'wx'));
         outcome.schedule = file;
@@ -95,55 +88,92 @@ function saveSchedules(folder, outcomes) {
   }
 }
 
-/** @param {Runner} runner @param {typeof DEFAULTS & Record<string, any>} options */
-async function surveyWithSoundClock(runner, options) {
-  const { seed, runs, jobs, shard } = options;
-  const settings = {
-    seed,
-    maxDelayMs: Math.round(options['max-delay']),
-    skipsWaits: !options['real-time'],
+/** @param {Runner} runner @param {Options} options @param {Progress} progress @param {boolean} skipsWaits @returns {Promise<Survey>} */
+async function search(runner, options, progress, skipsWaits) {
+  const { seed = 1, runs, jobs, shard, without, hangs } = options;
+  const maxDelayMs = Math.round(options['max-delay']);
+  const faults = options.faults.flatMap((kind) => FAULTS[kind]);
+  const plan = {
+    maxDelayMs,
+    skipsWaits,
+    without,
+    faults,
+    isSuite: false,
+    realTime: [],
+    departures: [],
   };
-  const limits = {
-    runs,
-    jobs,
-    shard,
-    endMs: performance.now() + options.time,
-    failures: options.first ? 1 : Infinity,
-    hangs: options.hangs,
-  };
-  const survey = await new Survey(runner, settings, limits).run();
-  if (!survey.needsRealTime) return survey;
-  process.stderr.write(
-    'gyre: the program depends on real time, so the search starts again with --real-time\n',
+  const survey = new Survey(
+    runner,
+    plan,
+    { seed, shard, maxDelayMs, without },
+    {
+      runs,
+      jobs,
+      hangs,
+      timeMs: options.time,
+      stopsAtFailure: options.first,
+      hasFixedSeed: 'seed' in options,
+    },
   );
-  return new Survey(runner, { ...settings, skipsWaits: false }, limits).run();
+  const total = Number.isFinite(runs) ? ` of ${runs}` : '';
+  progress.describe = () =>
+    `run ${survey.runs + 1}${total}, ${counted(survey.outcomes.failures.length, 'failure')}`;
+  await survey.run();
+  if (survey.needsRealTime || survey.plan.skipsWaits !== skipsWaits)
+    progress.tell('the program depends on real time, so the search starts again with --real-time');
+  return survey.needsRealTime ? search(runner, options, progress, false) : survey;
+}
+
+/** @param {Runner} runner @param {Options} options */
+async function searchAndDiagnose(runner, options) {
+  const progress = new Progress();
+  try {
+    const survey = await search(runner, options, progress, !options['real-time']);
+    const failures = survey.outcomes
+      .sorted()
+      .filter((each) => hasFailed(each) && !each.failsUnscheduled)
+      .slice(0, FAILURES_SHRUNK[survey.plan.isSuite ? 'suite' : 'program']);
+    for (const [index, failure] of failures.entries()) {
+      progress.describe = () => `shrinking failure ${index + 1} of ${failures.length}`;
+      if (!runner.isStopped) await diagnose(survey, failure);
+    }
+    return survey;
+  } finally {
+    progress.end();
+  }
 }
 
 /** @param {string[]} args */
 async function explore(args) {
   const { values, target } = parseArguments(args, SYNTAX);
   const hasBudget = values.runs !== undefined || values.time !== undefined;
-  /** @type {typeof DEFAULTS & Record<string, any>} */
+  /** @type {Options} */
   const options = { ...DEFAULTS, ...(hasBudget && { runs: Infinity, hangs: Infinity }), ...values };
   for (const name of ['runs', 'jobs', 'timeout'])
     if (options[name] === 0) throw new ToolError(`--${name} must be more than 0`);
   checkTarget(target);
-  const runner = new Runner(target, options.timeout);
+  const beforeEach = options['before-each'];
+  const runner = new Runner(target, {
+    timeoutMs: options.timeout,
+    timeMs: options.time,
+    beforeEach,
+  });
   takeSignals();
   onSignal((signal) => runner.takeSignal(signal));
 
-  const survey = await surveyWithSoundClock(runner, options);
-  const summary = survey.summary();
+  const survey = await searchAndDiagnose(runner, options);
+  if (survey.runs === 0)
+    throw new ToolError(`stopped by ${runner.stoppedBy} before the first run had ended`);
   const outcomes = survey.outcomes.sorted();
-  const failures = outcomes.filter(hasFailed).slice(0, FAILURES_SHRUNK);
-  showProgress('shrinking');
-  for (const failure of failures) await explainFailure(runner, failure);
-  showProgress('');
-  saveSchedules(options.out, options.json ? outcomes : failures);
-  printReport(summary, outcomes, target);
+  const failures = outcomes.filter(hasFailed);
+  const shown = failures.filter((each) => !each.failsUnscheduled).slice(0, FAILURES_SHRUNK.suite);
+  saveSchedules(options.out, options.json ? outcomes : shown);
+  printReport(survey, outcomes, { target, beforeEach });
   if (options.json)
-    fs.writeFileSync(options.json, `${JSON.stringify(reportAsData(summary, outcomes), null, 2)}\n`);
-  process.exitCode = failures.length > 0 ? 1 : summary.runs === 0 ? 2 : 0;
+    fs.writeFileSync(options.json, `${JSON.stringify(reportAsData(survey, outcomes), null, 2)}\n`);
+  if (options.junit)
+    fs.writeFileSync(options.junit, reportAsJunit(survey, outcomes, { target, beforeEach }));
+  process.exitCode = failures.length > 0 ? 1 : 0;
 }
 
 module.exports = { explore };

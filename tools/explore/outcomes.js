@@ -1,54 +1,46 @@
 'use strict';
 // Sorts runs by how they ended.
+const { hasFailed } = require('./endings');
 
 /**
  * @typedef {import('./schedule').Schedule} Schedule
- * @typedef {Pick<import('./runner').Result, 'stdout' | 'stderr' | 'exit' | 'signal' | 'hung'>} Ending
  * @typedef {object} Tally
  * @property {number} count
  * @property {number} firstRun
  * @property {Schedule} plan
  * @property {Schedule[]} plans The shortest few that led here.
  * @property {string} [schedule] The file that holds `plan`.
- * @property {{ from: number, repeats: number, attempts: number, sentences: string[], reasons: string[] }} [shrunk]
- * @typedef {Ending & Tally} Outcome
+ * @property {boolean} [failsUnscheduled] Whether it also fails when Gyre only watches.
+ * @property {string} [follows] The title of a test that had failed before it in its process, every time.
+ * @property {import('./diagnose').Diagnosis} [diagnosis]
+ * @typedef {import('./endings').Ending & Tally} Outcome
  */
 
-const PLANS_KEPT = 6;
+const PLANS_KEPT = 3;
 const MAX_OUTCOMES = 1000;
-
-/** @param {Ending} ending */
-const hasFailed = ({ exit, hung }) => exit !== 0 || hung;
-
-/** Test runners print how long they took, which does not make another outcome. @param {Ending} ending */
-const signature = ({ stdout, exit, hung }) =>
-  `${exit} ${hung} ${stdout.replace(/(duration_ms:? )[\d.]+| \([\d.]+ ?m?s\)/g, '$1')}`;
 
 class Outcomes {
   /** @type {Map<string, Outcome>} */
   #bySignature = new Map();
-  runs = 0;
-  failures = 0;
-  hangs = 0;
 
-  /** @param {Ending} ending @param {Schedule} plan */
-  add({ stdout, stderr, exit, signal, hung }, plan) {
-    const ending = { stdout, stderr, exit, signal, hung };
-    this.hangs += Number(hung);
-    this.runs++;
-    this.failures += Number(hasFailed(ending));
-    let key = signature(ending);
-    if (this.#bySignature.size >= MAX_OUTCOMES && !this.#bySignature.has(key))
-      key = `${exit} ${hung}`;
+  /** @param {import('./endings').Ending} ending */
+  has = ({ signature }) => this.#bySignature.has(signature);
+
+  /** @param {import('./endings').Ending} ending @param {Schedule} plan @param {number} run @param {string} [follows] */
+  add(ending, plan, run, follows) {
+    const isOneTooMany = this.#bySignature.size >= MAX_OUTCOMES && !this.has(ending);
+    const key = isOneTooMany ? `${ending.verdict} ${ending.exit}` : ending.signature;
     const outcome = this.#bySignature.get(key) ?? {
       ...ending,
       count: 0,
-      firstRun: this.runs,
+      firstRun: run,
+      follows,
       plan,
       plans: [],
     };
     this.#bySignature.set(key, outcome);
     outcome.count++;
+    outcome.follows &&= follows;
     outcome.plans = [...outcome.plans, plan]
       .sort((a, b) => a.departures.length - b.departures.length)
       .slice(0, PLANS_KEPT);
@@ -56,15 +48,20 @@ class Outcomes {
     return outcome;
   }
 
-  /** Failures first, and the simplest first among them. */
+  get failures() {
+    return [...this.#bySignature.values()].filter(hasFailed);
+  }
+
+  /** Failures first, and among them the simplest, and those that no other may have caused. */
   sorted() {
     return [...this.#bySignature.values()].sort(
       (a, b) =>
         Number(hasFailed(b)) - Number(hasFailed(a)) ||
-        a.plan.departures.length - b.plan.departures.length ||
+        Number(a.follows !== undefined) - Number(b.follows !== undefined) ||
+        (a.test ? a.firstRun - b.firstRun : a.plan.departures.length - b.plan.departures.length) ||
         b.count - a.count,
     );
   }
 }
 
-module.exports = { Outcomes, hasFailed, signature };
+module.exports = { Outcomes };

@@ -6,47 +6,77 @@ const { ToolError } = require('../errors');
 const { statusOf, endLike, passSignals } = require('../launch/signals');
 const { noLoop, startTarget, checkTarget } = require('../launch/target');
 const { readUnseen, printUnseen } = require('../launch/unseen');
-const { takeLogs, findDivergence } = require('./log');
+const { printable } = require('../words');
+const { findDivergence, findImpossible } = require('./fit');
+const { readLog } = require('./log');
 const { writePlan } = require('./plan');
-const { readSchedule } = require('./schedule');
+const { BEFORE_EACH, startPreparing } = require('./prepare');
+const { readSchedule, scopeOf } = require('./schedule');
 
 /** @type {import('../arguments').Syntax} */
 const SYNTAX = {
-  usage: 'gyre replay SCHEDULE TARGET',
+  usage: 'gyre replay [OPTION...] SCHEDULE TARGET',
   about:
-    'Repeats one run that `gyre explore` found. Exits with 2 if the program no longer fits it.',
-  options: [],
+    'Repeats one run that `gyre explore` found. Exits as the program does, or with 2 if the schedule is not for it.',
+  options: [BEFORE_EACH],
   operands: 1,
 };
 
-/** Prepares a run in a schedule's order. Afterwards `check` throws if it diverged. @param {string} file @param {string} folder */
+/** What the user should know of the run; throws if it says nothing. @param {import('./schedule').Schedule} schedule @param {import('./log').Log} log @param {number} status */
+function judge(schedule, log, status) {
+  const { departures, test, exit } = schedule;
+  /** @param {string} problem */
+  const misfit = (problem) =>
+    new ToolError(`${printable(problem)}. This run says nothing about the schedule's order.`);
+  const divergence = schedule.isVersion1 && findDivergence(departures, log);
+  if (divergence) throw misfit(divergence);
+  if (test && !log.tests.has(scopeOf(schedule)))
+    throw misfit(`the test "${test.title}" of ${test.file} did not run`);
+  const { departure, hasCome } = findImpossible(departures, log) ?? {};
+  // Only a test has a name by which to tell a mended program from another one.
+  if (departure && !hasCome && !schedule.isSuite)
+    throw misfit(
+      `diverged at step ${departures.indexOf(departure) + 1}: the order can no longer happen, since ${departure.event} never came`,
+    );
+  if (exit === undefined || exit === status) return undefined;
+  if (departure === undefined || status !== 0)
+    return `the run ${departure ? 'left' : 'followed'} the schedule, and exited with ${status} where it once gave ${Number(exit)}`;
+  const change = hasCome
+    ? 'What came first now waits for it'
+    : `The test no longer makes ${departure.event}`;
+  return `the order can no longer happen, and the run passes. It needed that ${departure.note ?? departure.event}. ${change}.`;
+}
+
+/** Prepares a run in a schedule's order. Afterwards `check` throws if it says nothing. @param {string} file @param {string} folder */
 function followSchedule(file, folder) {
   const schedule = readSchedule(file);
-  writePlan(folder, schedule);
+  const trials = new Map(
+    schedule.departures.map(({ test }) => [test, { departures: [], isVerbose: true }]),
+  );
+  const plan = writePlan(folder, { ...schedule, trials });
   /** @param {import('../launch/signals').Ending} ending @param {import('../launch/unseen').Unseen[]} unseen */
   function check(ending, unseen) {
-    const log = takeLogs(folder);
-    if (log.pids.size === 0) throw noLoop(ending.code, unseen);
-    const divergence = findDivergence(schedule, log);
-    if (divergence) {
+    const log = readLog(folder);
+    if (!log.hasLoop) throw noLoop(ending.code, unseen);
+    try {
+      const remark = judge(schedule, log, statusOf(ending));
+      if (remark) process.stderr.write(`gyre: ${printable(remark)}\n`);
+    } catch (error) {
       printUnseen(unseen);
-      throw new ToolError(`${divergence}. This run says nothing about the schedule's order.`);
-    }
-    if (schedule.exit !== undefined && schedule.exit !== statusOf(ending)) {
-      process.stderr.write(
-        `gyre: the run followed the schedule, and exited with ${statusOf(ending)} where it once gave ${Number(schedule.exit)}\n`,
-      );
+      throw error;
     }
   }
-  return { plan: { folder, seed: schedule.seed }, check };
+  return { plan, check };
 }
 
 /** @param {string[]} args */
 async function replay(args) {
-  const { operands, target } = parseArguments(args, SYNTAX);
+  const { values, operands, target } = parseArguments(args, SYNTAX);
   if (operands.length === 0) throw new ToolError(`no schedule. Usage: ${SYNTAX.usage}`);
   checkTarget(target);
   const { plan, check } = followSchedule(operands[0], scratchFolder());
+  const error = values['before-each'] && (await startPreparing(values['before-each']).done);
+  if (error) throw error;
   const run = startTarget(target, { plan }, { stdio: [0, 1, 2] });
   passSignals(run);
   const ending = await run.ended;

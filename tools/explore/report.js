@@ -1,12 +1,15 @@
 'use strict';
 // The report of a search, as text and as data.
 const { describeUnseen } = require('../launch/unseen');
-const { counted, printable, styles, shellWord } = require('../words');
-const { hasFailed } = require('./outcomes');
+const { counted, printable, styles } = require('../words');
+const { accountOf, placeOfTest } = require('./account');
+const { coverageOf, describeCoverage } = require('./coverage');
+const { hasFailed } = require('./endings');
 
 /** @typedef {import('./outcomes').Outcome} Outcome */
 
 const OUTCOMES_PRINTED = 10;
+const FAILED_TESTS_PRINTED = 50;
 const EXCERPT_LENGTH = 90;
 
 /** @param {Outcome} outcome */
@@ -18,7 +21,7 @@ function excerptOf(outcome, all) {
   const lines = linesOf(outcome);
   const error = hasFailed(outcome) && lines.find((line) => /\w*Error\b|^not ok|\bFAIL/.test(line));
   const others = all
-    .filter((other) => other !== outcome && other.exit === outcome.exit)
+    .filter((other) => other !== outcome && other.exit === outcome.exit && !other.test)
     .map(linesOf);
   const parting = lines.findIndex((line, index) => others.some((other) => other[index] !== line));
   if (error || parting < 0) return error || lines[lines.length - 1];
@@ -26,120 +29,117 @@ function excerptOf(outcome, all) {
 }
 
 /** @param {Outcome} outcome */
-function verdictOn({ hung, signal, exit }) {
-  if (hung) return 'HUNG';
-  if (signal) return `CRASHED, ${signal}`;
-  return exit === 0 ? 'ok' : `FAILED, exit ${exit}`;
+function verdictOn({ verdict, signal, exit, test }) {
+  if (verdict === 'ok') return 'ok';
+  if (verdict === 'handled') return `handled a fault, exit ${exit}`;
+  const word = verdict.toUpperCase();
+  return test || verdict === 'hung' ? word : `${word}, ${signal ?? `exit ${exit}`}`;
 }
 
-/** @param {Outcome} outcome @param {Outcome[]} all */
-function describe(outcome, all) {
-  const excerpt = excerptOf(outcome, all);
+/** @param {Outcome} outcome @param {Outcome[]} all @param {(text: string) => string} bold */
+function headlineOf(outcome, all, bold) {
+  const { test, count, firstRun, error, verdict, plan } = outcome;
+  if (test) {
+    const title = bold(printable(`${verdictOn(outcome)}  ${test.title}`));
+    return `${title}  (${printable(placeOfTest(outcome))}), in ${counted(count, 'run')} from run ${firstRun}`;
+  }
+  const isQuiet = error || verdict === 'handled' || (plan.isSuite && verdict === 'ok');
+  const excerpt = isQuiet ? '' : excerptOf(outcome, all);
   const shown =
     excerpt.length > EXCERPT_LENGTH ? `${excerpt.slice(0, EXCERPT_LENGTH)}...` : excerpt;
-  return `${verdictOn(outcome)}${shown && `: "${printable(shown)}"`}`;
+  const text = `${verdictOn(outcome)}${shown && `: "${printable(shown)}"`}`;
+  return `${counted(count, 'run')} ${bold(text)} (first: run ${firstRun})`;
 }
 
-/** @param {Outcome} outcome @param {import('../arguments').Target} target */
-function describeFailure({ shrunk, plan, schedule }, { command, isProgram }) {
-  if (shrunk === undefined) return [];
-  const count = plan.departures.length;
-  const words = ['gyre', 'replay', String(schedule), ...(isProgram ? ['--'] : []), ...command];
-  const replay = printable(words.map(shellWord).join(' '));
-  if (shrunk.attempts === 0) return [`Stopped before it was shrunk. Replay: ${replay}`];
-  if (shrunk.repeats === 0) {
-    return [
-      'It did not fail again, so it depends on something that a schedule does not hold.',
-      `Replay (failed 0 of ${shrunk.attempts}): ${replay}`,
-    ];
-  }
-  const reorderings = counted(count, 'reordering');
-  return [
-    count === 0
-      ? 'It fails in the natural order, with no reordering.'
-      : shrunk.from > count
-        ? `Shrunk from ${shrunk.from} to ${reorderings}:`
-        : `It takes ${reorderings}:`,
-    ...shrunk.sentences.flatMap((sentence) =>
-      sentence
-        .split('\n')
-        .map((part, index) => `  ${index === 0 ? '-' : '   '} ${printable(part)}`),
-    ),
-    ...shrunk.reasons.map((reason) => `Why this is legal: ${reason}.`),
-    `Replay (failed ${shrunk.repeats} of ${shrunk.attempts}): ${replay}`,
-  ];
-}
-
-/** @param {number} covered @param {number} systematicRuns */
-function describeCoverage(covered, systematicRuns) {
-  if (covered === Infinity) return 'every order that Gyre can make';
-  if (covered > 0) return `every order with up to ${counted(covered, 'reordering')}`;
-  return systematicRuns > 1 ? 'some orders with one reordering' : 'the natural order';
-}
+/** @param {Outcome} outcome */
+const needsSplit = ({ diagnosis }) => diagnosis?.needs.includes('splits') === true;
+/** Another test's failure came before it, and it does not fail alone. @param {Outcome} outcome */
+const isKnockOn = ({ follows, diagnosis }) => follows !== undefined && diagnosis?.repeats === 0;
 
 /**
- * @param {import('./survey').Summary} summary
+ * @param {import('./survey').Survey} survey
  * @param {Outcome[]} outcomes Failures first.
- * @param {import('../arguments').Target} target
+ * @param {import('./account').Invocation} invocation
  */
-function printReport(
-  { runs, orders, covered, randomRuns, notVaried, unseen, seed, maxDelayMs, shard, stoppedBy },
-  outcomes,
-  target,
-) {
+function printReport(survey, outcomes, invocation) {
   const { bold } = styles(process.stdout);
-  const failures = outcomes.filter(hasFailed).reduce((sum, { count }) => sum + count, 0);
-  const verdict = failures > 0 ? `${failures} failed` : 'no failure';
+  const { runs, plan, tests, stoppedBy } = survey;
+  const failures = outcomes.filter((each) => hasFailed(each) && !isKnockOn(each));
+  const failedRuns = failures.reduce((sum, { count }) => sum + count, 0);
+  let verdict = plan.isSuite ? counted(failures.length, 'failure') : `${failedRuns} failed`;
+  if (failures.length === 0) verdict = 'no failure';
+  const subject = plan.isSuite ? ` of ${counted(tests.size, 'test')}` : '';
+  const printed = outcomes
+    .filter((each) => !isKnockOn(each) && (hasFailed(each) || !plan.isSuite))
+    .slice(0, plan.isSuite ? FAILED_TESTS_PRINTED : OUTCOMES_PRINTED);
+  /** @param {Outcome} outcome */
+  const describe = (outcome) => [
+    '',
+    headlineOf(outcome, printed, bold),
+    ...(hasFailed(outcome) ? accountOf(outcome, invocation) : []).map((line) => `    ${line}`),
+  ];
+  const knockOns = outcomes.filter(isKnockOn).length;
+  const others = (plan.isSuite ? failures.length : outcomes.length) - printed.length;
   const lines = [
     bold(
-      `${counted(runs, 'run')}, ${counted(orders, 'distinct order')}, ${verdict}${stoppedBy ? ` (stopped by ${stoppedBy})` : ''}.`,
+      `${counted(runs, 'run')}${subject}, ${verdict}${stoppedBy ? ` (stopped by ${stoppedBy})` : ''}.`,
     ),
-    ...unseen.map(describeUnseen),
-  ];
-  const printed = outcomes.slice(0, OUTCOMES_PRINTED);
-  for (const outcome of printed) {
-    lines.push(
-      '',
-      `${counted(outcome.count, 'run')} ${bold(describe(outcome, printed))} (first: run ${outcome.firstRun})`,
-    );
-    lines.push(...describeFailure(outcome, target).map((line) => `    ${line}`));
-  }
-  if (outcomes.length > OUTCOMES_PRINTED)
-    lines.push(
-      '',
-      `...and ${counted(outcomes.length - OUTCOMES_PRINTED, 'other output')}; --json lists all.`,
-    );
-  const systematic = describeCoverage(covered, runs - randomRuns);
-  const share = shard.count > 1 ? `shard ${shard.index}/${shard.count} of ` : '';
-  lines.push(
+    ...[...survey.unseen.values()].map(describeUnseen),
+    ...printed.filter((each) => hasFailed(each) && !needsSplit(each)).flatMap(describe),
+    ...(printed.some(needsSplit)
+      ? [
+          '',
+          bold(
+            'These need bytes to be split between reads, as a network does and loopback seldom:',
+          ),
+        ]
+      : []),
+    ...printed.filter(needsSplit).flatMap(describe),
+    ...printed.filter((each) => !hasFailed(each)).flatMap(describe),
+    ...(others > 0 ? ['', `...and ${counted(others, 'other outcome')}; --json lists all.`] : []),
+    ...(knockOns > 0
+      ? ['', `${counted(knockOns, 'more test')} failed only after one of these had, and not alone.`]
+      : []),
     '',
-    `Tried ${share}${systematic}${randomRuns > 0 ? `, and ${randomRuns} at random (--seed ${seed})` : ''}, within ${maxDelayMs} ms of delay.`,
-    `Not varied: ${notVaried.join(', ')}.${failures > 0 ? '' : ' This is not a proof.'}`,
+    ...describeCoverage(survey),
+  ];
+  process.stdout.write(
+    `${lines.join('\n')}${failures.length > 0 ? '' : ' This is not a proof.'}\n`,
   );
-  process.stdout.write(`${lines.join('\n')}\n`);
 }
 
-/** @param {import('./survey').Summary} summary @param {Outcome[]} outcomes */
-function reportAsData({ runs, orders, covered, notVaried, unseen }, outcomes) {
-  const listed = outcomes.map(
-    ({ stdout, exit, hung, count, firstRun, schedule, plan, shrunk }) => ({
+/** @param {import('./survey').Survey} survey @param {Outcome[]} outcomes */
+function reportAsData(survey, outcomes) {
+  const listed = outcomes.map((outcome) => {
+    const { verdict, test, error, stdout, exit, count, firstRun, schedule, plan, diagnosis } =
+      outcome;
+    return {
+      verdict,
+      test: test && { file: test.file, title: test.title },
+      error: error?.message,
       stdout,
       exit,
-      hung,
+      hung: verdict === 'hung',
       count,
       firstRun,
+      follows: isKnockOn(outcome) ? outcome.follows : undefined,
+      failsUnscheduled: outcome.failsUnscheduled,
       schedule,
       reorderings: plan.departures.length,
-      story: shrunk && plan.departures.map(({ note }) => note),
-    }),
-  );
-  const complete = covered === Infinity && unseen.length === 0;
-  return { version: 1, runs, orders, complete, notVaried, unseen, outcomes: listed };
+      needs: diagnosis?.needs,
+      story: diagnosis && plan.departures.map(({ note }) => note),
+    };
+  });
+  const { isComplete, notVaried } = coverageOf(survey);
+  const { runs, unseen } = survey;
+  return {
+    version: 1,
+    runs,
+    complete: isComplete,
+    notVaried,
+    unseen: [...unseen.values()],
+    outcomes: listed,
+  };
 }
 
-/** Replaces the line of progress, which only a terminal gets. @param {string} text */
-function showProgress(text) {
-  if (process.stderr.isTTY) process.stderr.write(`\r\x1b[K${text}`);
-}
-
-module.exports = { printReport, reportAsData, showProgress };
+module.exports = { printReport, reportAsData, isKnockOn };

@@ -15,12 +15,14 @@ const {
 } = require('../launch/signals');
 const { startTarget } = require('../launch/target');
 const { takeUnseen } = require('../launch/unseen');
-const { takeLogs } = require('./log');
+const { readLog } = require('./log');
 const { writePlan } = require('./plan');
+const { startPreparing } = require('./prepare');
+const { watchForHang } = require('./watchdog');
 
 /**
  * @typedef {import('./log').Log & { stdout: string, stderr: string, exit: number, signal: string | null, hung: boolean,
- *   unseen: import('../launch/unseen').Unseen[] }} Result
+ *   elapsedMs: number, *   unseen: import('../launch/unseen').Unseen[] }} Result
  */
 
 const KEPT_BYTES = 1 << 20;
@@ -44,17 +46,47 @@ class Runner {
   #running = new Set();
   /** @type {Set<number>} */
   #stopSignals = new Set();
+  /** @type {Set<number>} The pids of `--before-each` commands. */
+  #preparing = new Set();
   #suspensions = 0;
+  #isOutOfTime = false;
   #noInput = fs.openSync('/dev/null', 'r');
 
-  /** @param {import('../arguments').Target} target @param {number} timeoutMs */
-  constructor(target, timeoutMs) {
+  /**
+   * @param {import('../arguments').Target} target
+   * @param {{ timeoutMs?: number, timeMs: number, beforeEach?: string }} limits
+   */
+  constructor(target, { timeoutMs, timeMs, beforeEach }) {
     this.target = target;
     this.timeoutMs = timeoutMs;
+    this.beforeEach = beforeEach;
+    this.endMs = performance.now() + timeMs;
+    if (Number.isFinite(timeMs)) setTimeout(() => this.#runOutOfTime(), timeMs).unref();
   }
 
+  /** If so, the run that has just ended was cut short, and says nothing. */
   get isStopped() {
-    return this.#stopSignals.size > 0;
+    return this.stoppedBy !== undefined;
+  }
+
+  get stoppedBy() {
+    if (this.#stopSignals.size > 0) return 'a signal';
+    return this.#isOutOfTime ? '--time' : undefined;
+  }
+
+  #runOutOfTime() {
+    this.#isOutOfTime = true;
+    for (const pid of this.#preparing) signalIfAlive(-pid, 'SIGKILL');
+    for (const { family } of this.#running) killFamily(family);
+  }
+
+  async #prepare() {
+    if (this.beforeEach === undefined || this.isStopped) return;
+    const { pid, done } = startPreparing(this.beforeEach);
+    this.#preparing.add(pid);
+    const error = await done;
+    this.#preparing.delete(pid);
+    if (error && !this.isStopped) throw error;
   }
 
   /** @param {import('./plan').Plan} plan @param {string} [recordFolder] @returns {Promise<Result>} */
@@ -68,38 +100,47 @@ class Runner {
 
   /** @param {import('./plan').Plan} plan @param {string} [recordFolder] @returns {Promise<Result>} */
   async #runOnce(plan, recordFolder) {
+    await this.#prepare();
     const folder = this.#free.pop() ?? fs.mkdtempSync(path.join(this.#folder, 'run-'));
-    writePlan(folder, plan);
     const outputs = [catchOutput(), catchOutput()];
     const attachments = {
-      plan: { folder, seed: plan.seed },
+      plan: writePlan(folder, plan),
       record: recordFolder ? { folder: recordFolder } : undefined,
     };
+    const startMs = performance.now();
     const run = startTarget(this.target, attachments, {
       stdio: [this.#noInput, outputs[0].pipe.fd, outputs[1].pipe.fd],
       detached: true,
     });
     for (const { pipe } of outputs) pipe.closeWriteEnd();
     let hung = false;
-    const limit = setTimeout(() => {
-      hung = true;
-      killFamily(run.family);
-    }, this.timeoutMs);
+    const outputBytes = () => outputs[0].pipe.size + outputs[1].pipe.size;
+    const endWatch = watchForHang(
+      { folder, family: run.family, outputBytes },
+      this.timeoutMs,
+      () => {
+        hung = true;
+        killFamily(run.family);
+      },
+    );
     this.#running.add(run);
     if (this.isStopped) killFamily(run.family);
     const ending = await run.ended.finally(() => {
-      clearTimeout(limit);
+      endWatch();
       this.#running.delete(run);
     });
+    const elapsedMs = performance.now() - startMs;
     signalIfAlive(-run.pid, 'SIGKILL');
     killFamily(run.family);
     run.release();
 
     const [stdout, stderr] = outputs.map(({ finish }) => finish());
-    const log = takeLogs(folder);
+    const log = readLog(folder);
     const unseen = takeUnseen(recordFolder ?? folder);
+    for (const name of fs.readdirSync(folder)) fs.unlinkSync(path.join(folder, name));
     this.#free.push(folder);
-    return { ...log, stdout, stderr, exit: statusOf(ending), signal: ending.signal, hung, unseen };
+    const { signal } = ending;
+    return { ...log, stdout, stderr, exit: statusOf(ending), signal, hung, elapsedMs, unseen };
   }
 
   /** Each run has a process group of its own, so a signal reaches it only from here. @param {number} signal */
@@ -130,6 +171,7 @@ class Runner {
     // `timeout` sends its signal to the tool, and again to the tool's group.
     if (this.#stopSignals.has(signal)) return;
     this.#stopSignals.add(signal);
+    for (const pid of this.#preparing) signalIfAlive(-pid, 'SIGKILL');
     for (const run of this.#running) {
       signalIfAlive(-run.pid, signal);
       setTimeout(() => run.hasEnded || killFamily(run.family), GRACE_MS).unref();

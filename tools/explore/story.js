@@ -3,24 +3,27 @@
 const { scratchFolder } = require('../launch/cleanup');
 const { RecordFolder } = require('../record/file');
 const { nameOf, stackOf, withSite } = require('../record/names');
-const { keyOf } = require('./log');
-const { HOLD } = require('./schedule');
-const { VARIATIONS, asDelay, asHold } = require('./variations');
+const { scopeIn, traceOf } = require('./log');
+const { NO_TEST } = require('./schedule');
+const { isTaken } = require('./systematic');
+const { VARIATIONS, isHold } = require('./variations');
 
-/** @typedef {import('./log').Step} Step */
+/**
+ * @typedef {import('./log').Step} Step
+ * @typedef {import('../record/file').RecordFile | undefined} Recorded
+ */
 
 const OTHERS_NAMED = 3;
 
-/** @param {import('../record/file').RecordFile | undefined} record @param {Step} step */
-function describeEvent(record, step) {
-  const site = record ? withSite(record, step.origin, 'at') : '';
-  const called = (record && stackOf(record, step.origin).api) || step.kind;
-  const operation =
-    called === step.kind || step.kind === 'work' ? called : `${step.kind} of ${called}`;
-  return asHold(step)?.describe({ kind: step.kind, operation, site }) ?? step.kind;
+/** @param {Recorded} record @param {Pick<Step, 'variation' | 'kind' | 'origin'>} step @param {string} [value] */
+function describeStep(record, { variation, kind, origin }, value = '') {
+  const site = record ? withSite(record, origin, 'at') : '';
+  const called = (record && stackOf(record, origin).api) || kind;
+  const operation = called === kind || kind === 'work' ? called : `${kind} of ${called}`;
+  return VARIATIONS[variation].describe({ kind, operation, site, value });
 }
 
-/** @param {import('../record/file').RecordFile | undefined} record @param {number} fromUs @param {number} toUs */
+/** @param {Recorded} record @param {number} fromUs @param {number} toUs */
 function timersRun(record, fromUs, toUs) {
   if (record === undefined) return [];
   return [...record.events()]
@@ -38,76 +41,92 @@ function timersRun(record, fromUs, toUs) {
 }
 
 /** Whether the program is called back at this step. @param {Step} step */
-const isDelivery = (step) => asHold(step)?.callsBack && step.waited === undefined;
+const isDelivery = (step) => VARIATIONS[step.variation]?.callsBack && step.hint !== 'gone';
 
-/** @param {import('../record/file').RecordFile | undefined} record @param {Step[]} steps @param {Step} delay */
-function describeDelay(record, steps, delay) {
-  const site = record ? withSite(record, delay.origin, 'just before') : '';
-  if (site) return `${delay.value} ms pass${site}`;
-  const place = asDelay(delay)?.place;
-  const next = steps
-    .slice(steps.indexOf(delay))
-    .find((step) => step.process === delay.process && isDelivery(step));
-  const [timer] = timersRun(record, delay.atUs, next?.atUs ?? Infinity);
-  const overtaken = next ? `\nbefore ${describeEvent(record, next)}` : '';
-  return `${delay.value} ms pass ${place}${timer ? `, and so\n${timer.text} fires${overtaken}` : ''}`;
+/** @param {Recorded} record @param {Step[]} steps @param {Step} delay */
+function describeLateness(record, steps, delay) {
+  if (delay.waited === 0) return 'the loop starts in less than a millisecond';
+  const site =
+    record && delay.variation === 'clock' && withSite(record, delay.origin, 'just before');
+  if (site) return `${delay.waited} ms pass${site}`;
+  const later = steps.slice(steps.indexOf(delay)).filter(({ loop }) => loop === delay.loop);
+  const next = later.find(isDelivery);
+  const turnEnd = later.find(({ variation }) => variation === 'pass');
+  const timers = timersRun(record, delay.atUs, turnEnd?.atUs ?? Infinity).map(({ text }) => text);
+  const told = describeStep(record, delay, String(delay.waited));
+  if (timers.length > 1)
+    return `${told}, and so\n${timers[0]} and ${timers.at(-1)}\nfire in one turn`;
+  const overtaken = next ? `\nbefore ${describeStep(record, next)}` : '';
+  return timers.length > 0 ? `${told}, and so\n${timers[0]} fires${overtaken}` : told;
 }
 
-/** What ran while `held` waited. @param {import('../record/file').RecordFile | undefined} record @param {Step[]} steps @param {Step} held */
-function describeOvertakers(record, steps, held) {
-  const own = steps.filter((step) => step.process === held.process && !asDelay(step));
-  const place = own.indexOf(held);
-  const passed = own.slice(Math.max(0, place - (held.waited ?? held.value)), place);
+/** What ran while an event waited. @param {Recorded} record @param {Step[]} passed @param {number} untilUs */
+function describeOvertakers(record, passed, untilUs) {
   const told = [
     ...passed
       .filter(isDelivery)
-      .map((step) => ({ atUs: step.atUs, text: describeEvent(record, step) })),
-    ...timersRun(record, passed[0]?.atUs, held.atUs),
+      .map((step) => ({ atUs: step.atUs, text: describeStep(record, step) })),
+    ...timersRun(record, passed[0]?.atUs, untilUs),
   ];
   const texts = [...new Set(told.sort((a, b) => a.atUs - b.atUs).map(({ text }) => text))];
-  if (texts.length === 0)
-    return passed.some(({ event }) => event === 'timer')
-      ? 'the next timer'
-      : passed.some(({ event }) => event === 'turn')
-        ? 'the rest of the turn, with its immediates'
-        : 'other pool jobs';
-  const named =
-    texts.length > OTHERS_NAMED + 1
-      ? [texts[0], `${texts.length - OTHERS_NAMED} other things`, ...texts.slice(1 - OTHERS_NAMED)]
-      : texts;
-  return named.join('\nand ');
+  if (texts.length > OTHERS_NAMED + 1)
+    texts.splice(1, texts.length - OTHERS_NAMED, `${texts.length - OTHERS_NAMED} other things`);
+  if (texts.length > 0) return `after ${texts.join('\nand ')}`;
+  if (passed.some(({ event }) => event === 'timer')) return 'after the next timer';
+  if (passed.some(({ event }) => event === 'turn'))
+    return 'after the rest of the turn, with its immediates';
+  const effects = passed.filter(isTaken).map((step) => describeStep(record, step));
+  return effects.length > 0 ? `after ${effects.at(-1)}` : 'late, while others go on';
+}
+
+/** @param {Recorded} record @param {NonNullable<ReturnType<typeof traceOf>>} trace @param {import('./schedule').Departure} departure */
+function describeDeparture(record, { step, passed, steps }, departure) {
+  const { variation, event, value } = departure;
+  const what = step ? describeStep(record, step, value) : `the event ${event}`;
+  if (step && VARIATIONS[variation].kind === 'lateness')
+    return describeLateness(record, steps, step);
+  if (!isHold(departure)) return what;
+  if (value === 'early') return `${what} takes effect before the next line runs`;
+  const hasCome = step !== undefined && step.hint !== 'offered';
+  const when = describeOvertakers(record, passed, hasCome ? step.atUs : Infinity);
+  const whole = departure.test === NO_TEST ? 'program' : 'test';
+  return `${what}\n${hasCome ? 'comes' : `is still to come when the ${whole} ends,`} ${when}`;
+}
+
+/** @param {string} loop */
+function whereIn(loop) {
+  const kind = /(?:^|\/)(process|worker)[@:][^/]*$/.exec(loop)?.[1];
+  if (kind === undefined) return '';
+  return `in ${kind === 'worker' ? 'worker' : 'child process'} ${/:(\d+)[^:]*$/.exec(loop)?.[1]}, `;
 }
 
 /**
- * One sentence for each departure, and the rules that allow them.
+ * A sentence for each departure, and the schedule with those and with what went by each hold.
  * @param {import('./runner').Runner} runner
  * @param {import('./schedule').Schedule} schedule
  */
 async function tellStory(runner, schedule) {
-  if (schedule.departures.length === 0) return { sentences: [], reasons: [] };
-  const folder = scratchFolder();
-  const { steps, pids } = await runner.run(schedule, folder);
-  const records = new RecordFolder(folder).files();
+  if (schedule.departures.length === 0 && schedule.test === undefined) return { sentences: [] };
+  const recordFolder = scratchFolder();
+  const log = await runner.run({ ...schedule, isVerbose: true }, recordFolder);
+  if (runner.isStopped) return { sentences: [] };
+  const records = new RecordFolder(recordFolder).files();
   const sentences = schedule.departures.map((departure) => {
-    const step = steps.find((each) => keyOf(each) === keyOf(departure));
-    const record = records.findLast(({ pid }) => pid === pids.get(departure.process));
-    if (asDelay(departure)) {
-      if (departure.value === 0) return 'the loop starts in less than a millisecond';
-      return step ? describeDelay(record, steps, step) : `${departure.value} ms pass`;
-    }
-    if (step === undefined) return `the ${departure.kind} event ${departure.event} comes late`;
-    if (departure.value === HOLD.early)
-      return `${describeEvent(record, step)} takes effect before the next line runs`;
-    const late =
-      step.atUs === Infinity ? 'is still to come when the program ends, after' : 'comes after';
-    return `${describeEvent(record, step)}\n${late} ${describeOvertakers(record, steps, step)}`;
+    const trace = traceOf(log, departure);
+    const pid = scopeIn(log, departure.test).pids.get(departure.loop);
+    const record = records.findLast((each) => each.pid === pid);
+    const { event, value, loop } = departure;
+    return (
+      whereIn(loop) + (trace ? describeDeparture(record, trace, departure) : `${event}: ${value}`)
+    );
   });
-  return {
-    sentences,
-    reasons: [
-      ...new Set(schedule.departures.map((departure) => VARIATIONS[departure.variation].why)),
-    ],
-  };
+  const departures = schedule.departures.map((departure, index) => {
+    const passed = isHold(departure) ? (traceOf(log, departure)?.passed ?? []) : [];
+    const last = passed.findLast(isTaken) ?? passed.findLast((each) => each.variation === 'pass');
+    const after = last && `${last.variation} ${last.event}`;
+    return { ...departure, after, note: sentences[index].replaceAll('\n', ' ') };
+  });
+  return { sentences, recordFolder, schedule: { ...schedule, departures } };
 }
 
 module.exports = { tellStory };

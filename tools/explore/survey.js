@@ -1,140 +1,259 @@
 'use strict';
-// Makes the runs that a search asks for, within the user's limits.
-const { ToolError } = require('../errors');
-const { noLoop } = require('../launch/target');
-const { isOldNode, describeUnseen } = require('../launch/unseen');
-const { Outcomes, hasFailed } = require('./outcomes');
-const { showProgress } = require('./report');
-const { Search, departuresOf } = require('./search');
-const { asDelay } = require('./variations');
+// Makes the runs of a search, within the user's limits. In a suite every test has a search of its
+// own, and each run gives each of them one trial.
+const { hash } = require('../probe/agent/random');
+const { describeUnseen } = require('../launch/unseen');
+const { findBaseline, subjectOf, failuresOf, refuseOldNode } = require('./baseline');
+const { endingsOf, hasFailed } = require('./endings');
+const { scopeIn, departuresIn } = require('./log');
+const { Outcomes } = require('./outcomes');
+const { drawSeed } = require('./plan');
+const { NO_TEST } = require('./schedule');
+const { Search } = require('./search');
 
 /**
+ * @typedef {import('./plan').Plan} Plan
+ * @typedef {import('./runner').Result} Result
+ * @typedef {import('./endings').Ending} Ending
  * @typedef {object} Limits
  * @property {number} runs
  * @property {number} jobs
- * @property {number} endMs By performance.now().
- * @property {number} failures
+ * @property {number} timeMs
+ * @property {boolean} stopsAtFailure
  * @property {number} hangs
- * @property {{ index: number, count: number }} shard
- * @typedef {Omit<import('./schedule').Schedule, 'departures'>} Settings
- * @typedef {ReturnType<Survey['summary']>} Summary
+ * @property {boolean} hasFixedSeed
  */
 
-const PROGRESS_MS = 100;
-const FAILURES_DOUBTED = 3;
-/** @type {Record<string, string>} */
-const EXTERNALS = { process: 'the speed of child processes', async: 'worker threads' };
+const LEAST_TIMEOUT_MS = 10_000;
+const TIMEOUT_IN_RUNS = 3;
+/** A test that goes on failing only hides the others' failures. */
+const FAILURES_PER_TEST = 2;
+/** How much of --time is kept for shrinking: so many runs for each failure, up to that share. */
+const SHRINKING = { runs: 15, share: 0.4 };
 
 class Survey {
   outcomes = new Outcomes();
+  runs = 0;
+  hangs = 0;
+  /** @type {Map<string, Search>} */
+  searches = new Map();
+  /** @type {Map<string, import('./log').TestRun>} As they went in the natural order. */
+  tests = new Map();
+  /** @type {Map<string, number>} How many runs used each strategy; in a suite, how many trials. */
+  strategies = new Map();
+  /** @type {Map<string, import('../launch/unseen').Unseen>} */
+  unseen = new Map();
+  /** @type {Set<string>} */
+  externals = new Set();
+  /** @type {string[]} Tests that later runs leave out. */
+  skipped = [];
+  faultsHandled = 0;
   /** Whether a run failed only because of the virtual clock, which voids the survey. */
   needsRealTime = false;
-  #orders = new Set();
-  #notVaried = new Set(['inputs', 'Math.random', 'how bytes are split between reads']);
-  /** @type {Map<string, import('../launch/unseen').Unseen>} */
-  #unseen = new Map();
+  #isSkippingChecked = false;
+  /** @type {Map<string, number>} By test. */
+  #failures = new Map();
+  #failsAnyway = new Set();
   #started = 0;
-  #doubted = 0;
+  #runMs = 0;
+  #ranOutOfTime = false;
 
-  /** @param {import('./runner').Runner} runner @param {Settings} settings @param {Limits} limits */
-  constructor(runner, settings, limits) {
+  /** @param {import('./runner').Runner} runner @param {Plan} plan What every run has. @param {import('./search').Settings} settings @param {Limits} limits */
+  constructor(runner, plan, settings, limits) {
     this.runner = runner;
+    this.plan = plan;
     this.settings = settings;
     this.limits = limits;
-    this.search = new Search(settings.seed, limits.shard);
+  }
+
+  /** The seed and the wall clock of the next run. */
+  #drawStart() {
+    const { seed, shard, without } = this.settings;
+    const number = this.#started++;
+    const drawn = hash(hash(seed, `${number} ${shard.index}`), String(seed));
+    const keepsSeed = without.includes('random');
+    const startMs = number === 0 || without.includes('date') ? 0 : (drawn >>> 8) % 1000;
+    return {
+      // Unless it is given, a seed is new, since names drawn in an earlier search may still be taken.
+      seed: keepsSeed ? seed : this.limits.hasFixedSeed ? drawn : drawSeed(),
+      startMs: this.plan.isSuite ? undefined : startMs,
+    };
+  }
+
+  /** The schedule that repeats what a run did. @param {Plan} plan @param {Result} result @param {Ending} ending @returns {import('./schedule').Schedule} */
+  #scheduleOf(
+    { seed, startMs, maxDelayMs, skipsWaits, without, isSuite, realTime },
+    result,
+    ending,
+  ) {
+    const { test, exit } = ending;
+    const scopes = [...result.scopes.values()];
+    return {
+      ...{ seed, maxDelayMs, skipsWaits, without, isSuite, realTime, exit },
+      test: test && { file: test.file, title: test.title, isAlone: false },
+      startMs: test ? test.startMs : startMs,
+      departures: isSuite && !hasFailed(ending) ? [] : scopes.flatMap(departuresIn),
+    };
+  }
+
+  /** @param {Plan} plan @param {Result} result @param {Ending[]} endings */
+  #record(plan, result, endings) {
+    this.runs++;
+    this.#runMs = result.elapsedMs;
+    this.hangs += Number(result.hung && endings.some(({ verdict }) => verdict === 'hung'));
+    for (const each of result.unseen) this.unseen.set(describeUnseen(each), each);
+    for (const [key, { externals }] of result.scopes)
+      if (key !== NO_TEST || !plan.isSuite) externals.forEach((each) => this.externals.add(each));
+    return endings.map((ending, index) => {
+      const { test } = ending;
+      const earlier = endings.slice(0, index).find((each) => each.test?.thread === test?.thread);
+      if (test) this.#failures.set(test.scope, (this.#failures.get(test.scope) ?? 0) + 1);
+      const schedule = this.#scheduleOf(plan, result, ending);
+      return this.outcomes.add(ending, schedule, this.runs, earlier?.test?.title);
+    });
+  }
+
+  /** @param {import('./baseline').Baseline} baseline */
+  #begin({ plan, result, failsUnscheduled }) {
+    this.plan = plan;
+    this.tests = result.tests;
+    for (const outcome of this.#record(plan, result, endingsOf(result))) {
+      outcome.failsUnscheduled = hasFailed(outcome) && failsUnscheduled.has(subjectOf(outcome));
+      if (hasFailed(outcome) && plan.isSuite) this.#failsAnyway.add(subjectOf(outcome));
+    }
+    const scopes = new Set([...this.tests.values()].map(({ scope }) => scope));
+    for (const key of plan.isSuite ? scopes : [NO_TEST]) {
+      const search = new Search(key, scopeIn(result, key), this.settings);
+      if (search.isConcurrent || !plan.isSuite) this.searches.set(key, search);
+    }
+    this.skipped = [...this.tests.values()]
+      .filter(({ key, scope }) => !this.searches.has(scope) || this.#failsAnyway.has(key))
+      .map(({ key }) => key);
+    // A test that others overlap gives them its key.
+    this.skipped = this.skipped.filter(
+      (key) => ![...this.tests.values()].some((each) => each.scope === key && each.key !== key),
+    );
+    const delaysMs = this.searches.size * plan.maxDelayMs;
+    const usualMs = result.hung ? 0 : result.elapsedMs * this.limits.jobs;
+    this.runner.timeoutMs ??= Math.max(LEAST_TIMEOUT_MS, TIMEOUT_IN_RUNS * usualMs + delaysMs);
+  }
+
+  /** A test may need what a skipped one leaves, or a runner may ask for coverage. Returns whether that was so. */
+  async #stopHarmfulSkipping() {
+    if (this.#isSkippingChecked || this.skipped.length === 0) return false;
+    const result = await this.runner.run({ ...this.plan, seed: undefined, skipped: this.skipped });
+    const failures = failuresOf(result).filter((each) => !this.#failsAnyway.has(subjectOf(each)));
+    this.#isSkippingChecked = failures.length === 0;
+    if (failures.length === 0 || this.runner.isStopped) return false;
+    const files = new Set(failures.map(({ test }) => test?.file));
+    const rest = this.skipped.filter((key) => !files.has(this.tests.get(key)?.file));
+    this.skipped = rest.length < this.skipped.length ? rest : [];
+    return true;
   }
 
   /**
-   * Other threads and processes keep real time, and the program may depend on theirs. That shows
-   * as a failure that comes and goes with the virtual clock.
-   * @param {import('./outcomes').Outcome} failure
-   * @param {import('./runner').Result} result
+   * Another machine, or a program without our clock, keeps real time. A program that depends on it
+   * shows a failure that comes and goes with the virtual clock.
+   * @param {Plan} plan @param {Result} result @param {Ending} failure
    */
-  async #isClocksFault({ plan, count }, { hung, externals }) {
-    const isDoubtful = count === 1 && !hung && (plan.departures.length === 0 || externals.size > 0);
-    if (!plan.skipsWaits || !isDoubtful || this.#doubted++ >= FAILURES_DOUBTED) return false;
-    const inRealTime = await this.runner.run({ ...plan, skipsWaits: false });
-    return (
-      !hasFailed(inRealTime) && hasFailed(await this.runner.run(plan)) && !this.runner.isStopped
+  async #isClocksFault(plan, result, failure) {
+    const scope = failure.test?.scope ?? NO_TEST;
+    const { externals } = scopeIn(result, scope);
+    if (!plan.skipsWaits || plan.realTime.includes(scope) || externals.size === 0 || result.hung)
+      return false;
+    const schedule = this.#scheduleOf(plan, result, failure);
+    if (failure.test) {
+      schedule.test = { ...failure.test, isAlone: true };
+      schedule.departures = departuresIn(scopeIn(result, scope));
+    }
+    /** @param {boolean} skipsWaits */
+    const fails = async (skipsWaits) =>
+      failuresOf(await this.runner.run({ ...schedule, skipsWaits })).length > 0;
+    const isSo =
+      !(await fails(false)) && (await fails(true)) && !(await fails(false)) && (await fails(true));
+    if (!isSo || this.runner.isStopped) return false;
+    if (failure.test) this.plan = { ...this.plan, realTime: [...this.plan.realTime, scope] };
+    else this.needsRealTime = true;
+    return true;
+  }
+
+  /** Leaves out the failures that are the search's own doing. @param {Plan} plan @param {Result} result */
+  async #soundEndings(plan, result) {
+    const endings = endingsOf(result, this.tests).filter(
+      (each) => !hasFailed(each) || !this.#failsAnyway.has(subjectOf(each)),
     );
+    const isNew = (/** @type {Ending} */ each) => hasFailed(each) && !this.outcomes.has(each);
+    if (!endings.some(isNew)) return endings;
+    if (plan.skipped !== this.skipped || (await this.#stopHarmfulSkipping())) return [];
+    const sound = [];
+    for (const each of endings)
+      if (!isNew(each) || !(await this.#isClocksFault(plan, result, each))) sound.push(each);
+    return sound;
   }
 
-  /** @param {import('./search').Trial} trial */
-  async #attempt(trial) {
-    this.#started++;
-    const result = await this.runner.run({ ...this.settings, ...trial });
+  /** @param {Map<string, import('./plan').Trial>} trials */
+  async #attempt(trials) {
+    const plan = { ...this.plan, ...this.#drawStart(), trials, skipped: this.skipped };
+    const result = await this.runner.run(plan);
     if (this.runner.isStopped) return;
-    if (result.pids.size === 0 && this.outcomes.runs === 0)
-      throw noLoop(result.exit, result.unseen, result.stderr);
-    for (const each of result.unseen) this.#unseen.set(describeUnseen(each), each);
-    const oldNode = result.unseen.find(isOldNode);
-    if (oldNode && hasFailed(result))
-      throw new ToolError(`a run failed, and the fault may be Gyre's.\n${describeUnseen(oldNode)}`);
-    this.search.learn(trial, result);
-    this.#orders.add(result.steps.map((step) => (asDelay(step) ? step.value : step.event)).join());
-    for (const name of result.externals)
-      this.#notVaried.add(EXTERNALS[name] ?? 'what other processes send, and when');
-    const departures = trial.random ? departuresOf(result) : trial.departures;
-    const outcome = this.outcomes.add(result, { ...this.settings, exit: result.exit, departures });
-    if (hasFailed(outcome) && (await this.#isClocksFault(outcome, result)))
-      this.needsRealTime = true;
+    refuseOldNode(result);
+    const endings = await this.#soundEndings(plan, result);
+    const failed = new Set(endings.filter(hasFailed).map(({ test }) => test?.scope ?? NO_TEST));
+    for (const [key, trial] of trials) {
+      const scope = scopeIn(result, key);
+      this.searches.get(key)?.learn(trial, scope);
+      this.strategies.set(
+        String(trial.strategy),
+        (this.strategies.get(String(trial.strategy)) ?? 0) + 1,
+      );
+      const hasFault = departuresIn(scope).some(({ variation }) => variation === 'fault');
+      this.faultsHandled += Number(hasFault && !failed.has(key));
+    }
+    this.#record(plan, result, endings);
   }
 
-  #nextTrial() {
-    const { runs, endMs, failures, hangs } = this.limits;
-    const isOver =
-      this.#started >= runs ||
-      performance.now() >= endMs ||
-      this.runner.isStopped ||
-      this.needsRealTime ||
-      this.outcomes.failures >= failures ||
-      this.outcomes.hangs >= hangs;
-    return isOver ? undefined : this.search.next(runs - this.#started);
+  #isOver() {
+    const { runs, timeMs, stopsAtFailure, hangs } = this.limits;
+    const failures = this.outcomes.failures.filter((each) => !each.failsUnscheduled);
+    const keptMs = Math.min(
+      failures.length * SHRINKING.runs * this.#runMs,
+      timeMs * SHRINKING.share,
+    );
+    if (this.#started >= runs || this.runner.isStopped || this.needsRealTime) return true;
+    if (this.hangs >= hangs || (stopsAtFailure && this.outcomes.failures.length > 0)) return true;
+    return (this.#ranOutOfTime = performance.now() + this.#runMs + keptMs > this.runner.endMs);
+  }
+
+  #nextTrials() {
+    /** @type {Map<string, import('./plan').Trial>} */
+    const trials = new Map();
+    for (const [key, search] of this.#isOver() ? [] : this.searches) {
+      const isRetired = (this.#failures.get(key) ?? 0) >= FAILURES_PER_TEST;
+      const trial = isRetired ? undefined : search.next();
+      if (trial) trials.set(key, trial);
+    }
+    return trials;
   }
 
   async run() {
-    const { outcomes, limits } = this;
-    const total = Number.isFinite(limits.runs) ? ` of ${limits.runs}` : '';
-    const progress = setInterval(
-      () => showProgress(`run ${outcomes.runs}${total}, ${outcomes.failures} failed`),
-      PROGRESS_MS,
-    );
+    const baseline = await findBaseline(this.runner, { ...this.plan, ...this.#drawStart() });
+    if (baseline === undefined) return this;
+    this.#begin(baseline);
     const active = new Set();
-    try {
-      await this.#attempt({ departures: [] });
-      do {
-        for (let trial; active.size < limits.jobs && (trial = this.#nextTrial());) {
-          /** @type {Promise<boolean>} */
-          const done = this.#attempt(trial).then(() => active.delete(done));
-          active.add(done);
-        }
-      } while (active.size > 0 && (await Promise.race(active)));
-    } finally {
-      clearInterval(progress);
-      showProgress('');
-    }
+    do {
+      for (let trials; active.size < this.limits.jobs && (trials = this.#nextTrials()).size > 0;) {
+        /** @type {Promise<boolean>} */
+        const done = this.#attempt(trials).then(() => active.delete(done));
+        active.add(done);
+      }
+    } while (active.size > 0 && (await Promise.race(active)));
+    this.stoppedBy = this.runner.stoppedBy ?? (this.#ranOutOfTime ? '--time' : undefined);
+    if (this.hangs >= this.limits.hangs) this.stoppedBy ??= `${this.limits.hangs} hangs`;
     return this;
   }
 
-  #stoppedBy() {
-    if (this.runner.isStopped) return 'a signal';
-    if (this.outcomes.hangs >= this.limits.hangs) return `${this.limits.hangs} hangs`;
-    return performance.now() >= this.limits.endMs ? '--time' : undefined;
-  }
-
-  summary() {
-    return {
-      ...this.settings,
-      runs: this.outcomes.runs,
-      orders: this.#orders.size,
-      covered: this.search.covered,
-      randomRuns: this.search.randomRuns,
-      notVaried: [...this.#notVaried],
-      unseen: [...this.#unseen.values()],
-      shard: this.limits.shard,
-      stoppedBy: this.#stoppedBy(),
-    };
-  }
+  /** @type {string | undefined} */
+  stoppedBy;
 }
 
 module.exports = { Survey };

@@ -6,58 +6,141 @@
  * @property {string} kind Such as stat or tcp.
  * @property {string} operation The same, as the program asked for it.
  * @property {string} site " at FILE:LINE", or nothing.
+ * @property {string} value The departure's.
  *
- * @typedef {object} Hold An event, which a departure makes wait for a number of other steps.
- * @property {false} [isDelay]
+ * @typedef {object} Variation
+ * @property {string} kind Which of KINDS it belongs to, or "faults".
+ * @property {string} noun What a report counts it as.
+ * @property {RegExp} values What a departure may ask for.
  * @property {string} why The rule that makes a departure legal.
- * @property {(subject: Subject) => string} describe
- * @property {boolean} [callsBack] Whether the program hears of it.
- * @property {boolean} [canBeEarly] Whether it may come before the call that asks for it returns.
- *
- * @typedef {object} Delay A place at which a departure lets a number of milliseconds pass.
- * @property {true} isDelay
- * @property {string} why
- * @property {string} place
+ * @property {(subject: Subject) => string} describe The event that a hold delays; else the departure.
+ * @property {boolean} [isHold] Whether a departure makes an event wait.
+ * @property {boolean} [callsBack] Whether the program hears of that event.
  */
 
-const TIME_PASSES = 'time may pass anywhere, since the process may lose its CPU or collect garbage';
+/** What `--without` can switch off, and what the report calls each. @type {Record<string, string>} */
+const KINDS = {
+  order: 'the order of pool jobs and of events',
+  lateness: 'a late loop',
+  pauses: 'pauses within a callback',
+  syscalls: 'the calls within a pool job',
+  splits: 'how bytes are split between reads',
+  children: 'child processes',
+  workers: 'worker threads',
+  date: "the wall clock's milliseconds",
+  random: 'Math.random',
+};
 
-/** @type {Record<string, Hold | Delay>} */
+/** What `--faults` can be narrowed to, and the errors of each. @type {Record<string, string[]>} */
+const FAULTS = {
+  reset: ['ECONNRESET'],
+  refused: ['ECONNREFUSED'],
+  epipe: ['EPIPE'],
+  enospc: ['ENOSPC'],
+  eio: ['EIO'],
+  emfile: ['EMFILE'],
+  lookup: ['EAI_AGAIN', 'EAI_NONAME'],
+};
+
+const HOLD = { isHold: true, noun: 'reordering', values: /^(\d{1,9}(ms)?|longest)$/ };
+const DELAY = {
+  noun: 'delay',
+  values: /^\d{1,10}ms$/,
+  why: 'time may pass anywhere, since the process may lose its CPU or collect garbage',
+};
+
+/** @param {Subject} subject */
+const ms = ({ value }) => `${parseInt(value, 10)} ms`;
+/** @param {Subject} subject */
+const made = ({ site }) => site && ` made${site}`;
+
+/** @type {Record<string, (subject: Subject) => string>} */
+const CONTACTS = {
+  spawn: ({ site }) => `after the spawn${site}`,
+  kill: ({ site }) => `after the kill${site}`,
+  send: ({ site }) => `after a write to a stream${site}`,
+};
+
+/** @type {Record<string, Variation>} */
 const VARIATIONS = {
   run: {
+    ...HOLD,
+    kind: 'order',
+    values: /^(\d{1,9}(ms)?|longest|early)$/,
     why: 'a pool job may take effect at any time after it is queued',
     describe: ({ operation, site }) => `the ${operation}${site}`,
-    canBeEarly: true,
   },
   done: {
+    ...HOLD,
+    kind: 'order',
     why: 'separate pool requests may finish in any order, and take any time',
     describe: ({ operation, site }) => `the result of the ${operation}${site}`,
     callsBack: true,
   },
   io: {
+    ...HOLD,
+    kind: 'order',
     why: 'independent descriptors and children become ready in any order, and at any time',
-    describe: ({ kind, site }) =>
-      kind === 'signal'
+    describe: (subject) =>
+      subject.kind === 'signal'
         ? "a signal or a child's exit"
-        : `an event on the ${kind} handle${site && ` made${site}`}`,
+        : `an event on the ${subject.kind} handle${made(subject)}`,
     callsBack: true,
   },
-  clock: { isDelay: true, why: TIME_PASSES, place: 'within a callback' },
-  turn: { isDelay: true, why: TIME_PASSES, place: 'before a timers phase' },
+  call: {
+    ...HOLD,
+    kind: 'syscalls',
+    why: 'a pool job makes several system calls, and others may come between them',
+    describe: ({ operation, site }) => `the rest of the ${operation}${site}, which has begun,`,
+  },
+  clock: { ...DELAY, kind: 'lateness', describe: (each) => `${ms(each)} pass within a callback` },
+  turn: {
+    ...DELAY,
+    kind: 'lateness',
+    describe: (each) => `${ms(each)} pass before a timers phase`,
+  },
+  pause: {
+    ...DELAY,
+    kind: 'pauses',
+    describe: (each) =>
+      `${ms(each)} pass ${CONTACTS[each.kind]?.(each) ?? `before the ${each.operation}${each.site}`}`,
+  },
+  start: {
+    ...DELAY,
+    kind: 'pauses',
+    why: 'a process or a thread may take any time to start',
+    describe: (each) => `the ${each.kind}${made(each)} starts ${ms(each)} late`,
+  },
+  split: {
+    kind: 'splits',
+    noun: 'split',
+    values: /^\d{1,9}$/,
+    why: 'a stream keeps the order of its bytes, but not where one write ends and the next begins',
+    describe: (each) =>
+      `a read on the ${each.kind} handle${made(each)} gets only the first ${each.value} bytes`,
+  },
+  fault: {
+    kind: 'faults',
+    noun: 'fault',
+    values: new RegExp(`^(${Object.values(FAULTS).flat().join('|')})$`),
+    why: 'that call can really fail in that way',
+    describe: ({ operation, site, value }) => `the ${operation}${site} fails with ${value}`,
+  },
 };
 
-/** @typedef {{ variation: string }} Varied A step or a departure. */
+/** @param {{ variation: string }} each A step or a departure. */
+const isHold = ({ variation }) => VARIATIONS[variation]?.isHold === true;
+/** @param {{ variation: string }} each */
+const isFault = ({ variation }) => variation === 'fault';
 
-/** @param {Varied} each */
-function asHold({ variation }) {
-  const found = VARIATIONS[variation];
-  return found?.isDelay ? undefined : found;
+/** The kinds without which it could not be made. @param {{ variation: string, loop: string, event: string }} departure */
+function kindsOf({ variation, loop, event }) {
+  const names = `/${loop}/${variation === 'start' ? event : ''}`;
+  return [
+    VARIATIONS[variation].kind,
+    ...(/\/process[@:]/.test(names) ? ['children'] : []),
+    ...(/\/worker[@:]/.test(names) ? ['workers'] : []),
+  ];
 }
 
-/** @param {Varied} each */
-function asDelay({ variation }) {
-  const found = VARIATIONS[variation];
-  return found?.isDelay ? found : undefined;
-}
-
-module.exports = { VARIATIONS, asHold, asDelay };
+module.exports = { KINDS, FAULTS, VARIATIONS, isHold, isFault, kindsOf };

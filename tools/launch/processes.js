@@ -43,6 +43,8 @@ function describeProcess(pid) {
     state: fields[0],
     parent: Number(fields[1]),
     group: Number(fields[2]),
+    // Its own and its ended children's, in hundredths of a second.
+    cpuTicks: fields.slice(11, 15).reduce((sum, ticks) => sum + Number(ticks), 0),
     startTime: Number(fields[19]),
   };
 }
@@ -89,8 +91,11 @@ function findMembers(family) {
   const children = Map.groupBy(all, ({ parent }) => parent);
   for (const { pid } of members) for (const child of children.get(pid) ?? []) members.add(child);
   family.known = [...members];
-  return family.known;
+  return [...members];
 }
+
+/** @param {Family} family */
+const cpuTicksOf = (family) => findMembers(family).reduce((sum, { cpuTicks }) => sum + cpuTicks, 0);
 
 /** @param {Family} family @param {NodeJS.Signals} signal */
 function signalFamily(family, signal) {
@@ -122,6 +127,7 @@ module.exports = {
   describeProcess,
   isStopped,
   sharesOurGroup,
+  cpuTicksOf,
   signalFamily,
   killFamily,
   endFamilies,

@@ -15,7 +15,7 @@ const { describeUnseen } = require('./unseen');
  * @property {{ folder: string, stallUs?: number, detailedRuns?: number, outputCounter?: string, asLibuv?: boolean, isSmall?: boolean }} [record]
  * @property {boolean} [samples] Whether the probes look into stalls and requests, which takes a thread and a timer.
  * @property {boolean} [tests] Whether the agent tells when a test runner has finished.
- * @property {{ folder: string, seed: number }} [plan]
+ * @property {{ folder: string, wishes: string[] }} [plan] With words for the agent.
  */
 
 /**
@@ -51,7 +51,7 @@ function environment({ record, samples, tests, plan }, mark) {
   return {
     NODE_OPTIONS: before('NODE_OPTIONS', `--require ${agent}`),
     // No quotes or spaces, which a wrapper that passes the environment through a shell would spoil.
-    GYRE_AGENT: [samples && 'samples', tests && 'tests', plan && `seed:${plan.seed}`]
+    GYRE_AGENT: [samples && 'samples', tests && 'tests', ...(plan?.wishes ?? [])]
       .filter(Boolean)
       .join(),
     GYRE_RECORD:

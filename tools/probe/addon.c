@@ -203,6 +203,30 @@ static napi_value dispatch(napi_env env, napi_callback_info info) {
   return result;
 }
 
+static napi_value call_scheduler(napi_env env, napi_callback_info info) {
+  size_t count = 1, length = 0;
+  napi_value argument = NULL, result = NULL;
+  void *entry = NULL;
+  napi_get_cb_info(env, info, &count, &argument, NULL, &entry);
+  napi_get_value_string_utf8(env, argument, NULL, 0, &length);
+  char *text = calloc(1, length + 1);
+  if (text == NULL)
+    return NULL;
+  napi_get_value_string_utf8(env, argument, text, length + 1, NULL);
+  probe_attach_v8(env, false);
+  napi_create_double(env, gy_schedule_call(entry, text), &result);
+  free(text);
+  return result;
+}
+
+static void export_scheduler(napi_env env, napi_value exports) {
+  for (const gy_agent_call *each = gy_agent_calls; each->name != NULL; each++) {
+    napi_value function = NULL;
+    napi_create_function(env, each->name, SIZE_MAX, call_scheduler, (void *)each, &function);
+    napi_set_named_property(env, exports, each->name, function);
+  }
+}
+
 __attribute__((visibility("default"))) napi_value napi_register_module_v1(napi_env env,
                                                                           napi_value exports);
 
@@ -250,5 +274,6 @@ napi_value napi_register_module_v1(napi_env env, napi_value exports) {
   napi_value take_module = NULL;
   napi_create_function(env, "takeModule", SIZE_MAX, probe_take_module, NULL, &take_module);
   napi_set_named_property(env, exports, "takeModule", take_module);
+  export_scheduler(env, exports);
   return exports;
 }

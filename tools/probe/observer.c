@@ -36,7 +36,9 @@ static bool add_frame(const engine_frame *frame, void *stack) {
 }
 
 static void walk(probe_stack *stack) {
-  if (depth > 0 && !JS_HasException(rt_context()))
+  bool is_running =
+      stack->site != NULL ? !engine_stack_is_empty(JS_GetRuntime(rt_context())) : depth > 0;
+  if (is_running && !JS_HasException(rt_context()))
     engine_visit_stack(rt_context(), continuation, add_frame, stack);
 }
 
@@ -135,6 +137,30 @@ static gyre_text script_name(void) {
   return 0;
 }
 
+static JSValue call_scheduler(JSContext *ctx, JSValueConst self, int argc, JSValueConst *argv,
+                              int index) {
+  const char *text = JS_ToCString(ctx, argv[0]);
+  if (text == NULL)
+    return JS_EXCEPTION;
+  double result = gy_schedule_call(&gy_agent_calls[index], text);
+  JS_FreeCString(ctx, text);
+  return JS_NewFloat64(ctx, result);
+}
+
+// The agent takes it from the global object, before the program runs.
+static void bind_scheduler(JSContext *ctx) {
+  JSValue global = JS_GetGlobalObject(ctx), binding = JS_NewObject(ctx);
+  for (int i = 0; gy_agent_calls[i].name != NULL; i++) {
+    const char *name = gy_agent_calls[i].name;
+    JS_SetPropertyStr(
+        ctx, binding, name,
+        JS_NewCFunctionMagic(ctx, call_scheduler, name, 1, JS_CFUNC_generic_magic, i));
+  }
+  JS_DefinePropertyValueStr(ctx, global, "gyreScheduler", binding, JS_PROP_CONFIGURABLE);
+  JS_FreeValue(ctx, global);
+  probe_set_walker(walk);
+}
+
 static void on_main(JSContext *ctx) {
   static bool has_started;
   uv_update_time(rt_loop()); // makes the loop, and so the record, before the script starts
@@ -143,6 +169,8 @@ static void on_main(JSContext *ctx) {
   has_started = true;
   if (prepare_realm != NULL)
     prepare_realm(ctx);
+  if (is_scheduled)
+    bind_scheduler(ctx);
   if (gy_this_recorder() == NULL || is_scheduled)
     return;
   gy_this_recorder()->state->script = script_name();

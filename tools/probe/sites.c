@@ -16,8 +16,17 @@ enum {
 static _Thread_local probe_walker *walker;
 static _Thread_local bool wants_allocator;
 
+static void read_site(gy_site *site) {
+  probe_stack stack;
+  memset(&stack, 0, offsetof(probe_stack, text));
+  stack.limit = USUAL_FRAMES;
+  stack.site = site;
+  walker(&stack);
+}
+
 void probe_set_walker(probe_walker *walk) {
   walker = walk;
+  gy_schedule_read_sites_with(read_site);
 }
 
 static void walk_frames(probe_stack *stack, int limit, bool reads_all) {

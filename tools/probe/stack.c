@@ -41,9 +41,12 @@ static void append(probe_stack *stack, const probe_frame *frame) {
   stack->length += format(stack->text + stack->length, sizeof stack->text - stack->length, frame);
 }
 
+static bool is_loaders(const probe_frame *frame) {
+  return starts_with(frame, "node:internal/modules/") || starts_with(frame, "node:module");
+}
+
 static void add_builtin(probe_stack *stack, const probe_frame *frame) {
-  stack->is_loading |=
-      starts_with(frame, "node:internal/modules/") || starts_with(frame, "node:module");
+  stack->is_loading |= is_loaders(frame);
   stack->is_console |= starts_with(frame, "node:internal/console");
   bool is_hook = starts_with(frame, "node:gyre/") || starts_with(frame, "node:internal/promise_") ||
                  starts_with(frame, "node:internal/async_hooks");
@@ -72,7 +75,49 @@ static void add_own(probe_stack *stack, const probe_frame *frame) {
     append(stack, frame);
 }
 
+static bool is_test_runners(const probe_frame *frame) {
+  static const char *const folders[] = {
+      "/node_modules/jest-",    "/node_modules/@jest/", "/node_modules/vitest/",
+      "/node_modules/@vitest/", "/node_modules/vite/",  "/node_modules/vite-node/",
+      "/node_modules/mocha/",   "/node_modules/ava/",   "/node_modules/tsx/"};
+  bool is_found = starts_with(frame, "node:internal/test_runner/");
+  for (size_t i = 0; i < sizeof folders / sizeof *folders; i++)
+    is_found |= contains(frame, folders[i]);
+  return is_found;
+}
+
+static void name_site(gy_site *site, const probe_frame *frame) {
+  // A query is how loaders make a module load anew.
+  const char *query = memchr(frame->file, '?', frame->file_length);
+  const char *end = query != NULL ? query : frame->file + frame->file_length;
+  const char *slash = memrchr(frame->file, '/', end - frame->file);
+  const char *start = slash != NULL ? slash + 1 : frame->file;
+  snprintf(site->text, sizeof site->text, "%.*s%s%s", (int)(end - start), start,
+           frame->name[0] != '\0' ? "#" : "", frame->name);
+}
+
+// The innermost frame of the program's own names a site, or failing that a package's. A loader or a
+// runner further out than the package only started it, unless it is loading code for the program.
+static bool add_to_site(probe_stack *stack, const probe_frame *frame) {
+  gy_site *site = stack->site;
+  if (frame->file == NULL)
+    return true;
+  if (is_loaders(frame) || (is_test_runners(frame) && stack->packages == 0)) {
+    site->is_harness = true;
+    return false;
+  }
+  site->is_promise_step |= starts_with(frame, "node:internal/fs/promises");
+  if (starts_with(frame, "node:") || !is_script(frame))
+    return true;
+  site->is_own = !contains(frame, "/node_modules/");
+  if (site->is_own || stack->packages++ == 0)
+    name_site(site, frame);
+  return !site->is_own;
+}
+
 bool probe_stack_add(probe_stack *stack, const probe_frame *frame) {
+  if (stack->site != NULL)
+    return add_to_site(stack, frame) && ++stack->seen < stack->limit;
   if (frame->file == NULL || starts_with(frame, "node:")) {
     add_builtin(stack, frame);
   } else if (is_script(frame) && !contains(frame, "/node_modules/")) {

@@ -7,6 +7,8 @@
 #include <stdbool.h>
 #include <stddef.h>
 
+#include "schedule/agent.h"
+
 typedef struct {
   const char *name;
   const char *file; // not terminated; null for a native function
@@ -17,6 +19,7 @@ typedef struct {
 // Start with zeros and a limit.
 typedef struct {
   int limit, seen;
+  gy_site *site;  // if it is set, only this is filled in, and frames need no lines
   bool reads_all; // also beyond the frames that it keeps
   int builtins, packages, own;
   bool top_is_own; // no package was between the program and the built-ins

@@ -64,10 +64,11 @@ static bool add_frame(probe_stack *stack, napi_value frame) {
   char name[128], file[PATH_MAX];
   size_t length = read_text(v8_frame_script(frame), file, sizeof file);
   read_text(v8_frame_name(frame), name, sizeof name);
-  note_module(file, length);
   // Finding the line makes V8 index the whole script.
-  v8_location at = strncmp(file, "node:", strlen("node:")) != 0 ? v8_frame_location(frame)
-                                                                : (v8_location){-1, -1};
+  bool needs_line = stack->site == NULL && strncmp(file, "node:", strlen("node:")) != 0;
+  if (needs_line)
+    note_module(file, length);
+  v8_location at = needs_line ? v8_frame_location(frame) : (v8_location){-1, -1};
   return probe_stack_add(stack, &(probe_frame){name, file, length, at.line + 1, at.column + 1});
 }
 
@@ -130,6 +131,7 @@ static void detach(void *unused) {
   gy_list_remove(&own.link);
   pthread_mutex_unlock(&lock);
   own.env = NULL;
+  gy_schedule_end_worker();
 }
 
 static void start_watchdog(void) {
@@ -143,7 +145,7 @@ bool probe_attach_v8(napi_env env, bool samples) {
       !v8_frame_count || !v8_frame_at || !v8_frame_name || !v8_frame_script || !v8_frame_location)
     return false;
   own.recorder = gy_this_recorder();
-  if (own.env != NULL || own.recorder == NULL)
+  if (own.env != NULL)
     return true;
   own.env = env;
   own.isolate = v8_current_isolate();
@@ -152,7 +154,7 @@ bool probe_attach_v8(napi_env env, bool samples) {
   napi_add_env_cleanup_hook(env, detach, NULL);
   v8_add_gc_prologue(own.isolate, before_collection, NULL, PAUSES);
   v8_add_gc_epilogue(own.isolate, after_collection, NULL, PAUSES);
-  if (!samples)
+  if (!samples || own.recorder == NULL)
     return true;
   pthread_once(&once, start_watchdog);
   pthread_mutex_lock(&lock);

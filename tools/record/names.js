@@ -32,22 +32,24 @@ function shortPath(file) {
   return relative.startsWith('..') ? file : relative;
 }
 
-/** @param {string} text @param {string} folder @returns {Stack} */
-function parseStack(text, folder) {
+/** @param {string} text @param {string} folder @param {boolean} [isMapped] Whether it has the source's lines already. @returns {Stack} */
+function parseStack(text, folder, isMapped = false) {
   /** @type {Stack} */
   const stack = { api: '', module: '', frames: [] };
   // The innermost built-in module tells what the work is, unless it is a stream that only passes it on.
   let family;
   for (const row of text.split('\n')) {
     const [, name, place] =
-      /^\s*at ()((?:\/|file:).*\d)$/.exec(row) ?? /^\s*at (.*?) \((.*)\)$/.exec(row) ?? [];
+      /^\s*at (?:async )?()((?:\/|file:).*\d)$/.exec(row) ??
+      /^\s*at (.*?) \((.*)\)$/.exec(row) ??
+      [];
     const [, file, line, column] = /^(?!node:|<)(.+):(\d+):(\d+)$/.exec(place ?? '') ?? [];
     const called = name === undefined || name.startsWith('<') ? '' : name;
     if (file) {
       const frame = inSource(
         folder,
         { function: called, file, line: Number(line) },
-        Number(column),
+        isMapped ? 0 : Number(column),
       );
       stack.frames.push({ ...frame, file: shortPath(frame.file) });
     }
@@ -153,6 +155,7 @@ module.exports = {
   packageOf,
   inPackage,
   nameOf,
+  parseStack,
   stackOf,
   describeFrames,
   describeSite,

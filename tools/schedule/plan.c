@@ -1,39 +1,71 @@
 #include "schedule/plan.h"
 
 #include <fcntl.h>
-#include <limits.h>
+#include <search.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/file.h>
+#include <sys/mman.h>
 #include <sys/stat.h>
 
 #include "base/error.h"
 #include "os/pseudo_file.h"
-#include "record/file_limit.h"
+#include "schedule/text.h"
 
 enum {
-  MAX_DEPARTURES = 4096,
-  MAX_LOG_LINES = 200000,
-  LOG_DESCRIPTOR = 200, // out of the way, so that the program's own get their usual numbers
+  FIRST_DESCRIPTOR = 200, // so that the program's own get their usual numbers
 };
 
-static char folder_path[PATH_MAX / 2], process_name[GY_ID_SIZE], arguments[4096];
-static int tool_pid, log_fd = -1;
-static uint64_t log_room_bytes;
-static bool is_launcher;
-static struct {
-  char id[GY_ID_SIZE];
-  long value;
-} * departures;
-static size_t departure_count;
+gy_plan_settings gy_plan;
 
-// Whether the script's name, or one of the interpreter's options, is `word`.
-static bool is_started_with(const char *word) {
-  for (const char *each = arguments + strlen(arguments) + 1; *each != '\0';
-       each += strlen(each) + 1) {
-    if (strcmp(basename(each), word) == 0)
+static char arguments[4096];
+static void *entries; // a tree of keys, each followed in memory by its value
+static _Atomic uint64_t *delays_ns;
+static size_t delay_count;
+
+// A line is a key, a tab and a value.
+static int add_entry(char *line, void *unused) {
+  char *tab = strchr(line, '\t');
+  if (tab == NULL)
+    return 0;
+  char *entry = gy_must_have(strdup(line));
+  entry[tab - line] = '\0';
+  if (*(char **)gy_must_have(tsearch(entry, &entries, gy_compare_texts)) != entry)
+    free(entry);
+  return 0; // NOLINT(clang-analyzer-unix.Malloc): the tree keeps the entry
+}
+
+static bool load(const char *name) {
+  char path[PATH_MAX];
+  snprintf(path, sizeof path, "%s/%s", gy_plan.folder, name);
+  return gy_each_line(path, add_entry, NULL) == 0;
+}
+
+const char *gy_plan_find(const char *key_format, ...) {
+  char key[3 * GY_NAME_SIZE];
+  va_list values;
+  va_start(values, key_format);
+  vsnprintf(key, sizeof key, key_format, values);
+  va_end(values);
+  char *const *found = tfind(key, &entries, gy_compare_texts);
+  return found != NULL ? *found + strlen(*found) + 1 : NULL;
+}
+
+static long number_at(const char *key) {
+  const char *text = gy_plan_find("%s", key);
+  return text != NULL ? strtol(text, NULL, 10) : 0;
+}
+
+static const char *after(const char *argument) {
+  return argument + strlen(argument) + 1;
+}
+
+// It is known by its script's name, or by one of the interpreter's options.
+static bool is_launcher(void) {
+  for (const char *each = after(arguments); *each != '\0'; each = after(each)) {
+    if (gy_plan_find("launcher %s", basename(each)) != NULL)
       return true;
     if (*each != '-')
       break;
@@ -41,42 +73,47 @@ static bool is_started_with(const char *word) {
   return false;
 }
 
-static int read_setting(char *line, void *context) {
-  gy_plan *plan = context;
-  char word[GY_ID_SIZE];
-  sscanf(line, "tool %d", &tool_pid);
-  sscanf(line, "budget %u", &plan->delay_budget_ms);
-  sscanf(line, "random %llu %u %u", &plan->seed, &plan->steps, &plan->priority_changes);
-  plan->skips_waits |= strcmp(line, "skip") == 0;
-  is_launcher |= sscanf(line, "launcher %31s", word) == 1 && is_started_with(word);
-  return 0;
-}
-
-static int read_departure(char *line, void *unused) {
-  char process[GY_ID_SIZE];
-  __typeof__(departures) next = &departures[departure_count];
-  if (sscanf(line, "depart %31s %31s %ld", process, next->id, &next->value) == 3 &&
-      strcmp(process, process_name) == 0)
-    departure_count++;
-  return departure_count == MAX_DEPARTURES;
-}
-
-static int each_plan_line(int (*visit)(char *line, void *context), void *context) {
-  char path[PATH_MAX];
-  snprintf(path, sizeof path, "%s/plan", folder_path);
-  return gy_each_line(path, visit, context);
-}
-
-bool gy_plan_load(const char *folder, gy_plan *plan) {
-  snprintf(folder_path, sizeof folder_path, "%s", folder);
+bool gy_plan_load_settings(const char *folder) {
+  gy_format(gy_plan.folder, sizeof gy_plan.folder, "%s", folder);
   gy_read_text("/proc/self/cmdline", arguments, sizeof arguments - 2);
-  if (each_plan_line(read_setting, plan) != 0)
+  if (!load("settings"))
     return false;
-  return !is_launcher;
+  gy_plan.budget_ms = number_at("budget");
+  gy_plan.skips_waits = number_at("skipsWaits");
+  gy_plan.is_for_tests = number_at("isForTests");
+  gy_plan.is_version_1 = number_at("isVersion1");
+  gy_plan.has_faults = number_at("hasFaults");
+  return !is_launcher();
 }
 
-static int move_out_of_the_way(int fd) {
-  int moved = fcntl(fd, F_DUPFD_CLOEXEC, LOG_DESCRIPTOR);
+void gy_plan_load_trials(void) {
+  load("trials");
+  int fd = gy_plan_open(O_RDWR, "delays");
+  struct stat status;
+  if (fd < 0)
+    return;
+  if (fstat(fd, &status) == 0 && status.st_size > 0) {
+    delays_ns = mmap(NULL, status.st_size, PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0);
+    delay_count = delays_ns != MAP_FAILED ? status.st_size / sizeof *delays_ns : 0;
+  }
+  close(fd);
+}
+
+_Atomic uint64_t *gy_plan_shared_delay_ns(const char *test) {
+  const char *place = gy_plan_find("place %s", test);
+  size_t index = place != NULL ? strtoul(place, NULL, 10) : SIZE_MAX;
+  return index < delay_count ? &delays_ns[index] : NULL;
+}
+
+int gy_plan_open(int flags, const char *name_format, ...) {
+  char name[GY_NAME_SIZE], path[PATH_MAX];
+  va_list values;
+  va_start(values, name_format);
+  vsnprintf(name, sizeof name, name_format, values);
+  va_end(values);
+  snprintf(path, sizeof path, "%s/%s", gy_plan.folder, name);
+  int fd = gy_result(open(path, flags | O_CLOEXEC, 0600));
+  int moved = fd >= 0 ? fcntl(fd, F_DUPFD_CLOEXEC, FIRST_DESCRIPTOR) : -1;
   if (moved < 0)
     return fd;
   close(fd);
@@ -84,9 +121,7 @@ static int move_out_of_the_way(int fd) {
 }
 
 bool gy_plan_claim_clock(void) {
-  char path[PATH_MAX];
-  snprintf(path, sizeof path, "%s/plan", folder_path);
-  int fd = move_out_of_the_way(open(path, O_RDONLY | O_CLOEXEC));
+  int fd = gy_plan_open(O_RDONLY, "settings");
   if (fd < 0)
     return false;
   if (flock(fd, LOCK_EX | LOCK_NB) == 0)
@@ -95,54 +130,41 @@ bool gy_plan_claim_clock(void) {
   return false;
 }
 
-// A name that the same process gets in every run: "main", or else a hash of its arguments and how
-// many came before it with the same ones.
-void gy_plan_open_log(void) {
+int gy_plan_claim_number(const char *word) {
+  int number = 0, fd = -EEXIST;
+  while (fd == -EEXIST)
+    fd = gy_plan_open(O_WRONLY | O_CREAT | O_EXCL, "%s-%d.claim", word, ++number);
+  if (fd >= 0)
+    close(fd);
+  return number;
+}
+
+static void name_by_all_arguments(char name[GY_NAME_SIZE]) {
   uint32_t hash = 0;
   for (const char *byte = arguments + strlen(arguments); byte < arguments + sizeof arguments;
        byte++)
     hash = hash * 31 + (uint8_t)*byte;
-  int fd = -EEXIST;
-  for (int number = getppid() == tool_pid ? 0 : 1; fd == -EEXIST; number++) {
-    char path[PATH_MAX];
-    snprintf(process_name, sizeof process_name, number == 0 ? "main" : "%08x-%d", hash, number);
-    snprintf(path, sizeof path, "%s/%s.log", folder_path, process_name);
-    fd = gy_result(open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600));
-  }
-  log_fd = move_out_of_the_way(fd);
-  log_room_bytes = gy_file_limit_bytes();
-  departures = calloc(MAX_DEPARTURES, sizeof *departures);
-  if (departures == NULL)
-    gy_fatal("loading a schedule", -ENOMEM);
-  each_plan_line(read_departure, NULL);
-  gy_plan_log("process %d\n", getpid());
+  char word[16];
+  snprintf(word, sizeof word, "%08x", hash);
+  snprintf(name, GY_NAME_SIZE, "%s-%d", word, gy_plan_claim_number(word));
 }
 
-bool gy_plan_find_departure(const char *id, long *value) {
-  for (size_t i = 0; i < departure_count; i++) {
-    if (strcmp(departures[i].id, id) == 0) {
-      *value = departures[i].value;
-      return true;
-    }
-  }
-  return false;
+// The folders are left out, so that another checkout gives the same.
+static void name_by_script(char name[GY_NAME_SIZE]) {
+  const char *script = after(arguments);
+  while (*script == '-')
+    script = after(script);
+  char word[GY_NAME_SIZE / 4];
+  gy_format(word, sizeof word, "%s", basename(*script != '\0' ? script : arguments));
+  gy_make_word(word);
+  snprintf(name, GY_NAME_SIZE, "%s:%d", word, gy_plan_claim_number(word));
 }
 
-void gy_plan_log(const char *format, ...) {
-  static unsigned lines;
-  if (lines++ >= MAX_LOG_LINES)
-    return;
-  char line[256];
-  va_list values;
-  va_start(values, format);
-  vsnprintf(line, sizeof line, format, values);
-  va_end(values);
-  size_t length = strlen(line);
-  if (length <= log_room_bytes && GY_RETRY(write(log_fd, line, length)) == (ssize_t)length) {
-    log_room_bytes -= length;
-    return;
-  }
-  // A read-only log tells the tool that it is cut short, which takes no room to say.
-  fchmod(log_fd, S_IRUSR);
-  lines = MAX_LOG_LINES;
+void gy_plan_name_process(char name[GY_NAME_SIZE]) {
+  if (getppid() == number_at("tool") && gy_plan_claim_number("main") == 1)
+    snprintf(name, GY_NAME_SIZE, "main");
+  else if (gy_plan.is_version_1)
+    name_by_all_arguments(name);
+  else
+    name_by_script(name);
 }

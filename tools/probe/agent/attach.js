@@ -1,45 +1,36 @@
 'use strict';
 // Starts the agent's parts, on a Node whose loop is being recorded.
-const fs = require('node:fs');
+const { findAddon } = require('./find-addon');
 
-/**
- * Loading the addon into any other Node would take over a running loop. `process.versions.uv`
- * cannot tell: the official builds of Node 18 give their own libuv's version even on libgyre.
- * @returns {string | undefined} The preloaded library, if this Node is being recorded.
- */
-function findAddon() {
-  try {
-    const mapped = fs.readFileSync('/proc/self/maps', 'utf8');
-    if (!/\/\d+-\d+\.record$/m.test(mapped)) return undefined;
-    return / (\/.*\/libgyre-preload\.so)$/m.exec(mapped)?.[1];
-  } catch {
-    return undefined;
-  }
-}
-
-/** What only `gyre trace` wants. @param {string} folder */
-function diagnose(folder) {
+/** Returns a function that keeps those of the ES modules seen since. @param {string} folder */
+function keepMaps(folder) {
   const { record } = require('./record');
-  const { listTimers, everyMoment } = require('./timers');
-  const promises = require('./promises');
-  require('./requests').watchRequests();
-  require('./threads').watchThreads();
   const keepMapOfModule = require('./source-maps').keepSourceMaps(folder);
   const keepNewMaps = () => {
     for (let url; (url = record.takeModule());) keepMapOfModule(url);
   };
+  process.on('exit', keepNewMaps);
+  return keepNewMaps;
+}
+
+/** What only `gyre trace` wants. @param {() => void} keepNewMaps */
+function diagnose(keepNewMaps) {
+  const { listTimers, everyMoment } = require('./timers');
+  const promises = require('./promises');
+  require('./requests').watchRequests();
+  require('./threads').watchThreads();
   promises.reconsider();
   everyMoment(() => {
     listTimers();
     promises.reconsider();
     keepNewMaps();
   });
-  process.on('exit', keepNewMaps);
 }
 
-/** @param {string} folder @param {boolean} diagnoses @param {(reason: string) => void} tellUnseen */
-function attach(folder, diagnoses, tellUnseen) {
-  const addon = findAddon();
+/** @param {string} folder @param {string[]} wishes @param {(reason: string) => void} tellUnseen */
+function attach(folder, wishes, tellUnseen) {
+  const diagnoses = wishes.includes('samples');
+  const addon = findAddon((mapped) => /\/\d+-\d+\.record$/m.test(mapped));
   if (addon === undefined) return;
   const { isMainThread, threadId } = require('node:worker_threads');
   const { record, load } = require('./record');
@@ -50,7 +41,8 @@ function attach(folder, diagnoses, tellUnseen) {
     tellUnseen(`Gyre cannot read the stacks of V8 ${process.versions.v8}`);
   require('./timers').watchTimers();
   require('./ticks').watchTicks(diagnoses);
-  if (diagnoses) diagnose(folder);
+  if (diagnoses) diagnose(keepMaps(folder));
+  else if (process.env.GYRE_PLAN) require('./tests').afterEachTest.push(keepMaps(folder));
   if (isMainThread) require('./queues').watchQueues();
 }
 

@@ -10,19 +10,6 @@ const { GYRE_AGENT = '', GYRE_RECORD = '', GYRE_PLAN } = process.env;
 
 const recordFolder = GYRE_RECORD.split(' ').slice(3).join(' ');
 
-/** Mulberry32. @param {number} state */
-function seeded(state) {
-  const next = () => {
-    state = (state + 0x6d2b79f5) | 0;
-    let bits = Math.imul(state ^ (state >>> 15), state | 1);
-    bits ^= bits + Math.imul(bits ^ (bits >>> 7), bits | 61);
-    return ((bits ^ (bits >>> 14)) >>> 0) / 0x100000000;
-  };
-  return function random() {
-    return next() + next() / 0x100000000;
-  };
-}
-
 /** Adds this Node to the tool's list of what it could not see. @param {string} reason */
 function tellUnseen(reason) {
   const folder = recordFolder || GYRE_PLAN;
@@ -33,17 +20,17 @@ function tellUnseen(reason) {
 }
 
 function start() {
-  const seed = /seed:(-?\d+)/.exec(GYRE_AGENT);
-  if (seed) Math.random = seeded(Number(seed[1]));
   const { node, gyre } = process.versions;
   if (parseInt(node, 10) < OLDEST_NODE) {
     tellUnseen(`Node ${node} is too old for Gyre's tools, which need Node ${OLDEST_NODE} or later`);
-  } else if (GYRE_RECORD && !gyre && process.permission === undefined) {
-    // Under --permission the record is the loop's alone, without the program's names.
-    require('./attach').attach(recordFolder, GYRE_AGENT.includes('samples'), tellUnseen);
+    return;
   }
-  if (GYRE_AGENT.includes('tests') && parseInt(node, 10) >= OLDEST_NODE)
-    require('./test-runners').tellWhenTestsEnd(recordFolder);
+  const wishes = GYRE_AGENT.split(',');
+  if (GYRE_PLAN) require('./scheduler').joinScheduler(GYRE_PLAN, wishes);
+  // Under --permission the record is the loop's alone, without the program's names.
+  if (GYRE_RECORD && !gyre && process.permission === undefined)
+    require('./attach').attach(recordFolder, wishes, tellUnseen);
+  if (wishes.includes('tests')) require('./test-runners').tellWhenTestsEnd(recordFolder);
 }
 
 /** Programs list the cache to watch, reload or bundle their own files. */

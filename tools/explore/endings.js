@@ -1,0 +1,104 @@
+'use strict';
+// Tells how a run ended: which tests failed and with what, or else how the program did.
+const { scopeIn } = require('./log');
+const { NO_TEST } = require('./schedule');
+const { isFault } = require('./variations');
+
+/**
+ * @typedef {import('./runner').Result} Result
+ * @typedef {import('./log').TestRun} TestRun
+ * @typedef {object} Ending
+ * @property {'ok' | 'handled' | 'failed' | 'crashed' | 'hung'} verdict "handled" is any end but a crash
+ *   or a hang, after a fault.
+ * @property {string} signature The same for endings that are the same failure.
+ * @property {TestRun} [test]
+ * @property {import('./log').Thrown & { origin?: string }} [error]
+ * @property {string} stdout
+ * @property {string} stderr
+ * @property {number} exit
+ * @property {string | null} signal
+ */
+
+const SLOWNESS_SLACK_MS = 20;
+
+/** @param {Pick<Ending, 'verdict'>} ending */
+const hasFailed = ({ verdict }) => verdict !== 'ok' && verdict !== 'handled';
+
+/** Without the ports, times and temporary names that differ in every run. @param {{ message: string }} [error] */
+const gistOf = (error) =>
+  (error?.message ?? '')
+    .split('\n', 1)[0]
+    .replace(/[^\s'"`]*\/[^\s'"`]*/g, '/')
+    .replace(/\w*\d[\w.]*/g, '0')
+    .slice(0, 120);
+
+/** @param {import('./log').Scope} scope */
+const hasFault = ({ departures }) => [...departures.values()].some(isFault);
+
+/** The delay that was injected is all that kept it from finishing in time. @param {TestRun} test @param {number | undefined} usualMs */
+const wasOnlySlow = ({ error, elapsedMs = 0, delayMs = 0 }, usualMs) =>
+  error?.isTimeout &&
+  delayMs > 0 &&
+  usualMs !== undefined &&
+  elapsedMs - delayMs <= 1.5 * usualMs + SLOWNESS_SLACK_MS;
+
+/** @param {Result} result @param {TestRun} test @param {number | undefined} usualMs @returns {Pick<Ending, 'verdict' | 'error'>} */
+function judgeTest(result, test, usualMs) {
+  const crash = result.crashes.findLast(
+    (each) => each.scope === test.scope && !each.isOfChild && !each.isAssertion,
+  );
+  if (test.elapsedMs === undefined) {
+    if (result.hung) return { verdict: 'hung' };
+    // Another's failure may have ended the run, as with --bail.
+    const error = result.crashes.findLast(({ thread }) => thread === test.thread);
+    return result.exit !== 0 && error ? { verdict: 'crashed', error } : { verdict: 'ok' };
+  }
+  const { error } = test;
+  if (error === undefined || wasOnlySlow(test, usualMs)) return { verdict: 'ok' };
+  if (!hasFault(scopeIn(result, test.scope))) return { verdict: 'failed', error };
+  if (crash) return { verdict: 'crashed', error: crash };
+  return { verdict: error.isTimeout ? 'hung' : 'handled', error };
+}
+
+/** @param {Result} result @returns {Pick<Ending, 'verdict' | 'error'>} */
+function judgeProgram({ hung, signal, exit, crashes, scopes, tests }) {
+  if (hung) return { verdict: 'hung' };
+  const isSuite = tests.size > 0;
+  const error =
+    exit === 0
+      ? undefined
+      : crashes.findLast((each) => (isSuite ? each.scope === NO_TEST : !each.isCaught));
+  if (signal) return { verdict: 'crashed', error };
+  if ([...scopes.values()].some(hasFault)) return { verdict: error ? 'crashed' : 'handled', error };
+  return { verdict: exit === 0 ? 'ok' : 'failed', error };
+}
+
+/**
+ * One for each test that failed, or else one for the run.
+ * @param {Result} result
+ * @param {Map<string, TestRun>} [natural] How the tests went in the natural order.
+ * @returns {Ending[]}
+ */
+function endingsOf(result, natural) {
+  const { stdout, stderr, exit, signal, tests } = result;
+  /** @type {Ending[]} */
+  const failures = [];
+  for (const test of tests.values()) {
+    const judged = judgeTest(result, test, natural?.get(test.key)?.elapsedMs);
+    if (!hasFailed(judged)) continue;
+    const signature = `${test.key} ${judged.verdict} ${gistOf(judged.error)}`;
+    failures.push({ ...judged, signature, test, stdout: '', stderr: '', exit: exit || 1, signal });
+  }
+  if (failures.length > 0) return failures;
+  // These are the errors that were just excused, and a test that fails often leaves a server open.
+  const isExcused = [...tests.values()].some(({ error }) => error);
+  const judged = judgeProgram(isExcused ? { ...result, exit: 0, hung: false } : result);
+  const isByOutput = tests.size === 0 && judged.error === undefined && judged.verdict !== 'handled';
+  // A runner that we do not know prints how long it took, which does not make another outcome.
+  const output = isByOutput ? stdout.replace(/(duration_ms:? )[\d.]+| \([\d.]+ ?m?s\)/g, '$1') : '';
+  const status = isExcused ? 0 : exit;
+  const signature = `${judged.verdict} ${status} ${gistOf(judged.error)} ${output}`;
+  return [{ ...judged, signature, stdout, stderr, exit: status, signal }];
+}
+
+module.exports = { endingsOf, hasFailed };

@@ -1,0 +1,31 @@
+// What an engine's probe, and the JavaScript agent through it, give the scheduler and ask of it.
+#ifndef GYRE_SCHEDULE_AGENT_H
+#define GYRE_SCHEDULE_AGENT_H
+
+#include <stdbool.h>
+
+// Where a call is made, in words that outlast edits elsewhere and a move to another folder.
+typedef struct {
+  char text[64];        // FILE#FUNCTION, with no folder and no line; empty if it is unknown
+  bool is_own;          // the program's own code is on the stack
+  bool is_harness;      // a module loader or a test runner makes the call, for its own ends
+  bool is_promise_step; // node:fs/promises goes on with what somebody began
+} gy_site;
+
+// For this thread. `read` fills in the site of the running code, which starts as zeros.
+void gy_schedule_read_sites_with(void (*read)(gy_site *site));
+
+// tools/probe/agent/scheduler.js says what each of these does.
+typedef struct {
+  const char *name;
+  double (*call)(const char *text);
+} gy_agent_call;
+
+// It ends with a null name.
+extern const gy_agent_call gy_agent_calls[];
+double gy_schedule_call(const gy_agent_call *entry, const char *text);
+
+// Call it on a worker's thread before that ends.
+void gy_schedule_end_worker(void);
+
+#endif
