@@ -33,6 +33,7 @@ static _Atomic int64_t skipped_ns[MAX_BRANCHES];
 static _Atomic int64_t offsets_ns[CLOCK_BOOTTIME + 1]; // from the monotonic clock
 static atomic_bool is_engaged, has_looked_for_birth;
 static gy_birth birth;
+static void (*_Atomic before_sleep)(void);
 
 int64_t clock_real_ns(clockid_t clock) {
   struct timespec now;
@@ -174,6 +175,15 @@ int64_t clock_peek_ns(clockid_t clock) {
          offsets_ns[is_wall(clock) ? CLOCK_REALTIME : clock];
 }
 
+static void before_sleeps(void (*act)(void)) {
+  before_sleep = act;
+}
+
+void clock_begin_sleep(int64_t asked_ns) {
+  if (own.is_stopped && asked_ns >= GY_NS_PER_MS && before_sleep != NULL)
+    before_sleep();
+}
+
 void clock_count_sleep(int64_t asked_ns, int64_t began_ns) {
   int64_t slept_ns = clock_real_ns(CLOCK_MONOTONIC) - began_ns;
   if (own.is_paced)
@@ -192,6 +202,7 @@ EXPORTED const gy_clock_control gyre_clock_control = {
     .drop_lag = drop_lag,
     .set_paced = set_paced,
     .begin_turn = begin_turn,
+    .before_sleeps = before_sleeps,
     .note_programs_reading = note_programs_reading,
     .take_wall_reading = take_wall_reading,
     .peek_ns = clock_peek_ns,

@@ -17,6 +17,7 @@ static inline int64_t clock_ns_of(const struct timespec *time) {
 bool clock_is_virtual(clockid_t clock);
 int64_t clock_real_ns(clockid_t clock);
 int64_t clock_peek_ns(clockid_t clock);
+void clock_begin_sleep(int64_t asked_ns);
 // A sleep on a stopped clock takes the time that it was asked to, or really took if cut short.
 void clock_count_sleep(int64_t asked_ns, int64_t began_ns);
 

@@ -46,6 +46,8 @@ typedef struct {
   // Whether each of the program's readings catches up, as it must while others share the time.
   void (*set_paced)(bool is_paced);
   void (*begin_turn)(void);
+  // Has `act` called before a thread whose time stands still sleeps for a millisecond or more.
+  void (*before_sleeps)(void (*act)(void));
   void (*note_programs_reading)(void);
   // Whether the time of day has been read since this was last asked.
   bool (*take_wall_reading)(void);

@@ -15,9 +15,14 @@ typedef struct {
   struct timespec deadline; // by the real clock
 } timed_wait;
 
+static struct timespec real_deadline(clockid_t clock, int64_t duration_ns) {
+  return gy_timespec_from_ns(clock_real_ns(clock) + MAX(duration_ns, 0));
+}
+
 static timed_wait wait_for(clockid_t clock, int64_t duration_ns) {
+  clock_begin_sleep(duration_ns);
   return (timed_wait){duration_ns, clock_real_ns(CLOCK_MONOTONIC),
-                      gy_timespec_from_ns(clock_real_ns(clock) + MAX(duration_ns, 0))};
+                      real_deadline(clock, duration_ns)};
 }
 
 static timed_wait wait_until(clockid_t clock, const struct timespec *time) {
@@ -35,8 +40,8 @@ static clockid_t clock_of(const struct timespec *time) {
 }
 
 bool clock_wait_really(pthread_cond_t *cond, pthread_mutex_t *mutex, uint64_t timeout_ns) {
-  timed_wait wait = wait_for(CLOCK_MONOTONIC, (int64_t)timeout_ns);
-  return REAL(pthread_cond_clockwait)(cond, mutex, CLOCK_MONOTONIC, &wait.deadline) != ETIMEDOUT;
+  struct timespec deadline = real_deadline(CLOCK_MONOTONIC, (int64_t)timeout_ns);
+  return REAL(pthread_cond_clockwait)(cond, mutex, CLOCK_MONOTONIC, &deadline) != ETIMEDOUT;
 }
 
 EXPORTED int pthread_cond_clockwait(pthread_cond_t *cond, pthread_mutex_t *mutex,
@@ -79,7 +84,8 @@ static struct itimerspec real_alarm(const struct itimerspec *alarm, bool is_abso
   clockid_t clock = clock_of(&alarm->it_value);
   if (!is_absolute || clock_ns_of(&alarm->it_value) == 0 || !clock_is_virtual(clock))
     return *alarm;
-  return (struct itimerspec){alarm->it_interval, wait_until(clock, &alarm->it_value).deadline};
+  int64_t left_ns = clock_ns_of(&alarm->it_value) - clock_peek_ns(clock);
+  return (struct itimerspec){alarm->it_interval, real_deadline(clock, left_ns)};
 }
 
 EXPORTED int timerfd_settime(int ufd, int flags, const struct itimerspec *utmr,

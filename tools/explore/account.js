@@ -2,6 +2,7 @@
 // The account of one failure: where it was thrown, what it takes, and how to repeat it.
 const { parseStack, isOwn, describeFrames } = require('../record/names');
 const { counted, printable, shellWord } = require('../words');
+const { alwaysFails } = require('./outcomes');
 const { KINDS, VARIATIONS } = require('./variations');
 
 /**
@@ -43,6 +44,7 @@ function describeError(outcome) {
   return [
     ...lines.slice(0, MESSAGE_LINES).map((line) => line.slice(0, LINE_LENGTH)),
     ...(lines.length > MESSAGE_LINES ? ['...'] : []),
+    ...(error.emitter ? [`Nothing listens for 'error' on that ${error.emitter}.`] : []),
     ...(isElsewhere ? [`at ${describeFrames(frames)}`] : []),
   ];
 }
@@ -61,7 +63,10 @@ function replayCommand({ schedule }, { target: { command, isProgram }, beforeEac
 }
 
 /** @param {Outcome} outcome @param {import('./diagnose').Diagnosis} diagnosis */
-function describeCause({ plan: { departures, test } }, { from, needs, sentences }) {
+function describeCause(
+  { plan: { departures, test }, failsUnscheduled },
+  { from, needs, sentences },
+) {
   const shrunk = from > departures.length ? ` (shrunk from ${from})` : '';
   const reasons = new Set(departures.map(({ variation }) => VARIATIONS[variation].why));
   const named = needs.map((kind) => (kind in KINDS ? `${kind} (${KINDS[kind]})` : kind));
@@ -69,6 +74,11 @@ function describeCause({ plan: { departures, test } }, { from, needs, sentences 
     departures.length === 0
       ? 'It fails in the natural order, with no reordering.'
       : `It takes ${countDepartures(departures)}${shrunk}:`,
+    ...(departures.length + needs.length === 0 && !failsUnscheduled
+      ? [
+          'There a pool job takes no time, and takes effect once the callback that queued it has returned.',
+        ]
+      : []),
     ...sentences.flatMap((sentence) =>
       sentence.split('\n').map((part, index) => `  ${index === 0 ? '-' : '   '} ${part}`),
     ),
@@ -84,9 +94,10 @@ function describeCause({ plan: { departures, test } }, { from, needs, sentences 
 function accountOf(outcome, invocation) {
   const { diagnosis, failsUnscheduled } = outcome;
   const replay = replayCommand(outcome, invocation);
+  /** @type {string[]} */
   let rest;
-  if (failsUnscheduled) {
-    rest = ['It also fails when Gyre changes nothing.'];
+  if (alwaysFails(outcome)) {
+    rest = [];
   } else if (diagnosis === undefined || diagnosis.attempts === 0) {
     rest = [`It was not shrunk to the end. Replay: ${replay}`];
   } else if (diagnosis.repeats === 0) {
@@ -101,7 +112,8 @@ function accountOf(outcome, invocation) {
       `Replay (failed ${repeats} of ${attempts}): ${replay}`,
     ];
   }
-  return [...describeError(outcome), ...rest].map(printable);
+  const remark = failsUnscheduled ? ['It also fails when Gyre changes nothing.'] : [];
+  return [...describeError(outcome), ...remark, ...rest].map(printable);
 }
 
 module.exports = { accountOf, placeOfTest };

@@ -12,6 +12,7 @@ const { isHold } = require('./variations');
  * @property {number} toMs
  * @property {number} from With `to`, the steps whose order it changes.
  * @property {number} to
+ * @property {boolean} [goesAlone]
  * @typedef {Step & { index: number }} Placed
  */
 
@@ -221,7 +222,7 @@ function findAims(scope, budgetMs) {
     const { loop, variation, event, value } = aim.departure;
     const key = `${loop} ${variation} ${event} ${value}`;
     if (seen.has(key)) return false;
-    const place = `${variation} ${event.replace(/:\d+/, '')} ${variation === 'fault' ? value : ''}`;
+    const place = `${variation} ${event.replace(/:\d+|\+.*/g, '')} ${variation === 'fault' ? value : ''}`;
     repeats.set(place, (repeats.get(place) ?? -1) + 1);
     aim.rank += Math.log2(1 + repeats.get(place)) * EACH_REPEAT;
     return seen.add(key);

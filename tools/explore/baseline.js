@@ -12,6 +12,7 @@ const { endingsOf, hasFailed } = require('./endings');
  * @property {Plan} plan With the clock that the search is to use.
  * @property {import('./runner').Result} result
  * @property {Set<string>} failsUnscheduled Of `subjectOf`.
+ * @property {Set<string>} comeAndGo Likewise: failures that the same order did not give again.
  */
 
 /** What failed, whatever its error was. @param {Ending} ending */
@@ -42,21 +43,24 @@ async function findBaseline(runner, first) {
   refuseOldNode(result);
   const isSuite = result.tests.size > 0;
   const plan = { ...first, isSuite, startMs: isSuite ? undefined : first.startMs };
-  let best = { plan, result, failsUnscheduled: new Set() };
+  /** @type {Baseline} */
+  let best = { plan, result, failsUnscheduled: new Set(), comeAndGo: new Set() };
   if (failuresOf(result).length === 0 || (result.hung && !isSuite)) return best;
 
-  // Each draws other random numbers, which may name a folder that the run before has left.
+  // The seed, the wall clock's milliseconds or a busy machine may be all that it takes. Each run
+  // draws other numbers, since the same ones may name a folder that the run before has left.
+  const again = await runner.run({ ...plan, seed: undefined, startMs: isSuite ? undefined : 507 });
+  const steady = new Set(failuresOf(again).map(subjectOf));
+  if (runner.isStopped) return best;
+  best.comeAndGo = new Set(failuresOf(result).map(subjectOf)).difference(steady);
+  if (steady.size === 0) return best;
   const unscheduled = await runner.run({ ...plan, seed: undefined, isOff: true });
   if (runner.isStopped) return best;
-  best.failsUnscheduled = new Set(failuresOf(unscheduled).map(subjectOf));
+  best.failsUnscheduled = new Set(failuresOf(unscheduled).map(subjectOf)).intersection(steady);
+  const explained = best.failsUnscheduled.union(best.comeAndGo);
   /** @param {import('./runner').Result} each */
   const doubtful = (each) =>
-    failuresOf(each).filter((failure) => !best.failsUnscheduled.has(subjectOf(failure)));
-  // The seed or the wall clock's milliseconds may be all that it takes.
-  if (!isSuite && doubtful(result).length > 0) {
-    const again = await runner.run({ ...plan, seed: undefined, startMs: 507 });
-    if (runner.isStopped || doubtful(again).length === 0) return best;
-  }
+    failuresOf(each).filter((failure) => !explained.has(subjectOf(failure)));
   for (const other of otherClocks(plan, doubtful(result))) {
     if (doubtful(best.result).length === 0) break;
     const retried = await runner.run({ ...other, seed: undefined, isVerbose: true });

@@ -10,6 +10,7 @@ const { counted } = require('../words');
 const { diagnose } = require('./diagnose');
 const { hasFailed } = require('./endings');
 const { reportAsJunit } = require('./junit');
+const { alwaysFails } = require('./outcomes');
 const { BEFORE_EACH } = require('./prepare');
 const { Progress } = require('./progress');
 const { printReport, reportAsData } = require('./report');
@@ -65,7 +66,9 @@ const SYNTAX = {
 /** @param {Outcome} outcome @param {number} number */
 function fileNameOf(outcome, number) {
   const words = outcome.test?.title.toLowerCase().match(/[a-z0-9]+/g) ?? [];
-  const name = words.join('-').slice(-MAX_NAME_LENGTH).replace(/^-/, '');
+  // The end of a long title is what tells it from its neighbours.
+  while (words.length > 1 && words.join('-').length > MAX_NAME_LENGTH) words.shift();
+  const name = words.join('-').slice(0, MAX_NAME_LENGTH);
   if (name === '') return `${hasFailed(outcome) ? 'race' : 'pass'}-${number}.json`;
   return `${name}${number > 1 ? `-${number}` : ''}.json`;
 }
@@ -118,9 +121,9 @@ async function search(runner, options, progress, skipsWaits) {
   const total = Number.isFinite(runs) ? ` of ${runs}` : '';
   progress.describe = () =>
     `run ${survey.runs + 1}${total}, ${counted(survey.outcomes.failures.length, 'failure')}`;
-  await survey.run();
-  if (survey.needsRealTime || survey.plan.skipsWaits !== skipsWaits)
-    progress.tell('the program depends on real time, so the search starts again with --real-time');
+  await survey.run(() =>
+    progress.tell('the program depends on real time, so the search starts again with --real-time'),
+  );
   return survey.needsRealTime ? search(runner, options, progress, false) : survey;
 }
 
@@ -131,7 +134,7 @@ async function searchAndDiagnose(runner, options) {
     const survey = await search(runner, options, progress, !options['real-time']);
     const failures = survey.outcomes
       .sorted()
-      .filter((each) => hasFailed(each) && !each.failsUnscheduled)
+      .filter((each) => hasFailed(each) && !alwaysFails(each))
       .slice(0, FAILURES_SHRUNK[survey.plan.isSuite ? 'suite' : 'program']);
     for (const [index, failure] of failures.entries()) {
       progress.describe = () => `shrinking failure ${index + 1} of ${failures.length}`;
@@ -166,7 +169,7 @@ async function explore(args) {
     throw new ToolError(`stopped by ${runner.stoppedBy} before the first run had ended`);
   const outcomes = survey.outcomes.sorted();
   const failures = outcomes.filter(hasFailed);
-  const shown = failures.filter((each) => !each.failsUnscheduled).slice(0, FAILURES_SHRUNK.suite);
+  const shown = failures.filter((each) => !alwaysFails(each)).slice(0, FAILURES_SHRUNK.suite);
   saveSchedules(options.out, options.json ? outcomes : shown);
   printReport(survey, outcomes, { target, beforeEach });
   if (options.json)

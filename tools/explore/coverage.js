@@ -62,7 +62,9 @@ function describeCoverage(survey) {
         ]
       : []),
     ...(plan.faults?.length
-      ? [`A fault was handled ${counted(faultsHandled, 'time')}, which is no failure.`]
+      ? [
+          `${counted(faultsHandled, plan.isSuite ? 'trial' : 'run')} had a fault and neither crashed nor hung.`,
+        ]
       : []),
     `Not varied: ${notVaried.join('; ')}.`,
   ];

@@ -38,7 +38,7 @@ class Diagnoser {
   /** @param {import('./runner').Result} result */
   #endingLike(result) {
     const { signature, verdict, exit } = this.outcome;
-    return endingsOf(result, this.survey.tests).find((each) =>
+    return endingsOf(result, this.survey.natural).find((each) =>
       this.#outputVaries
         ? each.verdict === verdict && each.exit === exit
         : each.signature === signature,

@@ -32,6 +32,10 @@ const gistOf = (error) =>
     .replace(/\w*\d[\w.]*/g, '0')
     .slice(0, 120);
 
+/** One call that nobody handles is one failure, whichever error it was given. @param {Pick<Ending, 'verdict' | 'error'>} ending */
+const causeOf = ({ verdict, error }) =>
+  `${verdict} ${verdict === 'crashed' && error?.syscall ? `${error.syscall} ${error.emitter}` : gistOf(error)}`;
+
 /** @param {import('./log').Scope} scope */
 const hasFault = ({ departures }) => [...departures.values()].some(isFault);
 
@@ -60,14 +64,25 @@ function judgeTest(result, test, usualMs) {
   return { verdict: error.isTimeout ? 'hung' : 'handled', error };
 }
 
-/** @param {Result} result @returns {Pick<Ending, 'verdict' | 'error'>} */
-function judgeProgram({ hung, signal, exit, crashes, scopes, tests }) {
+/**
+ * A child may be meant to crash, and then it does so in the natural order too.
+ * @param {Result} result @param {import('./log').Log | undefined} natural
+ */
+function fatalCrashOf({ crashes, tests }, natural) {
+  const fatal = crashes.filter((each) =>
+    tests.size > 0 ? each.scope === NO_TEST : !each.isCaught,
+  );
+  const usual = new Set((natural?.crashes ?? crashes).map(gistOf));
+  return (
+    fatal.findLast((each) => !each.isOfChild) ?? fatal.findLast((each) => !usual.has(gistOf(each)))
+  );
+}
+
+/** @param {Result} result @param {import('./log').Log | undefined} natural @returns {Pick<Ending, 'verdict' | 'error'>} */
+function judgeProgram(result, natural) {
+  const { hung, signal, exit, scopes } = result;
   if (hung) return { verdict: 'hung' };
-  const isSuite = tests.size > 0;
-  const error =
-    exit === 0
-      ? undefined
-      : crashes.findLast((each) => (isSuite ? each.scope === NO_TEST : !each.isCaught));
+  const error = exit === 0 ? undefined : fatalCrashOf(result, natural);
   if (signal) return { verdict: 'crashed', error };
   if ([...scopes.values()].some(hasFault)) return { verdict: error ? 'crashed' : 'handled', error };
   return { verdict: exit === 0 ? 'ok' : 'failed', error };
@@ -76,7 +91,7 @@ function judgeProgram({ hung, signal, exit, crashes, scopes, tests }) {
 /**
  * One for each test that failed, or else one for the run.
  * @param {Result} result
- * @param {Map<string, TestRun>} [natural] How the tests went in the natural order.
+ * @param {import('./log').Log} [natural] How it went in the natural order.
  * @returns {Ending[]}
  */
 function endingsOf(result, natural) {
@@ -84,20 +99,20 @@ function endingsOf(result, natural) {
   /** @type {Ending[]} */
   const failures = [];
   for (const test of tests.values()) {
-    const judged = judgeTest(result, test, natural?.get(test.key)?.elapsedMs);
+    const judged = judgeTest(result, test, natural?.tests.get(test.key)?.elapsedMs);
     if (!hasFailed(judged)) continue;
-    const signature = `${test.key} ${judged.verdict} ${gistOf(judged.error)}`;
+    const signature = `${test.key} ${causeOf(judged)}`;
     failures.push({ ...judged, signature, test, stdout: '', stderr: '', exit: exit || 1, signal });
   }
   if (failures.length > 0) return failures;
   // These are the errors that were just excused, and a test that fails often leaves a server open.
   const isExcused = [...tests.values()].some(({ error }) => error);
-  const judged = judgeProgram(isExcused ? { ...result, exit: 0, hung: false } : result);
+  const judged = judgeProgram(isExcused ? { ...result, exit: 0, hung: false } : result, natural);
   const isByOutput = tests.size === 0 && judged.error === undefined && judged.verdict !== 'handled';
   // A runner that we do not know prints how long it took, which does not make another outcome.
   const output = isByOutput ? stdout.replace(/(duration_ms:? )[\d.]+| \([\d.]+ ?m?s\)/g, '$1') : '';
   const status = isExcused ? 0 : exit;
-  const signature = `${judged.verdict} ${status} ${gistOf(judged.error)} ${output}`;
+  const signature = `${status} ${causeOf(judged)} ${output}`;
   return [{ ...judged, signature, stdout, stderr, exit: status, signal }];
 }
 

@@ -31,7 +31,7 @@ const { shortPath } = require('../record/names');
  * @property {Set<string>} externals
  * @property {Set<string>} uses Any of date, random and overflow.
  *
- * @typedef {{ message: string, stack: string, isMapped: boolean, isTimeout?: boolean }} Thrown
+ * @typedef {{ message: string, stack: string, isMapped: boolean, isTimeout?: boolean, syscall?: string, emitter?: string }} Thrown
  * @typedef {Thrown & { scope: string, thread: string, isOfChild: boolean, origin: string, isCaught: boolean, isAssertion: boolean }} Crash
  * @typedef {object} TestRun
  * @property {string} key

@@ -19,6 +19,9 @@ const { hasFailed } = require('./endings');
 const PLANS_KEPT = 3;
 const MAX_OUTCOMES = 1000;
 
+/** A suite's failure that no order explains. @param {Outcome} outcome */
+const alwaysFails = ({ failsUnscheduled, plan }) => failsUnscheduled === true && plan.isSuite;
+
 class Outcomes {
   /** @type {Map<string, Outcome>} */
   #bySignature = new Map();
@@ -64,4 +67,4 @@ class Outcomes {
   }
 }
 
-module.exports = { Outcomes };
+module.exports = { Outcomes, alwaysFails };

@@ -22,7 +22,7 @@ const { watchForHang } = require('./watchdog');
 
 /**
  * @typedef {import('./log').Log & { stdout: string, stderr: string, exit: number, signal: string | null, hung: boolean,
- *   elapsedMs: number, *   unseen: import('../launch/unseen').Unseen[] }} Result
+ *   elapsedMs: number, unseen: import('../launch/unseen').Unseen[] }} Result
  */
 
 const KEPT_BYTES = 1 << 20;

@@ -106,16 +106,18 @@ class Search {
     const leader = this.#takeLeader();
     const bundle = [leader];
     let leftMs = this.settings.maxDelayMs - (leader.toMs - leader.fromMs);
-    for (const aim of isFault(leader.departure) ? [] : this.aims) {
+    for (const aim of isFault(leader.departure) || leader.goesAlone ? [] : this.aims) {
       const isApart = bundle.every((other) => aim.to < other.from || aim.from > other.to);
       const costMs = aim.toMs - aim.fromMs;
-      if (kindOf(aim) !== kindOf(leader) || !isApart || costMs > leftMs) continue;
+      if (kindOf(aim) !== kindOf(leader) || aim.goesAlone || !isApart || costMs > leftMs) continue;
       // One that comes earlier may spoil the leader's aim, so it joins only if it is as promising.
       if (aim.from < leader.from && aim.rank > leader.rank + this.#issued / 4) continue;
       leftMs -= costMs;
       aim.rank += 1;
       if (bundle.push(aim) === MAX_BUNDLED) break;
     }
+    // One may have undone another.
+    if (bundle.length > 1) this.aims.push({ ...leader, rank: leader.rank + 2, goesAlone: true });
     this.aims.sort((a, b) => a.rank - b.rank);
     return { departures: bundle.map(({ departure }) => ({ ...departure, test: this.test })) };
   }

@@ -1,7 +1,7 @@
 'use strict';
 // Cuts a failing run down to the fewest departures that still make it fail.
 const { keyOf, scopeIn } = require('./log');
-const { isHold } = require('./variations');
+const { VARIATIONS, isHold } = require('./variations');
 
 /**
  * @typedef {import('./schedule').Schedule} Schedule
@@ -49,6 +49,9 @@ async function shrink(schedule, runIfSame, hasExternals) {
     if ((best.length > 1 || value !== 'longest') && (await adopt([longest]))) break;
     if (best.length > index + 2 && (await adopt(best.toSpliced(index, 2, longest)))) index--;
   }
+  // Among other processes, a delay that is only just enough is not always.
+  if (hasExternals && best.length === 1 && VARIATIONS[best[0].variation].noun === 'delay')
+    await adopt([{ ...best[0], value: `${schedule.maxDelayMs}ms` }]);
   return { ...schedule, departures: best };
 }
 

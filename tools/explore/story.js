@@ -3,7 +3,7 @@
 const { scratchFolder } = require('../launch/cleanup');
 const { RecordFolder } = require('../record/file');
 const { nameOf, stackOf, withSite } = require('../record/names');
-const { scopeIn, traceOf } = require('./log');
+const { keyOf, scopeIn, traceOf } = require('./log');
 const { NO_TEST } = require('./schedule');
 const { isTaken } = require('./systematic');
 const { VARIATIONS, isHold } = require('./variations');
@@ -11,9 +11,14 @@ const { VARIATIONS, isHold } = require('./variations');
 /**
  * @typedef {import('./log').Step} Step
  * @typedef {import('../record/file').RecordFile | undefined} Recorded
+ * @typedef {(loop: string) => Recorded} Records
  */
 
 const OTHERS_NAMED = 3;
+const RUNNER_FILE = /node_modules\/(jest[\w-]*|@jest|vitest|@vitest|vite|mocha|ava)\//;
+
+/** @param {import('../record/names').Stack} stack */
+const isRunners = ({ frames }) => frames.length === 0 || RUNNER_FILE.test(frames[0].file);
 
 /** @param {Recorded} record @param {Pick<Step, 'variation' | 'kind' | 'origin'>} step @param {string} [value] */
 function describeStep(record, { variation, kind, origin }, value = '') {
@@ -32,7 +37,8 @@ function timersRun(record, fromUs, toUs) {
         event.type === 'run' &&
         event.queue === 'timer' &&
         event.startUs >= fromUs &&
-        event.startUs <= toUs,
+        event.startUs <= toUs &&
+        !isRunners(stackOf(record, event.origin)),
     )
     .map(({ startUs, name, origin }) => ({
       atUs: startUs,
@@ -75,12 +81,24 @@ function describeOvertakers(record, passed, untilUs) {
   if (passed.some(({ event }) => event === 'timer')) return 'after the next timer';
   if (passed.some(({ event }) => event === 'turn'))
     return 'after the rest of the turn, with its immediates';
-  const effects = passed.filter(isTaken).map((step) => describeStep(record, step));
-  return effects.length > 0 ? `after ${effects.at(-1)}` : 'late, while others go on';
+  const effect = passed.findLast(isTaken);
+  return effect && `after ${describeStep(record, effect)}`;
 }
 
-/** @param {Recorded} record @param {NonNullable<ReturnType<typeof traceOf>>} trace @param {import('./schedule').Departure} departure */
-function describeDeparture(record, { step, passed, steps }, departure) {
+/** What another thread or process did meanwhile. @param {Records} recordOf @param {Step[]} steps @param {Step} held */
+function describeOtherLoops(recordOf, steps, held) {
+  const fromMs = steps.find((step) => keyOf(step) === keyOf(held))?.ms ?? held.ms;
+  const others = steps.filter(
+    (step) => step.loop !== held.loop && isTaken(step) && step.ms >= fromMs && step.ms <= held.ms,
+  );
+  const other = others.findLast(({ event }) => event === held.event) ?? others.at(-1);
+  if (other === undefined) return 'late';
+  return `after, ${whereIn(other.loop) || 'in the main loop, '}${describeStep(recordOf(other.loop), other)}`;
+}
+
+/** @param {Records} recordOf @param {NonNullable<ReturnType<typeof traceOf>>} trace @param {import('./schedule').Departure} departure */
+function describeDeparture(recordOf, { step, passed, steps }, departure) {
+  const record = recordOf(departure.loop);
   const { variation, event, value } = departure;
   const what = step ? describeStep(record, step, value) : `the event ${event}`;
   if (step && VARIATIONS[variation].kind === 'lateness')
@@ -88,7 +106,9 @@ function describeDeparture(record, { step, passed, steps }, departure) {
   if (!isHold(departure)) return what;
   if (value === 'early') return `${what} takes effect before the next line runs`;
   const hasCome = step !== undefined && step.hint !== 'offered';
-  const when = describeOvertakers(record, passed, hasCome ? step.atUs : Infinity);
+  const when =
+    describeOvertakers(record, passed, hasCome ? step.atUs : Infinity) ??
+    (hasCome ? describeOtherLoops(recordOf, steps, step) : 'with others done');
   const whole = departure.test === NO_TEST ? 'program' : 'test';
   return `${what}\n${hasCome ? 'comes' : `is still to come when the ${whole} ends,`} ${when}`;
 }
@@ -113,11 +133,12 @@ async function tellStory(runner, schedule) {
   const records = new RecordFolder(recordFolder).files();
   const sentences = schedule.departures.map((departure) => {
     const trace = traceOf(log, departure);
-    const pid = scopeIn(log, departure.test).pids.get(departure.loop);
-    const record = records.findLast((each) => each.pid === pid);
+    const { pids } = scopeIn(log, departure.test);
+    /** @type {Records} */
+    const recordOf = (loop) => records.findLast(({ pid }) => pid === pids.get(loop));
     const { event, value, loop } = departure;
     return (
-      whereIn(loop) + (trace ? describeDeparture(record, trace, departure) : `${event}: ${value}`)
+      whereIn(loop) + (trace ? describeDeparture(recordOf, trace, departure) : `${event}: ${value}`)
     );
   });
   const departures = schedule.departures.map((departure, index) => {

@@ -48,6 +48,10 @@ class Survey {
   /** @type {string[]} Tests that later runs leave out. */
   skipped = [];
   faultsHandled = 0;
+  /** @type {import('./log').Log | undefined} */
+  natural;
+  /** @type {string | undefined} */
+  stoppedBy;
   /** Whether a run failed only because of the virtual clock, which voids the survey. */
   needsRealTime = false;
   #isSkippingChecked = false;
@@ -66,13 +70,13 @@ class Survey {
     this.limits = limits;
   }
 
-  /** The seed and the wall clock of the next run. */
-  #drawStart() {
+  /** The seed and the wall clock of the next run. @param {boolean} followsNatural Whether it counts on the first run's timing. */
+  #drawStart(followsNatural) {
     const { seed, shard, without } = this.settings;
     const number = this.#started++;
     const drawn = hash(hash(seed, `${number} ${shard.index}`), String(seed));
     const keepsSeed = without.includes('random');
-    const startMs = number === 0 || without.includes('date') ? 0 : (drawn >>> 8) % 1000;
+    const startMs = followsNatural || without.includes('date') ? 0 : (drawn >>> 8) % 1000;
     return {
       // Unless it is given, a seed is new, since names drawn in an earlier search may still be taken.
       seed: keepsSeed ? seed : this.limits.hasFixedSeed ? drawn : drawSeed(),
@@ -114,12 +118,14 @@ class Survey {
   }
 
   /** @param {import('./baseline').Baseline} baseline */
-  #begin({ plan, result, failsUnscheduled }) {
+  #begin({ plan, result, failsUnscheduled, comeAndGo }) {
     this.plan = plan;
     this.tests = result.tests;
+    this.natural = result;
     for (const outcome of this.#record(plan, result, endingsOf(result))) {
       outcome.failsUnscheduled = hasFailed(outcome) && failsUnscheduled.has(subjectOf(outcome));
-      if (hasFailed(outcome) && plan.isSuite) this.#failsAnyway.add(subjectOf(outcome));
+      if (hasFailed(outcome) && plan.isSuite && !comeAndGo.has(subjectOf(outcome)))
+        this.#failsAnyway.add(subjectOf(outcome));
     }
     const scopes = new Set([...this.tests.values()].map(({ scope }) => scope));
     for (const key of plan.isSuite ? scopes : [NO_TEST]) {
@@ -179,7 +185,7 @@ class Survey {
 
   /** Leaves out the failures that are the search's own doing. @param {Plan} plan @param {Result} result */
   async #soundEndings(plan, result) {
-    const endings = endingsOf(result, this.tests).filter(
+    const endings = endingsOf(result, this.natural).filter(
       (each) => !hasFailed(each) || !this.#failsAnyway.has(subjectOf(each)),
     );
     const isNew = (/** @type {Ending} */ each) => hasFailed(each) && !this.outcomes.has(each);
@@ -193,7 +199,12 @@ class Survey {
 
   /** @param {Map<string, import('./plan').Trial>} trials */
   async #attempt(trials) {
-    const plan = { ...this.plan, ...this.#drawStart(), trials, skipped: this.skipped };
+    const plan = {
+      ...this.plan,
+      ...this.#drawStart(trials.get(NO_TEST)?.seed === undefined),
+      trials,
+      skipped: this.skipped,
+    };
     const result = await this.runner.run(plan);
     if (this.runner.isStopped) return;
     refuseOldNode(result);
@@ -235,9 +246,11 @@ class Survey {
     return trials;
   }
 
-  async run() {
-    const baseline = await findBaseline(this.runner, { ...this.plan, ...this.#drawStart() });
+  /** @param {() => void} onRealTime Is called if the virtual clock has to be given up. */
+  async run(onRealTime) {
+    const baseline = await findBaseline(this.runner, { ...this.plan, ...this.#drawStart(true) });
     if (baseline === undefined) return this;
+    if (baseline.plan.skipsWaits !== this.plan.skipsWaits) onRealTime();
     this.#begin(baseline);
     const active = new Set();
     do {
@@ -247,13 +260,11 @@ class Survey {
         active.add(done);
       }
     } while (active.size > 0 && (await Promise.race(active)));
+    if (this.needsRealTime) onRealTime();
     this.stoppedBy = this.runner.stoppedBy ?? (this.#ranOutOfTime ? '--time' : undefined);
     if (this.hangs >= this.limits.hangs) this.stoppedBy ??= `${this.limits.hangs} hangs`;
     return this;
   }
-
-  /** @type {string | undefined} */
-  stoppedBy;
 }
 
 module.exports = { Survey };

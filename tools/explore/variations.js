@@ -61,6 +61,9 @@ const CONTACTS = {
   send: ({ site }) => `after a write to a stream${site}`,
 };
 
+/** @type {Record<string, string>} */
+const TRANSFERS = { receive: 'a read from the stream', send: 'a write to the stream' };
+
 /** @type {Record<string, Variation>} */
 const VARIATIONS = {
   run: {
@@ -124,7 +127,8 @@ const VARIATIONS = {
     noun: 'fault',
     values: new RegExp(`^(${Object.values(FAULTS).flat().join('|')})$`),
     why: 'that call can really fail in that way',
-    describe: ({ operation, site, value }) => `the ${operation}${site} fails with ${value}`,
+    describe: (each) =>
+      `${TRANSFERS[each.kind]?.concat(made(each)) ?? `the ${each.operation}${each.site}`} fails with ${each.value}`,
   },
 };
 

@@ -214,7 +214,9 @@ static napi_value call_scheduler(napi_env env, napi_callback_info info) {
     return NULL;
   napi_get_value_string_utf8(env, argument, text, length + 1, NULL);
   probe_attach_v8(env, false);
-  napi_create_double(env, gy_schedule_call(entry, text), &result);
+  uv_loop_t *loop = NULL;
+  napi_get_uv_event_loop(env, &loop);
+  napi_create_double(env, gy_schedule_call(entry, text, loop), &result);
   free(text);
   return result;
 }

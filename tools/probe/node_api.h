@@ -6,6 +6,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 
+struct uv_loop_s;
 typedef void *napi_env, *napi_value, *napi_callback_info, *napi_handle_scope;
 typedef napi_value napi_callback(napi_env env, napi_callback_info info);
 
@@ -18,6 +19,7 @@ NODE_API int napi_create_function(napi_env, const char *, size_t, napi_callback 
 NODE_API int napi_create_string_utf8(napi_env, const char *, size_t, napi_value *);
 NODE_API int napi_get_cb_info(napi_env, napi_callback_info, size_t *, napi_value *, napi_value *,
                               void **);
+NODE_API int napi_get_uv_event_loop(napi_env, struct uv_loop_s **);
 NODE_API int napi_get_value_double(napi_env, napi_value, double *);
 NODE_API int napi_get_value_string_utf8(napi_env, napi_value, char *, size_t, size_t *);
 NODE_API int napi_open_handle_scope(napi_env, napi_handle_scope *);
@@ -60,7 +62,8 @@ NODE_API v8_location v8_frame_location(napi_value) __asm__("_ZNK2v810StackFrame1
 // v8.c. Reads this thread's stacks from V8 and, if asked to, samples it and times its collections.
 // Returns false if this V8 lacks something above.
 bool probe_attach_v8(napi_env env, bool samples);
-// The URL of an ES module of the program's that has newly been seen in a stack; empty if none has.
+// The URL or path of a file of the program's that has newly been seen in a stack; empty if none
+// has.
 napi_callback probe_take_module;
 
 #endif

@@ -142,7 +142,7 @@ static JSValue call_scheduler(JSContext *ctx, JSValueConst self, int argc, JSVal
   const char *text = JS_ToCString(ctx, argv[0]);
   if (text == NULL)
     return JS_EXCEPTION;
-  double result = gy_schedule_call(&gy_agent_calls[index], text);
+  double result = gy_schedule_call(&gy_agent_calls[index], text, rt_loop());
   JS_FreeCString(ctx, text);
   return JS_NewFloat64(ctx, result);
 }

@@ -45,7 +45,8 @@ static size_t read_text(napi_value value, char *text, size_t size) {
 }
 
 static void note_module(const char *url, size_t length) {
-  if (strncmp(url, "file:", strlen("file:")) != 0 || strstr(url, "/node_modules/") != NULL)
+  if ((url[0] != '/' && strncmp(url, "file:", strlen("file:")) != 0) ||
+      strstr(url, "/node_modules/") != NULL)
     return;
   gyre_text text = gy_store_text(url, length);
   gyre_text *seen = &own.seen_modules[text % SEEN_MODULES];

@@ -18,9 +18,10 @@ typedef struct kept_actor {
 
 static _Atomic(kept_actor *) newest_actor;
 
+// Node and the runtime use the default loop. In another program it is the first to be used.
 bool gy_actor_owns(uv_loop_t *loop) {
   if (gy_self != NULL && gy_self->loop == NULL)
-    gy_self->loop = gettid() == getpid() && gy_default_loop() != NULL ? gy_default_loop() : loop;
+    gy_self->loop = gy_default_loop() != NULL ? gy_default_loop() : loop;
   return gy_self != NULL && loop == gy_self->loop;
 }
 
@@ -53,7 +54,6 @@ static void leave_scope(void) {
 static void enter_scope(const gy_scope *scope) {
   gy_names_forget();
   memset(&gy_self->so_far, 0, sizeof gy_self->so_far);
-  strcpy(gy_self->so_far.last_step, "start"); // NOLINT(clang-analyzer-security.insecureAPI.strcpy)
   gy_self->site = (gy_site){0};
   gy_self->cause[0] = '\0';
   gy_self->scope = scope;

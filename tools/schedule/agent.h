@@ -4,6 +4,8 @@
 
 #include <stdbool.h>
 
+struct uv_loop_s;
+
 // Where a call is made, in words that outlast edits elsewhere and a move to another folder.
 typedef struct {
   char text[64];        // FILE#FUNCTION, with no folder and no line; empty if it is unknown
@@ -23,7 +25,8 @@ typedef struct {
 
 // It ends with a null name.
 extern const gy_agent_call gy_agent_calls[];
-double gy_schedule_call(const gy_agent_call *entry, const char *text);
+// `loop` is the one that runs the caller.
+double gy_schedule_call(const gy_agent_call *entry, const char *text, struct uv_loop_s *loop);
 
 // Call it on a worker's thread before that ends.
 void gy_schedule_end_worker(void);

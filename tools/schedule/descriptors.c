@@ -7,7 +7,6 @@
 
 #include "loop/handle.h"
 #include "loop/state.h"
-#include "record/recorder.h"
 #include "schedule/scheduler.h"
 
 typedef struct {
@@ -80,6 +79,7 @@ static const uv_handle_t *handle_of(uv_loop_t *loop, const gy_watcher *watcher) 
 
 static void name_event(descriptor *ready, const gy_watcher *watcher) {
   const gy_handle_note *note = ready->handle != NULL ? gy_note_of(ready->handle) : NULL;
+  ready->step.origin = note != NULL ? note->origin : 0;
   if (gy_plan.is_version_1)
     gy_format(ready->step.event, GY_NAME_SIZE, "%u.%u", watcher->serial, ready->deliveries + 1);
   else if (note != NULL)
@@ -99,7 +99,6 @@ static void offer(descriptor *ready, const gy_watcher *watcher) {
       .variation = &io_variation,
       .subject = ready,
       .kind = handle != NULL ? uv_handle_type_name(handle->type) : own_kind,
-      .origin = handle != NULL ? gy_notes_of_handle(handle)->origin : 0,
       // A local connection reaches the listener no later than its client learns of it.
       .is_due_this_turn = (handle != NULL && gy_is_listener(handle)) ||
                           (ready->is_local && (is_file_event || !gy_has_company())),

@@ -72,8 +72,8 @@ void gy_family_before_spawn(uv_handle_t *process) {
   if (gy_is_varying() && !is_runners)
     gy_time_set_paced(true);
   const gy_handle_note *note = gy_note_of(process);
-  next_child = describe_birth("child", note->name, is_runners || note->site.is_harness,
-                              gy_notes_of_handle(process)->origin);
+  next_child =
+      describe_birth("child", note->name, is_runners || note->site.is_harness, note->origin);
   next_child.wall_offset_ns = wall_offset_ns();
   next_child.since_ns = gy_file_history_since_ns(gy_self->files);
   is_spawning = gy_file_limit_bytes() >= sizeof next_child;

@@ -54,10 +54,9 @@ static int offer_in_job(const gy_job_note *job, const char *kind, const int *err
 
 static int offer_on_handle(const uv_handle_t *handle, const char *kind, const char *event,
                            const int *errors) {
-  return offer(
-      gy_self->scope,
-      (gy_step){.event = event, .kind = kind, .origin = gy_notes_of_handle(handle)->origin},
-      errors);
+  return offer(gy_self->scope,
+               (gy_step){.event = event, .kind = kind, .origin = gy_note_of(handle)->origin},
+               errors);
 }
 
 int gy_fault_at_attempt(gy_attempt attempt, uv_handle_t *handle) {
@@ -86,7 +85,7 @@ int gy_fault_at_transfer(uv_stream_t *stream, const char *event, bool is_write) 
     return 0;
   if (note->is_broken)
     return is_write ? UV_EPIPE : 0;
-  int fault = offer_on_handle((uv_handle_t *)stream, is_write ? "write" : "read", event,
+  int fault = offer_on_handle((uv_handle_t *)stream, is_write ? "send" : "receive", event,
                               ERRORS(is_write ? UV_EPIPE : UV_ECONNRESET));
   note->is_broken = fault != 0;
   return fault;

@@ -220,6 +220,12 @@ static void on_queued(gy_job *job) {
       (request_note){is_scheduled ? schedule(job) : NULL, gy_file_history_here()};
 }
 
+static void run_outside_poll(scheduled_job *scheduled) {
+  gy_steps_log(&scheduled->step);
+  gy_list_remove(&scheduled->step.link);
+  run_now(scheduled);
+}
+
 static void on_submitted(gy_job *job) {
   if (!gy_is_varying() || !gy_actor_owns(job->loop))
     return;
@@ -232,9 +238,17 @@ static void on_submitted(gy_job *job) {
   if (step->hold != GY_HOLD_EARLY)
     return;
   step->waited = GY_HOLD_EARLY;
-  gy_steps_log(step);
-  gy_list_remove(&step->link);
-  run_now(scheduled);
+  run_outside_poll(scheduled);
+}
+
+void gy_jobs_run_meanwhile(void) {
+  if (!gy_is_varying() || gy_plan.is_version_1 || queue()->polls % 2 == 1)
+    return;
+  GY_LIST_EACH(link, &queue()->jobs) {
+    scheduled_job *each = job_at(link);
+    if (each->stage == EFFECT_OFFERED && each->step.hold == 0)
+      run_outside_poll(each);
+  }
 }
 
 static void forget(scheduled_job *scheduled) {

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "record/recorder.h"
 #include "schedule/scheduler.h"
 
 typedef struct {
@@ -64,6 +65,9 @@ void gy_names_handle_opened(uv_handle_t *handle) {
     return;
   gy_handle_note *note = *place_of_note(handle) = gy_must_have(calloc(1, sizeof *note));
   note->site = gy_present_site();
+  // An accepted connection has none of its own, and takes its listener's.
+  note->origin = gy_notes_of_handle(handle)->origin;
+  note->origin = note->origin != 0 ? note->origin : gy_self->origin;
   note->is_from_test = strcmp(gy_self->scope->test, GY_NO_TEST) != 0;
   gy_note_of(handle);
 }
@@ -99,6 +103,7 @@ void gy_names_before_call(const gy_call *call) {
   if (gy_self == NULL)
     return;
   gy_self->site = (gy_site){0};
+  gy_self->origin = 0;
   gy_self->cause[0] = '\0';
   const uv_handle_t *handle = handle_of(call);
   const gy_handle_note *note = handle != NULL ? gy_note_of(handle) : NULL;
@@ -106,6 +111,7 @@ void gy_names_before_call(const gy_call *call) {
     gy_jobs_before_result(call->subject);
   } else if (note != NULL && handle->type != UV_ASYNC) {
     gy_self->site = note->site;
+    gy_self->origin = note->origin;
     gy_format(gy_self->cause, sizeof gy_self->cause, "%s.%u", note->name, note->events);
   }
 }

@@ -15,6 +15,7 @@ const gy_clock_control *gy_virtual_clock;
 static int on_wait(uv_loop_t *loop, struct epoll_event *events, bool may_wait) {
   if (gy_actor_owns(loop) && gy_is_varying())
     return gy_steps_poll(loop, events, may_wait);
+  gy_jobs_run_meanwhile();
   uint64_t start_ns = gy_is_varying() ? gy_real_ns() : 0;
   int count = gy_wait_for_events(loop, events, may_wait ? gy_sleep_limit_ms(loop) : 0);
   // Such a loop waits for a child, as in spawnSync.
@@ -46,6 +47,7 @@ static void on_loop_opened(uv_loop_t *loop) {
   if (gy_virtual_clock != NULL || gettid() != getpid())
     return;
   gy_virtual_clock = dlsym(RTLD_DEFAULT, GY_CLOCK_SYMBOL);
+  gy_virtual_clock->before_sleeps(gy_jobs_run_meanwhile);
   gy_plan_load_trials();
   gy_log_open();
   gy_family_watch_forks();
@@ -160,6 +162,9 @@ const gy_agent_call gy_agent_calls[] = {
 };
 
 // A worker's JavaScript may run after it has left.
-double gy_schedule_call(const gy_agent_call *entry, const char *text) {
-  return gy_self != NULL || entry->call == join ? entry->call(text) : 0;
+double gy_schedule_call(const gy_agent_call *entry, const char *text, uv_loop_t *loop) {
+  double result = gy_self != NULL || entry->call == join ? entry->call(text) : 0;
+  if (gy_self != NULL && gy_self->loop == NULL)
+    gy_self->loop = loop;
+  return result;
 }

@@ -52,11 +52,13 @@ typedef struct gy_actor {
     bool has_met_external;
     void *ordinals;
     char last_step[GY_NAME_SIZE];
-    unsigned turns_since_step, readings_since_step;
+    uint64_t last_step_ms, counted_at_ms;
+    unsigned turns, readings; // of the clock, since either
   } so_far;
 
   // What the running callback is for.
   gy_site site;
+  uint32_t origin;
   char cause[GY_NAME_SIZE];
 } gy_actor;
 
@@ -144,6 +146,7 @@ bool gy_has_company(void);
 // names.c
 typedef struct {
   gy_site site;
+  uint32_t origin; // in the record, if there is one
   bool is_from_test, is_broken, was_cut_short;
   const gy_scope *named_in;
   char name[GY_NAME_SIZE];
@@ -227,6 +230,8 @@ void gy_schedule_release_pool(void);
 void gy_jobs_release(void);
 // Tells the pool's threads whether the loop is in its poll phase.
 void gy_jobs_set_polling(bool is_polling);
+// For when the program sleeps in a callback: the jobs that are not held back take effect.
+void gy_jobs_run_meanwhile(void);
 void gy_jobs_before_result(uv_req_t *req);
 // On a pool's thread, the scheduled job that it is running; else null.
 gy_job_note *gy_running_job(void);
@@ -296,6 +301,7 @@ void gy_time_begin_scope(void);
 void gy_time_set_paced(bool is_paced);
 // Has the clock keep pace with the real one if, and only if, anybody shares it.
 void gy_time_reconsider_pace(void);
+void gy_time_note_step(const char *event);
 void gy_time_update(uv_loop_t *loop, bool is_asked_for);
 // A place at which the thread may stop for a while, and others go on.
 void gy_time_offer_pause(const char *kind, const char *event, const char *touches);

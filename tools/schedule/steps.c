@@ -1,6 +1,5 @@
 // The poll phase under a schedule, one step at a time.
 #include <poll.h>
-#include <string.h>
 
 #include "loop/state.h"
 #include "os/clock.h"
@@ -79,10 +78,8 @@ void gy_steps_add_wake_event(gy_poll *phase) {
 static void take_step(gy_poll *phase, gy_candidate *step) {
   gy_steps_log(step);
   count_step(step);
-  if (!step->is_harness) {
-    memcpy(gy_self->so_far.last_step, step->event, GY_NAME_SIZE);
-    gy_self->so_far.turns_since_step = gy_self->so_far.readings_since_step = 0;
-  }
+  if (!step->is_harness)
+    gy_time_note_step(step->event);
   gy_list_remove(&step->link);
   step->variation->take(phase, step);
 }

@@ -8,7 +8,6 @@
 #include <sys/stat.h>
 
 #include "os/clock.h"
-#include "record/recorder.h"
 #include "schedule/scheduler.h"
 
 enum {
@@ -54,7 +53,7 @@ static void log_chance(uv_stream_t *stream, const char *event, long likeliest, l
   if (cut > 0)
     gy_log_departure(gy_self->scope, "split", event, "%ld", cut);
   gy_log_step(gy_self->scope, (gy_step){"split", event, uv_handle_type_name(stream->type), hint,
-                                        .origin = gy_notes_of_handle(stream)->origin});
+                                        .origin = gy_note_of((uv_handle_t *)stream)->origin});
 }
 
 static size_t cut_read(uv_stream_t *stream, const char *event, size_t size) {

@@ -91,6 +91,7 @@ void gy_time_begin_scope(void) {
   if (keeps_own_time && !gy_has_company())
     set_start();
   gy_time_reconsider_pace();
+  gy_time_note_step("start");
 }
 
 static void be_late(long delay_ms, bool is_injected) {
@@ -129,25 +130,42 @@ static void offer_lateness(const char *variation, const char *event, long usual_
     be_late(usual_ms, false);
 }
 
-// These are named after the latest step, since a stack cannot be had wherever Node reads the clock.
+// It is named after the latest step, since a stack cannot be had wherever Node reads the clock. The
+// time since then, where that repeats, tells it better than a count that others' timers add to.
+static void name_reading(char event[GY_NAME_SIZE], bool is_asked_for) {
+  __typeof__(gy_self->so_far) *so_far = &gy_self->so_far;
+  bool repeats = !gy_self->is_paced && !so_far->has_met_external;
+  uint64_t since_ms = repeats ? now_ns() / GY_NS_PER_MS - so_far->last_step_ms : 0;
+  if (since_ms != so_far->counted_at_ms)
+    so_far->turns = so_far->readings = 0;
+  so_far->counted_at_ms = since_ms;
+  gy_format(event, GY_NAME_SIZE, "%s+%lums.%u", so_far->last_step, since_ms,
+            is_asked_for ? ++so_far->readings : ++so_far->turns);
+}
+
 void gy_time_update(uv_loop_t *loop, bool is_asked_for) {
   static _Thread_local unsigned long readings, steps_at_last_turn = -1;
   if (!gy_actor_owns(loop) || !gy_is_varying())
     return;
   gy_time_count_wait(0);
-  __typeof__(gy_self->so_far) *so_far = &gy_self->so_far;
-  if (!is_asked_for && so_far->steps == steps_at_last_turn)
+  unsigned long steps = gy_self->so_far.steps;
+  if (!is_asked_for && steps == steps_at_last_turn)
     return;
   char event[GY_NAME_SIZE];
   if (gy_plan.is_version_1)
-    gy_format(event, sizeof event, "%lu", is_asked_for ? ++readings : so_far->steps);
+    gy_format(event, sizeof event, "%lu", is_asked_for ? ++readings : steps);
   else
-    gy_format(event, sizeof event, "%s+%u", so_far->last_step,
-              is_asked_for ? ++so_far->readings_since_step : ++so_far->turns_since_step);
-  bool is_starting = !is_asked_for && so_far->steps == 0 && !gy_self->runs_tests;
+    name_reading(event, is_asked_for);
+  bool is_starting = !is_asked_for && steps == 0 && !gy_self->runs_tests;
   if (!is_asked_for)
-    steps_at_last_turn = so_far->steps;
+    steps_at_last_turn = steps;
   offer_lateness(is_asked_for ? "clock" : "turn", event, is_starting ? STARTUP_MS : 0);
+}
+
+void gy_time_note_step(const char *event) {
+  gy_format(gy_self->so_far.last_step, GY_NAME_SIZE, "%s", event);
+  gy_self->so_far.last_step_ms = now_ns() / GY_NS_PER_MS;
+  gy_self->so_far.counted_at_ms = gy_self->so_far.turns = gy_self->so_far.readings = 0;
 }
 
 void gy_time_offer_pause(const char *kind, const char *event, const char *touches) {

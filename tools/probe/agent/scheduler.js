@@ -36,6 +36,14 @@ function findScheduler(folder) {
   return /** @type {Scheduler} */ (module.exports);
 }
 
+/** The class of the emitter that threw it for want of a listener. Node keeps that for its own report. @param {any} error */
+function emitterOf(error) {
+  const key = Object.getOwnPropertySymbols(error).find((each) =>
+    /EnhanceStack/.test(each.toString()),
+  );
+  return key && /Emitted 'error' event on (\w+) instance/.exec(error[key]())?.[1];
+}
+
 /** @param {any} error */
 function describeError(error) {
   const isError = typeof error?.message === 'string';
@@ -43,6 +51,8 @@ function describeError(error) {
     message: String(isError ? `${error.name}: ${error.message}` : error).slice(0, MAX_TEXT_LENGTH),
     stack: String(isError ? error.stack : '').slice(-MAX_TEXT_LENGTH),
     isMapped: Boolean(process.sourceMapsEnabled),
+    syscall: isError && typeof error.syscall === 'string' ? error.syscall : undefined,
+    emitter: isError ? emitterOf(error) : undefined,
     isAssertion: /Assertion/.test(error?.name) || error?.matcherResult !== undefined,
   };
 }

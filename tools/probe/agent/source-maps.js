@@ -9,6 +9,7 @@ const { wrap } = require('./record');
 const INLINE_MAP = /^sourceMappingURL=data:[^,\n]*base64,([\w+/=]+)/;
 const NAME_BYTES = 180;
 const { parse, stringify } = JSON;
+const { runInThisContext } = vm;
 
 /** @param {string} folder @param {unknown} file @param {() => object | undefined} findMap */
 function keep(folder, file, findMap) {
@@ -32,7 +33,30 @@ function inlineMapOf(source) {
   return encoded && parse(Buffer.from(encoded, 'base64').toString());
 }
 
-/** Returns a function that does so for an ES module, whose source no hook of ours sees. @param {string} folder */
+/**
+ * Vitest keeps its maps to itself, and uses them to format stacks. So this makes an error at the
+ * start of each line of the file, and reads where that is said to be.
+ * @param {string} file @param {string} code
+ */
+function mapFromStacks(file, code) {
+  const indents = code.split('\n').map((line) => ' '.repeat(Math.max(line.search(/\S/), 0)));
+  const lines = indents.map((indent) => `${indent}new E().stack,`).join('\n');
+  const { stackTraceLimit } = Error;
+  Error.stackTraceLimit = 1;
+  try {
+    /** @type {string[]} */
+    const stacks = runInThisContext(`(E) => [\n${lines}]`, { filename: file, lineOffset: -1 })(
+      Error,
+    );
+    const places = stacks.map((stack) => Number(/:(\d+):\d+\)?$/.exec(stack)?.[1]));
+    const mappings = places.map((line) => (line > 0 ? [[0, 0, line - 1, 0]] : []));
+    return { version: 3, sources: [file], names: [], mappings };
+  } finally {
+    Error.stackTraceLimit = stackTraceLimit;
+  }
+}
+
+/** Returns a function that does so for a file that has been seen in a stack, and was not mapped as it loaded. @param {string} folder */
 function keepSourceMaps(folder) {
   wrap(Module.prototype, '_compile', (target, module, args) => {
     keep(folder, args[1], () => inlineMapOf(args[0]));
@@ -42,13 +66,34 @@ function keepSourceMaps(folder) {
     keep(folder, args[2]?.filename, () => inlineMapOf(args[0]));
     return Reflect.apply(target, receiver, args);
   });
+  /** @type {Map<unknown, string>} By file. */
+  const unmapped = new Map();
+  /** @param {any[]} args */
+  function keepScriptsMap([code, options]) {
+    const file = options?.filename ?? options;
+    keep(
+      folder,
+      file,
+      () => inlineMapOf(code) || void (process.env.VITEST && unmapped.set(file, code)),
+    );
+  }
+  wrap(vm, 'runInThisContext', (target, receiver, args) => {
+    keepScriptsMap(args);
+    return Reflect.apply(target, receiver, args);
+  });
   vm.Script = new Proxy(vm.Script, {
     construct(target, args, newTarget) {
-      keep(folder, args[1]?.filename ?? args[1], () => inlineMapOf(args[0]));
+      keepScriptsMap(args);
       return Reflect.construct(target, args, newTarget);
     },
   });
-  return (/** @type {string} */ url) => keep(folder, url, () => Module.findSourceMap(url)?.payload);
+  return (/** @type {string} */ file) => {
+    const code = unmapped.get(file);
+    unmapped.delete(file);
+    if (code !== undefined) keep(folder, file, () => mapFromStacks(file, code));
+    else if (file.startsWith('file:'))
+      keep(folder, file, () => Module.findSourceMap(file)?.payload);
+  };
 }
 
 module.exports = { keepSourceMaps };

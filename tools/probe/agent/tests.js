@@ -3,15 +3,45 @@
 const { keyOfTest } = require('./random');
 const { watchTests } = require('./runners');
 
+/** @typedef {import('./runners').Test} Test */
+
 const MAX_TEXT_LENGTH = 4000;
 
 /** @type {(() => void)[]} */
 const afterEachTest = [];
 
-/** @param {{ file: string, titles: string[] }} test */
-function identify({ file, titles }) {
-  const title = titles.join(' > ');
-  return { file, title, key: keyOfTest({ file, title }) };
+/** Tests that share a title are told apart by their places, in the order that the runner asks of them. */
+class Namesakes {
+  /** @type {Map<string, { asked: number, toRun: number[], last: number }>} */
+  #byKey = new Map();
+
+  /** @param {Test} test */
+  #entryOf({ file, titles }) {
+    const key = keyOfTest({ file, title: titles.join(' > ') });
+    if (!this.#byKey.has(key)) this.#byKey.set(key, { asked: 0, toRun: [], last: 1 });
+    return /** @type {{ asked: number, toRun: number[], last: number }} */ (this.#byKey.get(key));
+  }
+
+  /** @param {Test} test @param {number} place */
+  #identify({ file, titles }, place) {
+    const title = titles.join(' > ') + (place > 1 ? ` (${place})` : '');
+    return { file, title, key: keyOfTest({ file, title }) };
+  }
+
+  /** @param {Test} test @param {(key: string) => boolean} isSkipped */
+  ask(test, isSkipped) {
+    const entry = this.#entryOf(test);
+    const skips = isSkipped(this.#identify(test, ++entry.asked).key);
+    if (!skips) entry.toRun.push(entry.asked);
+    return skips;
+  }
+
+  /** One that nobody asked of is another attempt at the last. @param {Test} test */
+  begin(test) {
+    const entry = this.#entryOf(test);
+    entry.last = entry.toRun.shift() ?? entry.last;
+    return this.#identify(test, entry.last);
+  }
 }
 
 /**
@@ -24,11 +54,12 @@ function followTests(scheduler, note, reseed) {
   const running = new Map();
   /** @type {Map<string, number>} So that a test which runs again draws other numbers. */
   const attempts = new Map();
+  const namesakes = new Namesakes();
   let scope = '';
   watchTests({
-    skips: (test) => Boolean(scheduler.skipsTest(identify(test).key)),
+    skips: (test) => namesakes.ask(test, (key) => Boolean(scheduler.skipsTest(key))),
     begin(test, realm) {
-      const { file, title, key } = identify(test);
+      const { file, title, key } = namesakes.begin(test);
       attempts.set(key, (attempts.get(key) ?? 0) + 1);
       if (running.size === 0) {
         scheduler.beginTest((scope = key));
