@@ -16,9 +16,10 @@ NODE = .deps/conda/bin/node
 test: NEEDS = test
 lint: NEEDS = test lint
 bench soak: NEEDS = bench
+races: NEEDS = bench races
 package: NEEDS = package
 
-.PHONY: all run asan tsan test coverage lint format bench soak install package clean
+.PHONY: all run asan tsan test coverage lint format bench races soak install package clean
 
 all:
 	@scripts/setup $(NEEDS)
@@ -57,6 +58,9 @@ format:
 bench: all
 	@cmake --build build --target benchmarks
 	@$(NODE) bench/run.js $(WORKLOADS)
+
+races: all
+	@$(NODE) bench/races/run.js
 
 soak: all
 	@$(NODE) bench/soak/run.js $(MINUTES)

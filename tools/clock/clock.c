@@ -2,8 +2,8 @@
 #include "clock/clock.h"
 
 #include <errno.h>
+#include <sched.h>
 #include <stdatomic.h>
-#include <stdlib.h>
 #include <sys/time.h>
 #include <unistd.h>
 
@@ -15,6 +15,7 @@ enum {
   PROGRAMS_READING = 200,
   BUSY_WAITING = 200 * PROGRAMS_READING,
   MAX_BRANCHES = 4096,
+  MAX_STARTING_THREADS = 256,
 };
 
 // A thread's flowing time is the real time, plus what its branch has skipped, less its lag.
@@ -245,30 +246,43 @@ EXPORTED time_t time(time_t *timer) {
   return timer != NULL ? *timer = seconds : seconds;
 }
 
+// These are not on the heap: a thread's first free() would reserve it an arena of 64 MiB.
 typedef struct {
   void *(*routine)(void *);
   void *argument;
   lineage from;
+  atomic_bool is_taken;
 } thread_start;
 
+static thread_start *take_start(void) {
+  static thread_start starts[MAX_STARTING_THREADS];
+  for (;; sched_yield()) {
+    for (size_t i = 0; i < MAX_STARTING_THREADS; i++) {
+      if (!atomic_exchange(&starts[i].is_taken, true))
+        return &starts[i];
+    }
+  }
+}
+
 static void *start_thread(void *data) {
-  thread_start start = *(thread_start *)data;
-  free(data);
-  own.from = start.from;
-  return start.routine(start.argument);
+  thread_start *start = data;
+  void *(*routine)(void *) = start->routine, *argument = start->argument;
+  own.from = start->from;
+  start->is_taken = false;
+  return routine(argument);
 }
 
 EXPORTED int pthread_create(pthread_t *newthread, const pthread_attr_t *attr,
                             void *(*start_routine)(void *), void *arg) {
   if (!is_engaged)
     return REAL(pthread_create)(newthread, attr, start_routine, arg);
-  thread_start *start = malloc(sizeof *start);
-  if (start == NULL)
-    return EAGAIN;
   drop_lag();
-  *start = (thread_start){start_routine, arg, own.from};
+  thread_start *start = take_start();
+  start->routine = start_routine;
+  start->argument = arg;
+  start->from = own.from;
   int error = REAL(pthread_create)(newthread, attr, start_thread, start);
   if (error != 0)
-    free(start);
+    start->is_taken = false;
   return error;
 }

@@ -165,8 +165,6 @@ async function explore(args) {
   onSignal((signal) => runner.takeSignal(signal));
 
   const survey = await searchAndDiagnose(runner, options);
-  if (survey.runs === 0)
-    throw new ToolError(`stopped by ${runner.stoppedBy} before the first run had ended`);
   const outcomes = survey.outcomes.sorted();
   const failures = outcomes.filter(hasFailed);
   const shown = failures.filter((each) => !alwaysFails(each)).slice(0, FAILURES_SHRUNK.suite);
@@ -176,7 +174,7 @@ async function explore(args) {
     fs.writeFileSync(options.json, `${JSON.stringify(reportAsData(survey, outcomes), null, 2)}\n`);
   if (options.junit)
     fs.writeFileSync(options.junit, reportAsJunit(survey, outcomes, { target, beforeEach }));
-  process.exitCode = failures.length > 0 ? 1 : 0;
+  process.exitCode = failures.length > 0 ? 1 : survey.runs === 0 ? 2 : 0;
 }
 
 module.exports = { explore };

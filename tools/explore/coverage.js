@@ -42,6 +42,7 @@ function coverageOf({ searches, plan, settings, externals, unseen, stoppedBy, te
 function describeCoverage(survey) {
   const { strategies, plan, settings, tests, faultsHandled } = survey;
   const { covered, notVaried, searched, hasOrders } = coverageOf(survey);
+  if (survey.runs === 0) return ['The first run did not end, so nothing was tried.'];
   const tried = Object.entries(STRATEGIES)
     .filter(([name]) => strategies.has(name))
     .map(([name, words]) => `${strategies.get(name)} ${words}`);

@@ -22,6 +22,9 @@ const MAX_OUTCOMES = 1000;
 /** A suite's failure that no order explains. @param {Outcome} outcome */
 const alwaysFails = ({ failsUnscheduled, plan }) => failsUnscheduled === true && plan.isSuite;
 
+/** A failure is listed apart only if no run met it without one. @param {Schedule} plan */
+const splitsIn = ({ departures }) => Number(departures.some((each) => each.variation === 'split'));
+
 class Outcomes {
   /** @type {Map<string, Outcome>} */
   #bySignature = new Map();
@@ -45,7 +48,7 @@ class Outcomes {
     outcome.count++;
     outcome.follows &&= follows;
     outcome.plans = [...outcome.plans, plan]
-      .sort((a, b) => a.departures.length - b.departures.length)
+      .sort((a, b) => splitsIn(a) - splitsIn(b) || a.departures.length - b.departures.length)
       .slice(0, PLANS_KEPT);
     [outcome.plan] = outcome.plans;
     return outcome;

@@ -104,7 +104,7 @@ function printReport(survey, outcomes, invocation) {
     ...describeCoverage(survey),
   ];
   process.stdout.write(
-    `${lines.join('\n')}${failures.length > 0 ? '' : ' This is not a proof.'}\n`,
+    `${lines.join('\n')}${failures.length > 0 || runs === 0 ? '' : ' This is not a proof.'}\n`,
   );
 }
 

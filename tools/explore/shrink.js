@@ -49,6 +49,13 @@ async function shrink(schedule, runIfSame, hasExternals) {
     if ((best.length > 1 || value !== 'longest') && (await adopt([longest]))) break;
     if (best.length > index + 2 && (await adopt(best.toSpliced(index, 2, longest)))) index--;
   }
+  // It needs a gap within a job only if the whole job, held back, will not do.
+  for (let index = 0; index < best.length; index++) {
+    const { variation, event } = best[index];
+    const whole = { ...best[index], event: event.replace(/\.\d+$/, '') };
+    if (variation === 'call' && !(await adopt(best.with(index, { ...whole, variation: 'done' }))))
+      await adopt(best.with(index, { ...whole, variation: 'run' }));
+  }
   // Among other processes, a delay that is only just enough is not always.
   if (hasExternals && best.length === 1 && VARIATIONS[best[0].variation].noun === 'delay')
     await adopt([{ ...best[0], value: `${schedule.maxDelayMs}ms` }]);

@@ -249,6 +249,7 @@ class Survey {
   /** @param {() => void} onRealTime Is called if the virtual clock has to be given up. */
   async run(onRealTime) {
     const baseline = await findBaseline(this.runner, { ...this.plan, ...this.#drawStart(true) });
+    this.stoppedBy = this.runner.stoppedBy;
     if (baseline === undefined) return this;
     if (baseline.plan.skipsWaits !== this.plan.skipsWaits) onRealTime();
     this.#begin(baseline);

@@ -76,14 +76,14 @@ static int compare_real_times(const void *a, const void *b) {
   return (first_ns > second_ns) - (first_ns < second_ns);
 }
 
-static int64_t show_once_and_for_all(gy_file_history *history, moment stamp) {
+static moment *find_or_add_stamp(gy_file_history *history, moment stamp) {
   moment *copy = gy_must_have(malloc(sizeof *copy));
   *copy = stamp;
-  const moment *kept =
+  moment *kept =
       *(moment **)gy_must_have(tsearch(copy, &history->shown_stamps, compare_real_times));
   if (kept != copy)
     free(copy);
-  return kept->virtual_ns; // NOLINT(clang-analyzer-unix.Malloc): the tree keeps the copy
+  return kept; // NOLINT(clang-analyzer-unix.Malloc): the tree keeps the copy
 }
 
 static void translate(gy_file_history *history, uv_timespec_t *time, moment now) {
@@ -99,17 +99,18 @@ static void translate(gy_file_history *history, uv_timespec_t *time, moment now)
     stamp.virtual_ns = MAX(stamp.virtual_ns, history->newest_shown.virtual_ns + GY_NS_PER_US);
     history->newest_shown = stamp;
   }
-  int64_t shown_ns = show_once_and_for_all(history, stamp);
+  int64_t shown_ns = find_or_add_stamp(history, stamp)->virtual_ns;
   *time = (uv_timespec_t){shown_ns / GY_NS_PER_S, shown_ns % GY_NS_PER_S};
 }
 
-// A time that the program sets must read back as it was set.
+// A time that the program sets must read back as it was set, also if an earlier run left the same
+// one on the file and it has been shown since.
 static void keep_as_given(gy_file_history *history, double seconds) {
   if (!isfinite(seconds) || seconds < 0 || seconds >= INT64_MAX / GY_NS_PER_S)
     return;
   int64_t whole = (int64_t)seconds;
   int64_t time_ns = whole * GY_NS_PER_S + (int64_t)((seconds - whole) * GY_NS_PER_S);
-  show_once_and_for_all(history, (moment){time_ns, time_ns});
+  find_or_add_stamp(history, (moment){.real_ns = time_ns})->virtual_ns = time_ns;
 }
 
 static moment read_clocks(void) {

@@ -87,6 +87,7 @@ void gy_time_begin_scope(void) {
     gy_self->files = gy_file_history_new(gy_virtual_clock->real_ns(CLOCK_REALTIME));
   gy_virtual_clock->stop();
   gy_virtual_clock->begin_turn();
+  gy_virtual_clock->take_wall_reading();
   // Those that share the time could not follow a jump.
   if (keeps_own_time && !gy_has_company())
     set_start();

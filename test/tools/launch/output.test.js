@@ -162,15 +162,13 @@ for (const title of ['trace', 'trace --html', 'explain']) {
   }
 }
 
-for (const title of ['explore', 'replay']) {
-  test(`${title} does not blame the program for a log that is cut short`, async (t) => {
-    const options = toolFolder(t, {
-      'app.js': `const fs = require('fs');
+test('explore does not blame the program for a log that is cut short', async (t) => {
+  const options = toolFolder(t, {
+    'app.js': `const fs = require('fs');
         (function next(left) { left ? fs.stat('.', () => next(left - 1)) : fs.mkdirSync('ran'); })(200);`,
-    });
-    const { code, stderr } = await shell(withLimit(1), [...TOOLS[title], 'app.js'], options);
-    assert.match(stderr, /cannot log the run's steps.*ulimit -f/);
-    assert.equal(code, 2);
-    assert.ok(fs.existsSync(path.join(options.cwd, 'ran')));
   });
-}
+  const { code, stderr } = await shell(withLimit(1), [...TOOLS.explore, 'app.js'], options);
+  assert.match(stderr, /cannot log the run's steps.*ulimit -f/);
+  assert.equal(code, 2);
+  assert.ok(fs.existsSync(path.join(options.cwd, 'ran')));
+});

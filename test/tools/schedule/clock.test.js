@@ -14,12 +14,12 @@ for (const { title, target } of engines) {
         setTimeout(() => {
           Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 100);
           for (const end = Date.now() + 100; Date.now() < end; );
-          console.log(read().map((now, i) => now - before[i] >= 3600199 && now - before[i] < 3605000).join(), Math.random());
+          console.log(read().map((now, i) => now - before[i] >= 3600199 && now - before[i] < 3605000).join());
         }, 3600000);`,
     });
     const { outcomes } = await explore(cwd, ['--runs', '3', ...target, 'app.js']);
     assert.equal(outcomes.length, 1);
-    assert.match(outcomes[0].stdout, /^(true,){5}true 0\.\d+\n$/);
+    assert.match(outcomes[0].stdout, /^(true,){5}true\n$/);
   });
 
   test(`file times agree with it, on ${title}`, async (t) => {
@@ -56,29 +56,44 @@ test("no wait is skipped while Node's own threads work", async (t) => {
   assert.equal(code, 0, stdout);
 });
 
-test("a child's date is never in the future", async (t) => {
+test("children and workers show their parent's time", async (t) => {
   const cwd = scratch(t, {
-    'app.js': `const { exec, execSync } = require('child_process');
-      const check = (date) => require('assert').ok(Number(date) <= Date.now());
-      for (let i = 0; i < 1e6; i++);
-      check(execSync('date +%s%3N'));
-      for (let i = 0; i < 1e6; i++);
-      exec('date +%s%3N', (error, date) => check(date));`,
+    'app.js': `const { execSync } = require('child_process'), { Worker } = require('worker_threads');
+      const check = (before, theirs) => require('assert').ok(before <= theirs && theirs <= Date.now());
+      require('crypto').pbkdf2Sync('a', 'b', 1e5, 8, 'sha1');
+      setTimeout(() => {
+        check(Date.now(), Number(execSync('date +%s%3N')));
+        check(Date.now(), Number(execSync(process.execPath + ' -p "Date.now()"')));
+        const before = Date.now();
+        new Worker('require("worker_threads").parentPort.postMessage(Date.now())', { eval: true })
+          .on('message', (theirs) => check(before, theirs));
+      }, 3600000);`,
   });
-  const { code, stderr } = await explore(cwd, ['--runs', '3', 'app.js']);
+  const { code, stderr } = await explore(cwd, ['--runs', '3', '--', node, 'app.js']);
   assert.deepEqual([code, stderr], [0, '']);
 });
 
 test("a program that depends on another's clock is explored in real time", async (t) => {
   const cwd = scratch(t, {
     'app.js': `setTimeout(() => {
-        const before = Date.now(), theirs = Number(require('child_process').execSync('date +%s%3N'));
+        const before = Date.now(), theirs = Number(require('child_process').execSync('env -i date +%s%3N'));
         require('assert').ok(before <= theirs && theirs <= Date.now());
       }, 400);`,
   });
   const { code, stdout, stderr } = await explore(cwd, ['--runs', '2', 'app.js']);
   assert.equal(code, 0, stdout);
   assert.match(stderr, /starts again with --real-time/);
+});
+
+test('a job takes effect while the callback that queued it sleeps', async (t) => {
+  const cwd = scratch(t, {
+    'app.js': `const fs = require('fs');
+      fs.mkdir('made', () => {});
+      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 5);
+      console.log(fs.existsSync('made'));`,
+  });
+  const { outcomes } = await explore(cwd, ['--runs', '1', 'app.js']);
+  assert.equal(outcomes[0].stdout, 'true\n');
 });
 
 test('with --real-time, file times agree with the clock', async (t) => {
