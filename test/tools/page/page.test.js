@@ -1,38 +1,10 @@
 'use strict';
 // The trace page, in headless Chromium.
 const assert = require('node:assert/strict');
-const fs = require('node:fs');
 const path = require('node:path');
-const { test, after } = require('node:test');
-const { pathToFileURL } = require('node:url');
-const { root, gyre, needsNode26, scratch, succeed } = require('../../support/programs');
-
-const executablePath = process.env.PATH.split(':')
-  .map((folder) => path.join(folder, 'chromium'))
-  .find(fs.existsSync);
-// Playwright refuses to load on Debian 12's Node.
-const browser = needsNode26.skip
-  ? null
-  : require('playwright-core').chromium.launch({
-      executablePath,
-      args: ['--disable-gpu', '--disable-quic', '--host-resolver-rules=MAP * ~NOTFOUND'],
-    });
-after(async () => (await browser)?.close());
-
-async function openPage(t, words, files) {
-  const cwd = scratch(t, files);
-  await succeed([gyre, words[0], '--html', 'page.html', ...words.slice(1)], { cwd });
-  const page = await (await browser).newPage({ offline: true });
-  const problems = [];
-  page.on('pageerror', (error) => problems.push(error.message));
-  page.on(
-    'request',
-    (request) => request.url().endsWith('page.html') || problems.push(request.url()),
-  );
-  t.after(() => assert.deepEqual(problems, []));
-  await page.goto(pathToFileURL(path.join(cwd, 'page.html')).href);
-  return page;
-}
+const { test } = require('node:test');
+const { openPage } = require('../../support/page');
+const { root, needsNode26 } = require('../../support/programs');
 
 const range = async (page) =>
   (await page.getAttribute('#timeline', 'aria-label')).match(/[\d.]+/g).map(Number);
