@@ -26,7 +26,7 @@ void rt_schedule(JSContext *ctx, rt_callback *callback, rt_queue queue, JSValueC
 void rt_schedule_reaction(JSContext *ctx, rt_callback *callback, JSValueConst handler,
                           const engine_label *label) {
   hand_over(ctx, callback, RT_QUEUE_MICROTASK, handler, JS_DupValue(ctx, label->context),
-            &(rt_note){label->origin, label->cause});
+            &(rt_note){label->origin, label->cause, 0});
 }
 
 int rt_callback_set(JSContext *ctx, rt_callback *callback, JSValueConst function) {

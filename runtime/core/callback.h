@@ -16,7 +16,7 @@ typedef enum {
 } rt_queue;
 
 typedef struct {
-  uint32_t origin, cause;
+  uint32_t origin, cause, task;
 } rt_note;
 
 /* A function, and the async context in which it was handed over. All zeros means unset. */

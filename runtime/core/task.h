@@ -26,6 +26,12 @@ typedef struct {
   /* Just before a timer is handed over, and when it will run no more. */
   void (*timer_made)(double delay_ms, bool repeats);
   void (*timer_ended)(const rt_callback *callback);
+  /* Each time that a timer begins to wait. */
+  void (*timer_started)(const rt_callback *callback, uint32_t delay_ms, bool repeats);
+  /* A timer or an immediate is cleared before it has ended. */
+  void (*cancelled)(const rt_callback *callback);
+  /* After a write to standard output or error. */
+  void (*printed)(int fd, size_t length);
   /* For each new promise; and at each `then` and `await`, with what that gave. */
   uint32_t (*promise)(JSContext *ctx);
   rt_note (*reaction)(JSContext *ctx, JSValueConst handler, uint32_t promise);

@@ -37,16 +37,22 @@ static gy_event event_of(const gyre_task *task, gy_event_type type) {
   return (gy_event){.name = task->name, .origin = task->origin, .type = type};
 }
 
-void gyre_record_scheduled(const gyre_task *task) {
-  gy_recorder *recorder = gy_this_recorder();
-  if (recorder == NULL)
-    return;
+void gy_record_scheduled(gy_recorder *recorder, const gyre_task *task, gy_event event) {
   gy_record_output(recorder);
-  gy_event event = event_of(task, GY_EVENT_SCHEDULED);
-  event.start_us = gy_record_now_us();
+  event.start_us = event.start_us != 0 ? event.start_us : gy_record_now_us();
+  event.name = task->name;
+  event.origin = task->origin;
+  event.type = GY_EVENT_SCHEDULED;
   event.scheduled.queue = task->queue;
   event.scheduled.task = task->id;
   gy_record_event(recorder, &event);
+}
+
+void gyre_record_scheduled(const gyre_task *task) {
+  gy_recorder *recorder = gy_this_recorder();
+  if (recorder != NULL)
+    gy_record_scheduled(recorder, task,
+                        (gy_event){.scheduled.stack = gy_record_present_stack(recorder)});
 }
 
 void gyre_record_enter(const gyre_task *task) {
@@ -61,6 +67,11 @@ void gyre_record_enter(const gyre_task *task) {
   if (event.origin == 0 && task->queue == GYRE_QUEUE_CALLBACK && recorder->call_depth > 0)
     event.origin = recorder->state->origin;
   gy_span_begin(recorder, event);
+  if (gy_record_wants_steps(recorder) && recorder->depth <= GY_MAX_NESTING) {
+    event.start_us = recorder->spans[recorder->depth - 1].event.start_us;
+    gy_record_step(recorder, (gy_event){event.start_us, .name = event.name, .origin = event.origin,
+                                        .type = GY_EVENT_BEGUN, .begun = {task->queue, task->id}});
+  }
 }
 
 void gyre_record_leave(void) {

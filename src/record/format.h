@@ -48,6 +48,12 @@ typedef enum {
   GY_EVENT_AWAIT,        // In a table: an `await` or a `then` that is pending
   GY_EVENT_QUEUED_JOB,   // In a table: a job that waits for a pool thread
   GY_EVENT_TALLY,        // In a table: the things made at one place, from the first to the peak
+  GY_EVENT_BEGUN,        // The start of an engine's run, which may never end
+  GY_EVENT_CANCELLED,    // Something that left an engine's queue without running
+  GY_EVENT_PRINT,        // One write to standard output or error
+  GY_EVENT_JOB_SENT,     // A job that was given to the pool
+  GY_EVENT_JOB_BACK,     // A job whose callback is about to run
+  GY_EVENT_STEPS_END,    // The five above are recorded only for a run's start, which ends here
 } gy_event_type;
 
 typedef enum {
@@ -113,8 +119,29 @@ typedef struct {
     } sample;
     struct {
       uint8_t queue; // gyre_queue
-      uint32_t task;
+      bool repeats;
+      uint32_t task;     // a timer that starts again has the same
+      uint32_t delay_ms; // of a timer
+      gyre_text stack;   // at that moment, which for a promise's reaction is not its origin
     } scheduled;
+    struct {
+      uint8_t queue; // gyre_queue
+      uint32_t task;
+    } begun;
+    struct {
+      uint32_t task;
+    } cancelled;
+    struct {
+      uint32_t offset; // in the output
+      uint32_t length; // 0 if it did not go there
+    } print;
+    struct {
+      uint32_t id;
+      gyre_text stack; // at that moment
+    } job_sent;
+    struct {
+      uint32_t id;
+    } job_back;
     struct {
       uint32_t offset; // in the output, less the chunk's output base
       uint32_t length;

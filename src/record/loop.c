@@ -130,6 +130,10 @@ static void before_call(const gy_call *call) {
   recorder->reading = call->kind == GY_CALL_READ ? call->subject : NULL;
   if (call->kind == GY_CALL_FS)
     gy_tally_file_call(recorder, call->subject);
+  if (call->kind >= GY_CALL_FS)
+    gy_record_step(recorder,
+                   (gy_event){.type = GY_EVENT_JOB_BACK,
+                              .job_back.id = (uintptr_t)gy_notes_of_request(call->subject)});
   recorder->snapshot_is_stale = true;
   recorder->call_depth++;
   gy_span_begin(recorder, event);

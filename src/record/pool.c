@@ -1,5 +1,6 @@
 // Records each pool job: how long it queued, how long it ran, and what it was.
 #include <string.h>
+#include <unistd.h>
 
 #include "record/job_name.h"
 #include "record/recorder.h"
@@ -24,6 +25,11 @@ static void on_queued(gy_recorder *recorder, gy_job *job) {
   gy_context context = recorder->context;
   context.origin = gy_record_origin(recorder, GY_FOR_JOB);
   *notes = (gy_request_notes){gy_record_now_us(), context, NULL};
+  if (gy_record_wants_steps(recorder))
+    gy_record_step(recorder,
+                   (gy_event){notes->queued_us, .name = name_of(recorder, job),
+                              .origin = context.origin, .type = GY_EVENT_JOB_SENT,
+                              .job_sent = {(uintptr_t)notes, gy_record_present_stack(recorder)}});
   int index = gy_table_claim(recorder, &recorder->queued_jobs);
   if (index < 0)
     return;
@@ -91,8 +97,12 @@ void gy_record_job(gy_job *job, gy_job_step step) {
 
 void gy_record_after_file_call(uv_fs_t *req) {
   gy_recorder *recorder = req->cb == NULL && gy_store != NULL ? gy_this_recorder() : NULL;
-  if (recorder != NULL && !(recorder->state->flags & GY_THREAD_IN_POOL))
-    gy_tally_file_call(recorder, req);
+  if (recorder == NULL || recorder->state->flags & GY_THREAD_IN_POOL)
+    return;
+  gy_tally_file_call(recorder, req);
+  if (req->fs_type == UV_FS_WRITE && req->result > 0 &&
+      (req->file == STDOUT_FILENO || req->file == STDERR_FILENO))
+    gy_record_print(req->file, req->result);
 }
 
 // Node 26 reads a whole file in one job, which only the calls that it makes can name.

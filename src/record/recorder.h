@@ -53,7 +53,9 @@ typedef struct {
   gy_span spans[GY_MAX_NESTING];
   unsigned depth, call_depth;
   const gyre_engine *engine;
-  gy_origin_use origin_use; // while the engine is being asked for one
+  gyre_text (*present_stack)(void); // null unless a probe can tell
+  unsigned steps;                   // recorded so far
+  gy_origin_use origin_use;         // while the engine is being asked for one
   gy_context context;
   uv_handle_t *reading; // whose read callback is running
   void (*connection_closed)(uint32_t request);
@@ -111,7 +113,17 @@ static inline bool gy_is_main_thread(const gy_recorder *recorder) {
 // engine.c
 // Any thread may ask, while the recorder's own lives.
 bool gy_record_wants_sample(const gy_recorder *recorder);
+// `event` has what `task` does not tell, if any of that is known.
+void gy_record_scheduled(gy_recorder *recorder, const gyre_task *task, gy_event event);
 void gy_record_sample(gy_recorder *recorder, gy_event sample);
+
+// steps.c: what a step-through needs, for as long as it could show it.
+bool gy_record_wants_steps(gy_recorder *recorder);
+gyre_text gy_record_present_stack(gy_recorder *recorder);
+// Adds the time, unless the event has one.
+void gy_record_step(gy_recorder *recorder, gy_event event);
+// `fd` is -1 for a write that another thread will make.
+void gy_record_print(int fd, size_t length);
 
 // stretch.c: the time between two waits.
 void gy_stretch_begin(gy_recorder *recorder, double now_us);

@@ -41,12 +41,13 @@ const LAYERS = [
   { path: 'tools/probe', above: ['tools/schedule', 'runtime'] },
   { path: 'tools/record', above: ['tools/errors.js'] },
   { path: 'tools/page' },
+  { path: 'tools/steps', above: ['tools/record', 'tools/page', 'tools/words.js'] },
   {
     path: 'tools/launch',
     above: ['tools/probe', 'tools/record', 'tools/words.js', 'tools/arguments.js'],
   },
   { path: 'tools/explore', above: ['tools/launch'] },
-  { path: 'tools/trace', above: ['tools/explore', 'tools/page'] }, // --schedule replays
+  { path: 'tools/trace', above: ['tools/explore', 'tools/steps'] }, // --schedule replays
   { path: 'tools/explain', above: ['tools/trace'] }, // --html writes its page
   { path: 'tools/top', above: ['tools/trace'] },
   { path: 'tools/main.js', above: ['tools/explain', 'tools/top'] },

@@ -8,9 +8,12 @@ const { Relay } = require('../launch/relay');
 const { endLike, passSignals } = require('../launch/signals');
 const { noLoop, startTarget, checkTarget } = require('../launch/target');
 const { readUnseen, printUnseen } = require('../launch/unseen');
+const { LEAVE_OUT, writePage } = require('../trace/html');
 const { Labeller } = require('./labeller');
+const { findOrders } = require('./orders');
 
 const EVERY_RUN = 2 ** 32 - 1;
+const SWAPS_PRINTED = 10;
 
 /** @type {import('../arguments').Syntax} */
 const SYNTAX = {
@@ -19,9 +22,20 @@ const SYNTAX = {
     'Prints each line of output beside its turn, its phase or queue, and the line that scheduled it.',
   options: [
     ['html', 'OUTPUT', 'also write a page that steps through the run'],
+    LEAVE_OUT,
+    ['explore', '', 'look for other orders even if the program changes files or uses sockets'],
+    ['no-explore', '', 'never run the program again'],
     ['schedule', 'FILE', 'run in the order that `gyre explore` found'],
   ],
 };
+
+/** @param {import('../steps').Orders} orders */
+function printOrders({ remark, swaps }) {
+  if (swaps.length === 0 && !process.stderr.isTTY) return;
+  const more = swaps.length > SWAPS_PRINTED ? [`...and ${swaps.length - SWAPS_PRINTED} more.`] : [];
+  const lines = [...swaps.slice(0, SWAPS_PRINTED).map(({ text }) => `~ ${text}`), ...more, remark];
+  process.stderr.write(`\n${lines.join('\n')}\n`);
+}
 
 /** @param {string[]} args */
 async function explain(args) {
@@ -29,7 +43,7 @@ async function explain(args) {
   checkTarget(target);
   const folder = scratchFolder();
   const records = new RecordFolder(folder);
-  const relay = new Relay(folder, Boolean(options.html));
+  const relay = new Relay(folder, true);
   const following = options.schedule && followSchedule(options.schedule, folder);
   const record = {
     folder,
@@ -45,22 +59,42 @@ async function explain(args) {
   relay.pipe.closeWriteEnd();
   passSignals(run);
 
-  const labelling = new Labeller(records, relay).run();
+  /** @type {Promise<import('../steps').Orders | undefined> | undefined} */
+  let searching;
+  const search = async () => {
+    const { signal } = await run.ended;
+    const output = relay.start.bytes();
+    const hasLines = output.indexOf('\n') < output.length - 1;
+    const isWanted = !options['no-explore'] && !following && !signal && hasLines;
+    // A program with no timer, immediate or I/O has one order.
+    const hasTurned = records.files().some((each) => each.status().threads[0].turns > 0);
+    return isWanted && hasTurned ? findOrders(target, output, options.explore) : undefined;
+  };
+  const ordersOnce = () => (searching ??= search());
+  const labelling = new Labeller(records, relay).run(async () =>
+    ((await ordersOnce())?.swaps ?? []).map(({ offset }) => offset),
+  );
   const ending = await run.ended;
   run.release();
   await relay.finish(labelling);
+  const orders = await ordersOnce();
+  if (orders) printOrders(orders);
   const unseen = readUnseen(folder);
   if (records.files().length === 0) throw noLoop(ending.code, unseen);
   following?.check(ending, unseen);
   printUnseen(unseen);
   if (options.html) {
     const { Diagnosis } = require('../trace/diagnosis');
-    const report = require('../trace/report').buildReport(new Diagnosis(records));
-    require('../trace/html').writePage(options.html, {
+    const { buildReport } = require('../trace/report');
+    const outcome = { ending: { code: ending.code, signal: ending.signal } };
+    writePage(options.html, {
       title: target.command.join(' '),
       records: records.files(),
-      report,
+      report: buildReport(new Diagnosis(records), outcome),
       output: relay.start.bytes(),
+      orders,
+      isForSteps: true,
+      leavesOut: options['leave-out'],
     });
   }
   endLike(ending);

@@ -34,6 +34,9 @@ function claimOf(record, event) {
   };
 }
 
+/** In the space before the output. @param {string} label */
+const withMark = (label) => `${label.slice(0, -2)}${styles(process.stdout).style(31)('~')} `;
+
 class Labeller {
   /** @type {Claim[]} */
   #claims = [];
@@ -42,6 +45,8 @@ class Labeller {
   #siteWidth = 'scheduled at'.length;
   #sizeAtLastLook = 0;
   #hasHeading = false;
+  /** Where the lines start whose order is not guaranteed. */
+  #marked = new Set();
 
   /** @param {import('../record/file').RecordFolder} records @param {import('../launch/relay').Relay} relay */
   constructor(records, relay) {
@@ -100,7 +105,11 @@ class Labeller {
         const { turn = '', where = '?', site = '' } = claim ?? {};
         last = { claim, label: Buffer.from(this.#label(String(turn), where, site)) };
       }
-      pieces.push(last.label, bytes.subarray(start, end));
+      const isMarked = this.#marked.has(from + start);
+      pieces.push(
+        isMarked ? Buffer.from(withMark(String(last.label))) : last.label,
+        bytes.subarray(start, end),
+      );
       if (newline < 0) pieces.push(Buffer.from('\n'));
       start = end;
     }
@@ -127,11 +136,15 @@ class Labeller {
     }
   }
 
-  /** Prints all the output, as it comes. */
-  async run() {
+  /**
+   * Prints all the output, as it comes.
+   * @param {() => Promise<number[]>} findMarked Is asked once the program has ended, for the lines still to print.
+   */
+  async run(findMarked) {
     const { relay } = this;
     while (!relay.isDone) {
       await relay.waitFor(() => relay.isFull, LOOK_MS);
+      if (relay.hasEnded) this.#marked = new Set(await findMarked());
       if (relay.hasEnded && !this.#hasHeading && this.records.files().length === 0)
         await relay.copy();
       else if (relay.position < relay.size) await this.#printReadyLines();

@@ -45,7 +45,7 @@ async function findBaseline(runner, first) {
   const plan = { ...first, isSuite, startMs: isSuite ? undefined : first.startMs };
   /** @type {Baseline} */
   let best = { plan, result, failsUnscheduled: new Set(), comeAndGo: new Set() };
-  if (failuresOf(result).length === 0 || (result.hung && !isSuite)) return best;
+  if (failuresOf(result).length === 0 || (result.hung && !isSuite) || first.isHarmless) return best;
 
   // The seed, the wall clock's milliseconds or a busy machine may be all that it takes. Each run
   // draws other numbers, since the same ones may name a folder that the run before has left.

@@ -19,6 +19,7 @@ const { isFault } = require('./variations');
  * @property {string[]} [skipped] Tests.
  * @property {string[]} [faults] The errors that may be injected.
  * @property {boolean} [isVerbose]
+ * @property {boolean} [isHarmless] Whether the run ends, of SIGSYS, before it can change anything.
  * @property {boolean} [isOff] Whether the program is only watched.
  * @typedef {import('./schedule').Schedule & Extras} Plan
  */
@@ -53,6 +54,7 @@ function linesOfChoices(plan, departures, faults) {
   const { test, startMs, without, realTime, skipped = [] } = plan;
   const switches = [
     ...(plan.isVerbose ? ['verbose'] : []),
+    ...(plan.isHarmless ? ['harmless'] : []),
     ...(plan.isOff ? ['off all'] : []),
     ...(without.includes('children') ? ['off child'] : []),
     ...(without.includes('workers') ? ['off worker'] : []),

@@ -230,6 +230,7 @@ class Survey {
       failures.length * SHRINKING.runs * this.#runMs,
       timeMs * SHRINKING.share,
     );
+    if (this.plan.isHarmless && failures.some(({ signal }) => signal === 'SIGSYS')) return true;
     if (this.#started >= runs || this.runner.isStopped || this.needsRealTime) return true;
     if (this.hangs >= hangs || (stopsAtFailure && this.outcomes.failures.length > 0)) return true;
     return (this.#ranOutOfTime = performance.now() + this.#runMs + keptMs > this.runner.endMs);

@@ -9,17 +9,6 @@ export interface Lane {
   labels: string;
 }
 
-export interface Step {
-  text: string;
-  /** What this step wrote. */
-  output: string;
-  turn: number;
-  phase: string;
-  queue: string;
-  stack: string[];
-  queues: Record<string, string[]>;
-}
-
 export interface PageData {
   title: string;
   headline: string;
@@ -27,5 +16,5 @@ export interface PageData {
   alive: { what: string; count: number }[];
   lanes: Lane[];
   labels: string[];
-  steps: Step[];
+  stepThrough: import('./stepper').StepThrough;
 }

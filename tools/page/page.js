@@ -22,7 +22,7 @@ function showPage(data) {
     byId('alive'),
     data.alive.map(({ what, count }) => (count > 1 ? `${count} x ${what}` : what)),
   );
-  if (data.steps.length > 0) showStepper(data.steps);
+  showStepper(byId('stepper'), data.stepThrough);
 }
 
 showPage(JSON.parse(byId('data').textContent));

@@ -8,7 +8,7 @@
 #include "probe/sites.h"
 
 enum {
-  MAX_ARGUMENTS = 5,
+  MAX_ARGUMENTS = 8,
   MAX_TEXT_BYTES = 256,
 };
 
@@ -71,9 +71,37 @@ static double detailed_site(const call *with) {
   return probe_detailed_site();
 }
 
+static double wants_steps(const call *with) {
+  return gy_record_wants_steps(with->recorder);
+}
+
+static double present_stack(const call *with) {
+  return gy_record_present_stack(with->recorder);
+}
+
+static double now_us(const call *with) {
+  return gy_record_now_us();
+}
+
 static double scheduled(const call *with) {
   gyre_task task = task_of(with);
-  gyre_record_scheduled(&task);
+  const double *numbers = with->numbers;
+  gy_record_scheduled(with->recorder, &task,
+                      (gy_event){numbers[5], .scheduled = {.stack = numbers[4],
+                                                           .delay_ms = numbers[6],
+                                                           .repeats = numbers[7] != 0}});
+  return 0;
+}
+
+static double cancelled(const call *with) {
+  gy_record_step(with->recorder, (gy_event){.origin = gy_record_present_stack(with->recorder),
+                                            .type = GY_EVENT_CANCELLED,
+                                            .cancelled.task = with->numbers[0]});
+  return 0;
+}
+
+static double printed(const call *with) {
+  gy_record_print(-1, 0);
   return 0;
 }
 
@@ -244,7 +272,12 @@ napi_value napi_register_module_v1(napi_env env, napi_value exports) {
       {"text", store_text},
       {"wantsDetail", wants_detail},
       {"detailedSite", detailed_site},
+      {"wantsSteps", wants_steps},
+      {"presentStack", present_stack},
+      {"nowUs", now_us},
       {"scheduled", scheduled},
+      {"cancelled", cancelled},
+      {"printed", printed},
       {"enter", enter},
       {"leave", leave},
       {"refill", refill},

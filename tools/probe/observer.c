@@ -78,7 +78,7 @@ static rt_note on_reaction(JSContext *ctx, JSValueConst handler, uint32_t promis
 
 // An interval outlives the request that started it.
 static void on_timer_made(double delay_ms, bool repeats) {
-  timer_note = (rt_note){probe_timer_site(delay_ms, repeats), repeats ? 0 : probe_cause()};
+  timer_note = (rt_note){probe_timer_site(delay_ms, repeats), repeats ? 0 : probe_cause(), 0};
 }
 
 static void on_timer_ended(const rt_callback *callback) {
@@ -89,7 +89,7 @@ static void on_timer_ended(const rt_callback *callback) {
 static rt_note note_for(rt_queue queue, const rt_note *earlier) {
   if (queue == RT_QUEUE_TIMER)
     return timer_note;
-  rt_note note = earlier != NULL ? *earlier : (rt_note){0, probe_cause()};
+  rt_note note = earlier != NULL ? *earlier : (rt_note){.cause = probe_cause()};
   bool is_own;
   if (wants_detail && note.origin == 0)
     note.origin = probe_detailed_site();
@@ -110,9 +110,31 @@ static rt_note on_scheduled(JSContext *ctx, rt_queue queue, JSValueConst functio
   if (queue == RT_QUEUE_TICK && ++ticks % TASKS_PER_SAMPLE == 0)
     sample_if_running(ctx);
   rt_note note = note_for(queue, earlier);
-  if (wants_detail)
-    gyre_record_scheduled(&(gyre_task){queues[queue], name_of(function), note.origin, 0});
+  static uint32_t tasks;
+  note.task = wants_detail ? ++tasks : 0;
+  if (wants_detail && queue != RT_QUEUE_TIMER)
+    gyre_record_scheduled(&(gyre_task){queues[queue], name_of(function), note.origin, note.task});
   return note;
+}
+
+static void on_timer_started(const rt_callback *callback, uint32_t delay_ms, bool repeats) {
+  gy_recorder *recorder = wants_detail ? gy_this_recorder() : NULL;
+  if (recorder == NULL)
+    return;
+  gyre_task task = {GYRE_QUEUE_TIMER, name_of(callback->function), callback->note.origin,
+                    callback->note.task};
+  gy_record_scheduled(recorder, &task,
+                      (gy_event){.scheduled = {.repeats = repeats,
+                                               .delay_ms = delay_ms,
+                                               .stack = gy_record_present_stack(recorder)}});
+}
+
+static void on_cancelled(const rt_callback *callback) {
+  gy_recorder *recorder = wants_detail ? gy_this_recorder() : NULL;
+  if (recorder != NULL)
+    gy_record_step(recorder, (gy_event){.origin = gy_record_present_stack(recorder),
+                                        .type = GY_EVENT_CANCELLED,
+                                        .cancelled.task = callback->note.task});
 }
 
 static double heap_bytes(void) {
@@ -171,7 +193,10 @@ static void on_main(JSContext *ctx) {
     prepare_realm(ctx);
   if (is_scheduled)
     bind_scheduler(ctx);
-  if (gy_this_recorder() == NULL || is_scheduled)
+  if (gy_this_recorder() == NULL)
+    return;
+  probe_set_walker(walk);
+  if (is_scheduled)
     return;
   gy_this_recorder()->state->script = script_name();
   probe_sample_native_calls(ctx);
@@ -214,7 +239,7 @@ static void on_enter(JSContext *ctx, rt_queue queue, JSValueConst function, rt_n
   }
   if (is_recorded)
     gyre_record_enter(&(gyre_task){queues[queue], queue != RT_QUEUE_MAIN ? name_of(function) : 0,
-                                   note.origin, 0});
+                                   note.origin, note.task});
 }
 
 static void on_leave(JSContext *ctx) {
@@ -255,6 +280,9 @@ void probe_observe_runtime(void (*before_main)(JSContext *ctx)) {
       .timer_due = on_timer_due,
       .timer_made = on_timer_made,
       .timer_ended = on_timer_ended,
+      .timer_started = on_timer_started,
+      .cancelled = on_cancelled,
+      .printed = gy_record_print,
       .promise = on_promise,
       .reaction = on_reaction,
       .request = probe_request,
@@ -271,7 +299,6 @@ void probe_observe_runtime(void (*before_main)(JSContext *ctx)) {
   if (!gyre_is_recording())
     return;
   gyre_record_engine(&engine);
-  probe_set_walker(walk);
   wants_detail = gyre_record_wants_detail();
   diagnoses = agent != NULL && strstr(agent, "samples") != NULL;
 }

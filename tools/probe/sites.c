@@ -1,5 +1,6 @@
 #include "probe/sites.h"
 
+#include <stdio.h>
 #include <string.h>
 
 #include "probe/requests.h"
@@ -24,9 +25,24 @@ static void read_site(gy_site *site) {
   walker(&stack);
 }
 
+// It ends with a line that counts the frames for which there was no room.
+static gyre_text present_stack(void) {
+  probe_stack stack;
+  memset(&stack, 0, offsetof(probe_stack, text));
+  stack.limit = MOST_FRAMES;
+  stack.reads_all = stack.is_for_steps = true;
+  walker(&stack);
+  probe_stack_release(&stack);
+  if (stack.left_out > 0 && stack.length < sizeof stack.text - 32)
+    stack.length += snprintf(stack.text + stack.length, 32, "%d more\n", stack.left_out);
+  return stack.own + stack.packages > 0 ? gy_store_text(stack.text, stack.length) : 0;
+}
+
 void probe_set_walker(probe_walker *walk) {
   walker = walk;
   gy_schedule_read_sites_with(read_site);
+  if (gy_this_recorder() != NULL)
+    gy_this_recorder()->present_stack = present_stack;
 }
 
 static void walk_frames(probe_stack *stack, int limit, bool reads_all) {

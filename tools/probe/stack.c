@@ -7,6 +7,7 @@ enum {
   MAX_BUILTINS = 8,
   MAX_PACKAGE_FRAMES = 2,
   MAX_OWN_FRAMES = 5,
+  STEP_TEXT_BYTES = 1800,
   MAX_SAMPLED_OWN_FRAMES = 12, // in a bundle, many of these turn out to be a package's
 };
 
@@ -71,8 +72,14 @@ void probe_stack_release(probe_stack *stack) {
 static void add_own(probe_stack *stack, const probe_frame *frame) {
   stack->top_is_own |= stack->packages == 0;
   probe_stack_release(stack);
-  if (stack->own++ < (stack->reads_all ? MAX_SAMPLED_OWN_FRAMES : MAX_OWN_FRAMES))
+  int most = stack->reads_all ? MAX_SAMPLED_OWN_FRAMES : MAX_OWN_FRAMES;
+  size_t length = stack->length;
+  bool has_room =
+      stack->is_for_steps ? stack->left_out == 0 && length < STEP_TEXT_BYTES : stack->own < most;
+  stack->own++;
+  if (has_room)
     append(stack, frame);
+  stack->left_out += stack->length == length;
 }
 
 static bool is_test_runners(const probe_frame *frame) {

@@ -19,9 +19,10 @@ typedef struct {
 // Start with zeros and a limit.
 typedef struct {
   int limit, seen;
-  gy_site *site;  // if it is set, only this is filled in, and frames need no lines
-  bool reads_all; // also beyond the frames that it keeps
-  int builtins, packages, own;
+  gy_site *site;     // if it is set, only this is filled in, and frames need no lines
+  bool reads_all;    // also beyond the frames that it keeps
+  bool is_for_steps; // it keeps many of the program's own frames, and few others
+  int builtins, packages, own, left_out;
   bool top_is_own; // no package was between the program and the built-ins
   bool is_loading; // a module loader is on the stack
   bool is_console;

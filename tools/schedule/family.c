@@ -1,6 +1,7 @@
 // Children and workers. Each takes its parent's test and time, and a name by where it was started.
 #include <fcntl.h>
 #include <poll.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -66,6 +67,9 @@ static int64_t wall_offset_ns(void) {
 }
 
 void gy_family_before_spawn(uv_handle_t *process) {
+  // The kernel would end only the child, and the program go on without it.
+  if (gy_plan_find("harmless") != NULL)
+    raise(SIGSYS);
   gy_file_times_await_tick();
   gy_virtual_clock->drop_lag();
   bool is_runners = gy_is_runners(process);

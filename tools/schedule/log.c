@@ -18,10 +18,11 @@ enum {
   LINE_SIZE = 6 * GY_NAME_SIZE,
 };
 
-static int log_fd = -1;
+static int log_fd = -1, notes_fd = -1;
 
 void gy_log_open(void) {
   log_fd = gy_plan_open(O_WRONLY | O_CREAT | O_APPEND, "%d.log", getpid());
+  notes_fd = gy_plan_open(O_WRONLY | O_CREAT | O_APPEND, "notes");
 }
 
 static void append(int fd, const char *line) {
@@ -80,14 +81,10 @@ void gy_log_departure(const gy_scope *scope, const char *variation, const char *
 }
 
 void gy_log_note(const char *json) {
-  int fd = gy_plan_open(O_WRONLY | O_CREAT | O_APPEND, "notes");
-  if (fd < 0)
-    return;
   char *line;
   if (asprintf(&line, "%d %s %s %s", gettid(), gy_self->scope->test,
                gy_self->has_parent ? "child" : "main", json) >= 0) {
-    append(fd, line);
+    append(notes_fd, line);
     free(line);
   }
-  close(fd);
 }

@@ -52,6 +52,8 @@ static void on_loop_opened(uv_loop_t *loop) {
   gy_log_open();
   gy_family_watch_forks();
   gy_actor_open_main(loop);
+  if (gy_plan_find("harmless") != NULL)
+    gy_make_harmless();
 }
 
 static uint64_t flowing_ns(void) {

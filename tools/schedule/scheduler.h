@@ -273,6 +273,9 @@ void gy_file_times_note_present(void);
 void gy_file_times_await_tick(void);
 void gy_file_times_after_call(uv_fs_t *req);
 
+// harmless.c
+void gy_make_harmless(void);
+
 // external.c
 // Whether the loop waits for anything that another thread, process or machine decides.
 bool gy_waits_for_external(uv_loop_t *loop);

@@ -7,10 +7,11 @@ const { shared } = require('../launch/target');
 const { describeUnseen } = require('../launch/unseen');
 const { headline } = require('./report');
 const { eachSpan } = require('./spans');
-const { buildSteps } = require('./steps');
+const { buildStepThrough } = require('../steps');
 
 const LANE_ORDER = ['stall', 'waiting', ...PHASE_NAMES, 'JavaScript', 'pool'];
-const MAX_OUTPUT_PER_STEP = 4096;
+/** @type {import('../arguments').Option} */
+const LEAVE_OUT = ['leave-out', 'KINDS', 'keep these out of the page:', ['source', 'output']];
 
 /** @param {Float64Array | Float32Array | Uint32Array} numbers */
 const packed = (numbers) => Buffer.from(numbers.buffer).toString('base64');
@@ -57,13 +58,10 @@ function buildTimeline(records) {
 /**
  * @param {string} file
  * @param {{ title: string, records: import('../record/file').RecordFile[], report: import('./report').Report,
- *   output?: Buffer }} contents `output` is the start of the program's.
+ *   output?: Buffer, orders?: import('../steps').Orders, isForSteps?: boolean, leavesOut?: string[] }} contents `output` is the start of the program's.
  */
-function writePage(file, { title, records, report, output }) {
-  const readOutput = (/** @type {number} */ start, /** @type {number} */ end) =>
-    output && start >= output.length
-      ? '(This output came too late to be kept.)\n'
-      : (output?.toString('utf8', start, Math.min(end, start + MAX_OUTPUT_PER_STEP)) ?? '');
+function writePage(file, { title, records, report, output, orders, leavesOut }) {
+  const loops = [{ name: title, record: records[0], thread: 0 }];
   /** @type {import('../page/data').PageData} */
   const data = {
     title,
@@ -71,17 +69,18 @@ function writePage(file, { title, records, report, output }) {
     findings: report.findings,
     alive: report.alive,
     ...buildTimeline(records),
-    steps: buildSteps(records[0], readOutput),
+    stepThrough: buildStepThrough(loops, { output, orders, leavesOut }),
   };
   const asset = (/** @type {string} */ name) => fs.readFileSync(shared(name), 'utf8');
   /** @type {Record<string, string>} */
   const parts = {
-    styles: `<style>${asset('uplot/uPlot.min.css')}\n${asset('tools/page/page.css')}</style>`,
+    styles: `<style>${asset('uplot/uPlot.min.css')}\n${asset('tools/page/page.css')}\n${asset('tools/page/stepper.css')}</style>`,
     data: `<script type="application/json" id="data">${JSON.stringify(data).replaceAll('<', '\\u003c')}</script>`,
     scripts: [
       'uplot/uPlot.iife.min.js',
       'tools/page/elements.js',
       'tools/page/timeline.js',
+      'tools/page/stepper-panels.js',
       'tools/page/stepper.js',
       'tools/page/page.js',
     ]
@@ -95,4 +94,4 @@ function writePage(file, { title, records, report, output }) {
   );
 }
 
-module.exports = { writePage };
+module.exports = { LEAVE_OUT, writePage };

@@ -11,6 +11,7 @@
 #include <unistd.h>
 
 #include "bind/process/parts.h"
+#include "core/task.h"
 
 /* Past this the writer waits for the reader, which bounds memory. */
 #define MAX_BACKLOG ((size_t)32 << 20)
@@ -187,6 +188,13 @@ static int submit(output *out, const char *data, size_t length) {
   return status < 0 ? status : write_fully(out->fd, data + count, length - count);
 }
 
+static int print(int fd, const char *data, size_t length) {
+  int status = submit(output_of(fd), data, length);
+  if (rt_current_observer != NULL && status >= 0 && length > 0)
+    rt_current_observer->printed(fd, length);
+  return status;
+}
+
 static JSValue write_all(JSContext *ctx, JSValueConst self, int argc, JSValueConst *argv) {
   int32_t fd;
   if (rt_to_int32(ctx, argv[0], &fd) < 0)
@@ -197,12 +205,12 @@ static JSValue write_all(JSContext *ctx, JSValueConst self, int argc, JSValueCon
     rt_bytes bytes;
     if (rt_to_bytes(ctx, argv[1], &bytes) < 0)
       return JS_EXCEPTION;
-    return JS_NewInt32(ctx, submit(output_of(fd), (const char *)bytes.data, bytes.length));
+    return JS_NewInt32(ctx, print(fd, (const char *)bytes.data, bytes.length));
   }
   rt_text text;
   if (rt_to_utf8(ctx, argv[1], &text) < 0)
     return JS_EXCEPTION;
-  int status = submit(output_of(fd), text.data, text.length);
+  int status = print(fd, text.data, text.length);
   rt_text_free(ctx, &text);
   return JS_NewInt32(ctx, status);
 }

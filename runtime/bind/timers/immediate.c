@@ -59,6 +59,8 @@ static void run_immediates(uv_check_t *handle) {
 JSValue rt_clear_immediate(JSContext *ctx, JSValueConst self, int argc, JSValueConst *argv) {
   scheduled *immediate = rt_try_unwrap(argv[0], &immediate_class);
   if (immediate != NULL && !immediate->finished) {
+    if (rt_current_observer != NULL)
+      rt_current_observer->cancelled(&immediate->callback);
     dequeue(immediate);
     rt_callback_clear(&immediate->callback);
     JS_FreeValue(ctx, scheduled_object(immediate));

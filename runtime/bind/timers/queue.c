@@ -83,6 +83,8 @@ void timer_start(timer *self, uint64_t now_ns) {
   if (self->list == NULL)
     self->list = timer_list_for(duration_ms, deadline_ms);
   ring_append(&self->list->timers, &self->call.place);
+  if (rt_current_observer != NULL)
+    rt_current_observer->timer_started(&self->call.callback, duration_ms, self->repeats);
   if (deadline_ms < alarm_ms && !is_running)
     set_alarm(deadline_ms);
 }
@@ -104,6 +106,8 @@ static void finish(timer *self) {
 
 void timer_cancel(timer *self) {
   JSValue object = JS_DupValue(rt_context(), scheduled_object(&self->call));
+  if (rt_current_observer != NULL && !self->call.finished)
+    rt_current_observer->cancelled(&self->call.callback);
   finish(self);
   rt_callback_clear(&self->call.callback);
   if (self->list != NULL) {

@@ -77,3 +77,30 @@ test("an uncaught error is not put down to another timer's line", async (t) => {
   assert.match(stdout, /timers +TypeError/);
   assert.equal(code, 1);
 });
+
+const RACING = `console.log('first');
+  setTimeout(() => console.log('timeout'));
+  setImmediate(() => console.log('immediate'));`;
+
+for (const { title, target } of engines.slice(0, 2)) {
+  test(`lines whose order is not guaranteed are marked, on ${title}`, async (t) => {
+    const cwd = scratch(t, { 'app.js': RACING });
+    const { stdout, stderr } = await run([gyre, 'explain', ...target, 'app.js'], { cwd });
+    assert.deepEqual(stdout.match(/(?<=~ )\w+/g).sort(), ['immediate', 'timeout']);
+    assert.match(stderr, /~ "timeout" may come (before|after) "immediate"/);
+  });
+
+  test(`a program that changes a file is not run again unasked, on ${title}`, async (t) => {
+    const cwd = scratch(t, {
+      'app.js': `${RACING} process.on('exit', () => require('fs').appendFileSync('runs', '.'));`,
+    });
+    const { stdout } = await run([gyre, 'explain', ...target, 'app.js'], { cwd });
+    assert.doesNotMatch(stdout, /~/);
+    assert.equal(fs.readFileSync(path.join(cwd, 'runs'), 'utf8'), '.');
+    if (target.length === 0)
+      assert.match(
+        (await run([gyre, 'explain', '--explore', 'app.js'], { cwd })).stdout,
+        /~ timeout/,
+      );
+  });
+}

@@ -43,7 +43,7 @@ function attach(folder, wishes, tellUnseen) {
   require('./ticks').watchTicks(diagnoses);
   if (diagnoses) diagnose(keepMaps(folder));
   else if (process.env.GYRE_PLAN) require('./tests').afterEachTest.push(keepMaps(folder));
-  if (isMainThread) require('./queues').watchQueues();
+  require('./queues').watchQueues(isMainThread);
 }
 
 module.exports = { attach };

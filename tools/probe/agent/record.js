@@ -3,12 +3,13 @@
 
 /**
  * @typedef {(queue: number, name: number, site: number, id?: number, lateUs?: number) => void} OnTask
- * @typedef {Record<'isAttached' | 'disown' | 'leave' | 'sample' | 'publishTimers' | 'wantsDetail' | 'detailedSite' | 'taskSite' | 'cause', () => number>
+ * @typedef {Record<'isAttached' | 'disown' | 'leave' | 'sample' | 'publishTimers' | 'wantsDetail' | 'wantsSteps' | 'presentStack' | 'nowUs' | 'printed' | 'detailedSite' | 'taskSite' | 'cause', () => number>
  *   & Record<'attach' | 'refill' | 'setIdle' | 'timerSite' | 'timerEnded' | 'resume' | 'resumeFrom' | 'promiseSite'
- *       | 'addAwait' | 'shouldFollow' | 'response' | 'worker', (...numbers: number[]) => number>
+ *       | 'addAwait' | 'shouldFollow' | 'response' | 'worker' | 'cancelled', (...numbers: number[]) => number>
  *   & Record<'text' | 'nameScript' | 'request' | 'crash', (...texts: string[]) => number>
- *   & Record<'scheduled' | 'enter' | 'lateTimer' | 'addTimer', OnTask>
- *   & { takeModule(): string }} Addon
+ *   & Record<'enter' | 'lateTimer' | 'addTimer', OnTask>
+ *   & { takeModule(): string, scheduled(queue: number, name: number, site: number, id: number, stack: number,
+ *       atUs?: number, delayMs?: number, repeats?: number): void }} Addon
  */
 
 const QUEUE = { main: 0, tick: 1, microtask: 2, timer: 3, immediate: 4, callback: 5 };

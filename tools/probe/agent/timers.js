@@ -2,7 +2,6 @@
 // Names the program's timers, tells how late each is, and lists those that keep the loop alive.
 const timers = require('node:timers');
 const timerPromises = require('node:timers/promises');
-const { isMainThread } = require('node:worker_threads');
 const { QUEUE, record, nameOf, backingOff, disguised } = require('./record');
 
 /** @typedef {NodeJS.Timeout & { _idleStart: number, _idleTimeout: number, _destroyed: boolean }} Timeout */
@@ -53,7 +52,7 @@ function startTimer(start, origin, callback, args) {
     apply(target, self, values) {
       const lateMs = nowMs() - (epochMs + timer._idleStart + timer._idleTimeout);
       record.lateTimer(QUEUE.timer, name, origin, 0, lateMs * 1000);
-      const isEntered = !isMainThread || !record.wantsDetail();
+      const isEntered = !record.wantsDetail();
       if (isEntered) record.enter(QUEUE.timer, name, origin);
       record.resumeFrom(cause, origin);
       let hasReturned = false;
