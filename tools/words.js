@@ -31,4 +31,7 @@ const shellWord = (word) =>
 /** Such as " while serving GET /orders", or nothing. @param {string} [route] */
 const serving = (route) => (route ? ` while serving ${route}` : '');
 
-module.exports = { serving, duration, counted, printable, styles, shellWord };
+/** Routes that differ only in their ids are one. @param {string} [route] */
+const shapeOf = (route = '') => route.replace(/[^/]*\d[^/]*/g, ':id');
+
+module.exports = { serving, shapeOf, duration, counted, printable, styles, shellWord };

@@ -11,7 +11,9 @@ enum gyre_record_flags {
   /* Give up Gyre's improvements, so as to see what the program suffers on libuv. */
   GYRE_RECORD_AS_LIBUV = 2,
   /* Keep to 8 MiB, since findings are read as they come and nobody wants the other events. */
-  GYRE_RECORD_SMALL = 4
+  GYRE_RECORD_SMALL = 4,
+  /* Have an engine sample its stack whenever it works, not only while its loop is held up. */
+  GYRE_RECORD_PROFILE = 8
 };
 
 typedef struct {

@@ -6,6 +6,7 @@
 
 enum {
   SHORTEST_SAMPLE_GAP_US = 2000,
+  PROFILE_GAP_US = 4000,
   LONGEST_SAMPLE_GAP_US = 50000,
   SAMPLE_GAP_SHARE = 16, // of the time that the loop has been held so far
   REFILL_INTERVAL_US = 10000,
@@ -30,6 +31,7 @@ void gyre_record_engine(const gyre_engine *engine) {
   if (recorder == NULL)
     return;
   recorder->engine = engine;
+  recorder->last_sample_us = gy_record_now_us();
   recorder->state->flags |= GY_THREAD_HAS_ENGINE;
 }
 
@@ -130,17 +132,33 @@ static double busy_us(const gy_thread_state *state, double now_us) {
   return state->flags & GY_THREAD_HAS_POLLED ? 0 : now_us - gy_store->started_us;
 }
 
-// A healthy loop is never sampled.
+// The work that no sample stands for yet. Waits do not count, or what follows one would be
+// favoured.
+static double unsampled_us(const gy_recorder *recorder, double now_us) {
+  const gy_thread_state *state = recorder->state;
+  if (state->busy_since_us != 0)
+    return state->busy_us + busy_us(state, now_us) - recorder->sampled_busy_us;
+  return state->flags & GY_THREAD_HAS_POLLED ? 0 : now_us - recorder->last_sample_us;
+}
+
+// A healthy loop is sampled only for a profile.
 bool gy_record_wants_sample(const gy_recorder *recorder) {
   double now_us = gy_record_now_us(), held_us = busy_us(recorder->state, now_us);
   double gap_us =
       MIN(MAX(held_us / SAMPLE_GAP_SHARE, SHORTEST_SAMPLE_GAP_US), LONGEST_SAMPLE_GAP_US);
+  if (gy_record_options.flags & GYRE_RECORD_PROFILE)
+    return unsampled_us(recorder, now_us) >= MAX(gap_us, PROFILE_GAP_US);
   return held_us >= MIN(gy_record_options.stall_us / 4.0, LONGEST_SAMPLE_GAP_US) &&
          now_us - recorder->last_sample_us >= gap_us;
 }
 
 void gy_record_sample(gy_recorder *recorder, gy_event sample) {
-  double now_us = sample.start_us = recorder->last_sample_us = gy_record_now_us();
+  double now_us = sample.start_us = gy_record_now_us();
+  if (gy_record_options.flags & GYRE_RECORD_PROFILE)
+    sample.sample.busy_us = unsampled_us(recorder, now_us);
+  if (recorder->state->busy_since_us != 0)
+    recorder->sampled_busy_us += sample.sample.busy_us;
+  recorder->last_sample_us = now_us;
   sample.type = GY_EVENT_SAMPLE;
   sample.sample.route = recorder->context.route;
   // The stall may never end, so what explains it is kept from now on.

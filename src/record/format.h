@@ -116,6 +116,7 @@ typedef struct {
       bool is_start_up;       // modules were loading, and no request had come yet
       gyre_text route;
       gyre_text last_site; // of the program's own code for that request, if the stack has none
+      float busy_us;       // the work since the sample before; 0 if only stalls are sampled
     } sample;
     struct {
       uint8_t queue; // gyre_queue

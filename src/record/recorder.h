@@ -72,6 +72,7 @@ typedef struct {
   long polls_that_slept;
   double wait_start_us;
   double last_sample_us, last_snapshot_us, last_refill_us[2];
+  double sampled_busy_us; // the loop's total at the last sample
   bool snapshot_is_stale;
   uint64_t output_bytes, output_base;
 

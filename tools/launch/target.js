@@ -12,7 +12,7 @@ const { describeUnseen } = require('./unseen');
 
 /**
  * @typedef {object} Attachments
- * @property {{ folder: string, stallUs?: number, detailedRuns?: number, outputCounter?: string, asLibuv?: boolean, isSmall?: boolean }} [record]
+ * @property {{ folder: string, stallUs?: number, detailedRuns?: number, outputCounter?: string, asLibuv?: boolean, isSmall?: boolean, isProfiled?: boolean }} [record]
  * @property {boolean} [samples] Whether the probes look into stalls and requests, which takes a thread and a timer.
  * @property {boolean} [tests] Whether the agent tells when a test runner has finished.
  * @property {{ folder: string, wishes: string[] }} [plan] With words for the agent.
@@ -45,7 +45,10 @@ function environment({ record, samples, tests, plan }, mark) {
   // Only where it must be, since the oldest Nodes take quotes for a part of the name.
   const agent = /[ "\\]/.test(file) ? `"${file.replace(/["\\]/g, '\\$&')}"` : file;
   const flags =
-    (record?.outputCounter ? 1 : 0) | (record?.asLibuv ? 2 : 0) | (record?.isSmall ? 4 : 0);
+    (record?.outputCounter ? 1 : 0) |
+    (record?.asLibuv ? 2 : 0) |
+    (record?.isSmall ? 4 : 0) |
+    (record?.isProfiled ? 8 : 0);
   /** @param {string} name @param {string} first */
   const before = (name, first) => [first, givenVariable(name)].filter(Boolean).join(' ');
   return {

@@ -1,2 +1,1 @@
-declare const uPlot: typeof import('uplot');
 type PageData = import('./data').PageData;

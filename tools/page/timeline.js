@@ -1,221 +1,280 @@
 'use strict';
-// The timeline. uPlot gives the axis, cursor and zoom; the lanes are drawn a pixel column at a time,
-// so a million events cost no more than a thousand.
-/* exported showTimeline */
-/* global uPlot, byId */
+// The timeline: a group of rows for each loop, and the bar that is pointed at or chosen.
+/* exported Timeline */
+/* global Row, View, byId, firstAbove, make, watchGestures */
 
-/** @typedef {ReturnType<typeof unpackLane>} Lane */
+/** @typedef {{ row: Row, bar: number }} Choice The bar is -1 for none. */
 
-const LANE_PX = 22;
-const NAMES_PX = 130;
-const AXIS_PX = 36;
-const EVENTS_SEARCHED = 64;
-const FAINTEST = 0.3;
-/** @type {Record<string, string>} */
-const LANE_COLORS = {
-  stall: '#d43c30',
-  waiting: '#aab2c0',
-  timers: '#d98a00',
-  poll: '#238b57',
-  check: '#2f6fe0',
-  close: '#a0522d',
-  JavaScript: '#8a4fd3',
-  pool: '#0e8f9e',
-};
+const GROUPS_OPEN_AT_FIRST = 4;
+const REACH_PX = 4;
+const FINGERS_REACH_PX = 14;
+/** Around a finding that has no duration, such as a crash. */
+const MOMENT_MS = 20;
 
-/** @param {import('./data').Lane} lane */
-function unpackLane(lane) {
-  /** @param {string} base64 */
-  const bytesOf = (base64) => {
-    const text = atob(base64);
-    const bytes = new Uint8Array(text.length);
-    for (let i = 0; i < text.length; i++) bytes[i] = text.charCodeAt(i);
-    return bytes.buffer;
-  };
-  const starts = new Float64Array(bytesOf(lane.startsMs));
-  const durations = new Float32Array(bytesOf(lane.durationsMs));
-  // They come in order of their ends, with any nested ones first.
-  const ends = starts.map((start, i) => start + durations[i]);
-  return { ...lane, starts, ends, labels: new Uint32Array(bytesOf(lane.labels)) };
-}
+/** @param {string} text */
+const hint = (text, tag = 'p') => Object.assign(make(tag, text), { className: 'hint' });
 
-/** The first event that ends after that time. @param {Float64Array} ends @param {number} ms */
-function firstEndingAfter(ends, ms) {
-  let [low, high] = [0, ends.length];
-  while (low < high) {
-    const middle = (low + high) >> 1;
-    if (ends[middle] <= ms) low = middle + 1;
-    else high = middle;
+class Timeline {
+  #holder = byId('timeline');
+  #axis = byId('axis');
+  /** @type {Row[][]} By group; unpacked when they are first wanted. */
+  #rows = [];
+  /** @type {Choice | undefined} */
+  #chosen;
+  /** @type {{ clientX: number, clientY: number } | undefined} Where the mouse is. */
+  #mouse;
+  /** @type {(group: number, startMs: number) => void} */
+  onStall = () => {};
+
+  /** @param {PageData} data @param {{ has(loop: number): boolean, select(loop: number): void }} stepper */
+  constructor(data, stepper) {
+    this.data = data;
+    this.view = new View(data.totalMs);
+    this.folds = data.groups.map((group, index) => this.#addGroup(group, index, stepper));
+    const redraw = () => this.view.changed();
+    this.view.listeners.push(() => this.#draw());
+    new ResizeObserver(redraw).observe(this.#axis);
+    matchMedia('(prefers-color-scheme: dark)').addEventListener('change', redraw);
+    this.#watchPointer();
+    this.#holder.addEventListener('keydown', (event) => this.#onKey(event));
+    byId('zoom-in').addEventListener('click', () => this.#zoom(0.5));
+    byId('zoom-out').addEventListener('click', () => this.#zoom(2));
+    byId('whole').addEventListener('click', () => this.view.set(0, Infinity));
+    this.#draw();
   }
-  return low;
-}
 
-/** The innermost event within a stretch of time, or -1. @param {Lane} lane @param {number} fromMs @param {number} toMs */
-function eventAt({ starts, ends }, fromMs, toMs) {
-  const first = firstEndingAfter(ends, fromMs);
-  for (let i = first; i < Math.min(first + EVENTS_SEARCHED, starts.length); i++)
-    if (starts[i] < toMs) return i;
-  return -1;
-}
-
-/** The share of a stretch that events fill, judged by the first few. @param {Lane} lane @param {number} fromMs @param {number} toMs */
-function shareFilled({ starts, ends }, fromMs, toMs) {
-  const first = firstEndingAfter(ends, fromMs);
-  let filledMs = 0;
-  for (let i = first; i < starts.length && starts[i] < toMs; i++) {
-    filledMs += Math.min(ends[i], toMs) - Math.max(starts[i], fromMs);
-    if (i === first + EVENTS_SEARCHED) return filledMs / (ends[i] - fromMs);
-  }
-  return filledMs / (toMs - fromMs);
-}
-
-/** As much of a label as fits. @param {CanvasRenderingContext2D} ctx @param {string} label @param {number} width */
-function shorten(ctx, label, width) {
-  const fullWidth = ctx.measureText(label).width;
-  if (fullWidth <= width) return label;
-  const length = Math.floor((label.length * width) / fullWidth) - 2;
-  return length < 4 ? '' : `${label.slice(0, length).replace(/[ (]+$/, '')}…`;
-}
-
-/** @param {import('uplot')} plot @param {Lane} lane @param {number} top @param {string[]} labels */
-function drawBars({ ctx, bbox, scales }, lane, top, labels) {
-  const { min = 0, max = 1 } = scales.x;
-  const msPerPx = (max - min) / bbox.width;
-  const [height, gap] = [LANE_PX * devicePixelRatio, 2 * devicePixelRatio];
-  for (let x = 0, width = 1; x < bbox.width; x += width, width = 1) {
-    const fromMs = min + x * msPerPx;
-    const index = eventAt(lane, fromMs, fromMs + msPerPx);
-    if (index < 0) continue;
-    width = Math.max(1, Math.min(Math.round((lane.ends[index] - min) / msPerPx), bbox.width) - x);
-    // Events shorter than a pixel must show, but not look as if they filled it.
-    const share = width > 1 ? 1 : shareFilled(lane, fromMs, fromMs + msPerPx);
-    ctx.globalAlpha = Math.min(1, FAINTEST + share);
-    ctx.fillStyle = LANE_COLORS[lane.category] ?? '#6b7a99';
-    const isWide = width > 2 * gap;
-    ctx.fillRect(
-      bbox.left + x + Number(isWide),
-      top + gap,
-      width - Number(isWide),
-      height - 2 * gap,
+  /** @param {import('./data').Group} group @param {number} index @param {{ has(loop: number): boolean, select(loop: number): void }} stepper */
+  #addGroup({ name, about, notes }, index, stepper) {
+    const { groups, findings } = this.data;
+    const count = findings.filter(({ group }) => group === index).length;
+    const facts = count > 0 ? `${about}, ${count} finding${count > 1 ? 's' : ''}` : about;
+    const fold = document.createElement('details');
+    fold.append(
+      make('summary', make('strong', name), ' ', hint(facts, 'span')),
+      Object.assign(make('div'), { className: 'rows' }),
+      ...notes.map((note) => hint(note)),
     );
-    if (!isWide) continue;
-    const room = width - 4 * gap;
-    ctx.fillStyle = '#fff';
-    ctx.fillText(
-      shorten(ctx, labels[lane.labels[index]], room),
-      bbox.left + x + 2 * gap,
-      top + height / 2,
-      room,
+    fold.open = groups.length <= GROUPS_OPEN_AT_FIRST || index === (findings[0]?.group ?? 0);
+    fold.addEventListener('toggle', () => this.view.changed());
+    const element = Object.assign(make('div', fold), { className: 'group' });
+    if (stepper.has(index)) {
+      const button = Object.assign(make('button', 'Step through'), {
+        ariaLabel: `Step through ${name}`,
+      });
+      button.addEventListener('click', () => stepper.select(index));
+      element.append(button);
+    }
+    this.#holder.append(element);
+    return fold;
+  }
+
+  /** @param {number} group */
+  rowsOf(group) {
+    if (this.#rows[group]) return this.#rows[group];
+    const { groups } = this.data;
+    const { rows, labels, cutMs } = groups[group];
+    const texts = /** @type {string[]} */ (
+      typeof labels === 'number' ? groups[group - labels].labels : labels
+    );
+    this.#rows[group] = rows.map((data, index) => {
+      const isFirst = data.name !== rows[index - 1]?.name;
+      const row = new Row(
+        data,
+        texts,
+        group,
+        isFirst && data.category === 'JavaScript' ? cutMs : undefined,
+      );
+      if (isFirst) row.heading.textContent = data.name;
+      this.folds[group].children[1].append(row.heading, row.canvas);
+      return row;
+    });
+    return this.#rows[group];
+  }
+
+  #openRows() {
+    return this.folds.flatMap(({ open }, group) => (open ? this.rowsOf(group) : []));
+  }
+
+  #draw() {
+    const { view } = this;
+    const widthPx = this.#axis.clientWidth;
+    const style = getComputedStyle(this.#holder);
+    /** @type {Record<string, string>} */
+    const colors = {};
+    const color = (/** @type {string} */ name) =>
+      (colors[name] ??= style.getPropertyValue(`--${name}`));
+    for (const row of this.#openRows()) {
+      const isChosen = row === this.#chosen?.row;
+      row.heading.classList.toggle('chosen', isChosen);
+      row.draw(view, widthPx, color, isChosen ? Number(this.#chosen?.bar) : -1);
+    }
+    // A time that would run off the edge is left out.
+    const ticks = view
+      .ticks(widthPx)
+      .filter(({ share, text }) => (1 - share) * widthPx > 7 * text.length + 4);
+    this.#axis.replaceChildren(
+      ...ticks.map(({ share, text }) => {
+        const tick = make('span', text);
+        tick.style.left = `${100 * share}%`;
+        return tick;
+      }),
+    );
+    this.#holder.ariaLabel = `Timeline from ${view.fromMs.toFixed(3)} to ${view.toMs.toFixed(3)} ms`;
+    this.#describe();
+  }
+
+  /** @param {{ clientX: number, clientY: number }} point @param {number} reachPx @returns {Choice | undefined} */
+  #choiceAt({ clientX, clientY }, reachPx) {
+    const element = document.elementFromPoint(clientX, clientY);
+    const row = this.#openRows().find(({ canvas }) => canvas === element);
+    if (row === undefined) return undefined;
+    const { left, width } = row.canvas.getBoundingClientRect();
+    const msPerPx = this.view.spanMs / width;
+    const bar = row.barNear(this.view.fromMs + (clientX - left) * msPerPx, reachPx * msPerPx);
+    return bar < 0 ? undefined : { row, bar };
+  }
+
+  /** The bar under the mouse, or else the chosen one while it is in view. */
+  #describe() {
+    const { row, bar = -1 } =
+      (this.#mouse && this.#choiceAt(this.#mouse, REACH_PX)) ?? this.#chosen ?? {};
+    let text = 'Point at a bar, or tap it, to see what it is.';
+    if (row && this.#isInView({ row, bar })) {
+      const { groups } = this.data;
+      text = `${groups.length > 1 ? `${groups[row.group].name}, ` : ''}${row.describe(bar)}`;
+    }
+    if (byId('pointed').textContent !== text) byId('pointed').textContent = text;
+  }
+
+  /** @param {Choice} choice */
+  #isInView({ row, bar }) {
+    const { fromMs, toMs } = this.view;
+    return this.folds[row.group].open && row.ends[bar] >= fromMs && row.starts[bar] <= toMs;
+  }
+
+  /** @param {Choice | undefined} choice */
+  #choose(choice) {
+    this.#chosen = choice;
+    // The mouse has its say again when it next moves.
+    this.#mouse = undefined;
+    this.view.changed();
+    if (choice?.row.category === 'stall')
+      this.onStall(choice.row.group, choice.row.starts[choice.bar]);
+  }
+
+  #watchPointer() {
+    const holder = this.#holder;
+    holder.addEventListener('pointermove', (event) => {
+      this.#mouse = event.pointerType === 'touch' ? undefined : event;
+      this.#describe();
+    });
+    holder.addEventListener('pointerleave', () => {
+      this.#mouse = undefined;
+      this.#describe();
+    });
+    holder.addEventListener('dblclick', ({ target }) => {
+      if (target instanceof HTMLCanvasElement) this.#frameChosen();
+    });
+    watchGestures(holder, this.view, this.#axis, (event) =>
+      this.#choose(
+        this.#choiceAt(event, event.pointerType === 'touch' ? FINGERS_REACH_PX : REACH_PX),
+      ),
     );
   }
-}
 
-/** @param {import('uplot')} plot @param {Lane[]} lanes @param {string[]} labels @param {string} ink */
-function drawLanes(plot, lanes, labels, ink) {
-  const { ctx, bbox } = plot;
-  const [height, namesEnd] = [LANE_PX * devicePixelRatio, bbox.left - 8 * devicePixelRatio];
-  ctx.save();
-  ctx.font = `${12 * devicePixelRatio}px system-ui, sans-serif`;
-  ctx.textBaseline = 'middle';
-  for (const [row, lane] of lanes.entries()) {
-    const top = bbox.top + row * height;
-    Object.assign(ctx, { fillStyle: ink, textAlign: 'right', globalAlpha: 1 });
-    ctx.fillText(lane.name, namesEnd, top + height / 2, namesEnd);
-    ctx.textAlign = 'left';
-    drawBars(plot, lane, top, labels);
-  }
-  ctx.restore();
-}
-
-/** @param {PageData} data @returns {(fromMs: number, toMs: number) => void} Zooms to a stretch. */
-function showTimeline(data) {
-  const lanes = data.lanes.map(unpackLane);
-  const totalMs = Math.max(0.001, ...lanes.map(({ ends }) => ends.at(-1) ?? 0));
-  const holder = byId('timeline');
-  const color = (/** @type {string} */ name) => getComputedStyle(holder).getPropertyValue(name);
-  const size = () => ({ width: holder.clientWidth, height: lanes.length * LANE_PX + AXIS_PX });
-
-  /** @param {import('uplot')} self */
-  function describePointed(self) {
-    const { left = -1, top = -1 } = self.cursor;
-    const lane = lanes[Math.floor(top / LANE_PX)];
-    const index =
-      lane && left >= 0
-        ? eventAt(lane, self.posToVal(left - 1, 'x'), self.posToVal(left + 1, 'x'))
-        : -1;
-    if (index < 0) return;
-    const [startMs, endMs] = [lane.starts[index], lane.ends[index]];
-    byId('pointed').textContent =
-      `${lane.name}: ${data.labels[lane.labels[index]]}; ${(endMs - startMs).toFixed(3)} ms, at ${startMs.toFixed(3)} ms`;
+  /** The time that keys and buttons work from: the middle of the chosen bar's part of the view. */
+  #focusMs() {
+    const { fromMs, toMs } = this.view;
+    if (!this.#chosen || !this.#isInView(this.#chosen)) return (fromMs + toMs) / 2;
+    const { row, bar } = this.#chosen;
+    return (Math.max(row.starts[bar], fromMs) + Math.min(row.ends[bar], toMs)) / 2;
   }
 
-  const plot = new uPlot(
-    {
-      ...size(),
-      padding: [0, 30, 0, NAMES_PX],
-      legend: { show: false },
-      cursor: { y: false, points: { show: false } },
-      scales: { x: { time: false } },
-      series: [{}, { show: false }],
-      axes: [
-        {
-          size: AXIS_PX,
-          space: 90,
-          stroke: color('--soft'),
-          grid: { stroke: color('--line'), width: 1 },
-          values: (_, ticks) => ticks.map((ms) => `${Number(ms.toFixed(3))} ms`),
-        },
-        { show: false },
-      ],
-      hooks: {
-        draw: [(self) => drawLanes(self, lanes, data.labels, color('--ink'))],
-        setCursor: [describePointed],
-      },
-    },
-    [
-      [0, totalMs],
-      [0, 0],
-    ],
-    holder,
-  );
-
-  /** @param {number} fromMs @param {number} toMs */
-  function zoom(fromMs, toMs) {
-    const spanMs = Math.min(Math.max(toMs - fromMs, 0.005), totalMs);
-    const min = Math.min(Math.max(fromMs, 0), totalMs - spanMs);
-    plot.setScale('x', { min, max: min + spanMs });
-    holder.ariaLabel = `Timeline from ${min.toFixed(1)} to ${(min + spanMs).toFixed(1)} ms`;
-  }
-  /** @param {number} factor @param {number} shift In widths of the view. @param {number} [aboutMs] */
-  function move(factor, shift, aboutMs) {
-    const { min = 0, max = 1 } = plot.scales.x;
-    const centre = aboutMs ?? (min + max) / 2;
-    const offset = centre + shift * (max - min);
-    zoom(offset + (min - centre) * factor, offset + (max - centre) * factor);
+  /** @param {number} factor */
+  #zoom(factor) {
+    this.view.zoom(factor, (this.#focusMs() - this.view.fromMs) / this.view.spanMs);
   }
 
-  plot.over.addEventListener('wheel', (event) => {
+  #frameChosen() {
+    const { row, bar = -1 } = this.#chosen ?? {};
+    if (row) this.view.frame(row.starts[bar], row.lengthOf(bar));
+  }
+
+  /** Chooses a bar, and brings it into view. @param {Row} row @param {number} bar */
+  #goTo(row, bar) {
+    const { view } = this;
+    this.#choose({ row, bar });
+    if (!this.#isInView({ row, bar })) view.set(row.starts[bar] - view.spanMs / 2, view.spanMs);
+    row.canvas.scrollIntoView({ block: 'nearest' });
+  }
+
+  /** @param {number} change */
+  #changeRow(change) {
+    const rows = this.#openRows();
+    const index = this.#chosen ? rows.indexOf(this.#chosen.row) : -1;
+    const row = rows[index < 0 ? 0 : index + change];
+    if (row) this.#goTo(row, row.barNear(this.#focusMs(), Infinity));
+  }
+
+  /** @param {number} change */
+  #changeBar(change) {
+    if (!this.#chosen || !this.#isInView(this.#chosen)) return this.#changeRow(0);
+    const { row, bar } = this.#chosen;
+    if (bar + change in row.starts) this.#goTo(row, bar + change);
+  }
+
+  /** @param {KeyboardEvent} event */
+  #onKey(event) {
+    const { view } = this;
+    /** @type {Record<string, () => void>} */
+    const actions = {
+      '+': () => this.#zoom(0.5),
+      '=': () => this.#zoom(0.5),
+      '-': () => this.#zoom(2),
+      0: () => view.set(0, Infinity),
+      arrowleft: () => view.move(-0.2),
+      arrowright: () => view.move(0.2),
+      arrowup: () => this.#changeRow(-1),
+      arrowdown: () => this.#changeRow(1),
+      p: () => this.#changeBar(-1),
+      n: () => this.#changeBar(1),
+    };
+    // On a group's heading or button, Enter presses that.
+    if (event.target === this.#holder) actions.enter = () => this.#frameChosen();
+    const action = actions[event.key.toLowerCase()];
+    if (!action || event.ctrlKey || event.metaKey || event.altKey) return;
     event.preventDefault();
-    move(
-      1.002 ** event.deltaY,
-      event.deltaX / holder.clientWidth,
-      plot.posToVal(event.offsetX, 'x'),
-    );
-  });
-  /** @type {Record<string, [factor: number, shift: number]>} */
-  const keys = {
-    '+': [0.5, 0],
-    '=': [0.5, 0],
-    '-': [2, 0],
-    ArrowLeft: [1, -0.2],
-    ArrowRight: [1, 0.2],
-  };
-  holder.addEventListener('keydown', (event) => {
-    if (!keys[event.key]) return;
     event.stopPropagation();
-    move(...keys[event.key]);
-  });
-  byId('whole').addEventListener('click', () => zoom(0, totalMs));
-  addEventListener('resize', () => plot.setSize(size()));
-  return zoom;
+    action();
+  }
+
+  /** The bar that a finding is about: the one most like it in time. @param {import('./data').Finding} finding */
+  #choiceFor({ kind, group, atMs, durationMs }) {
+    const wanted = { pool: 'starved', job: 'pool' }[kind];
+    /** @type {Choice | undefined} */
+    let best;
+    let bestMs = 0.5 * durationMs;
+    for (const row of this.rowsOf(group)) {
+      if (wanted ? row.category !== wanted : /waiting|pool|queued|starved/.test(row.category))
+        continue;
+      const bar = firstAbove(row.ends, atMs + durationMs / 2);
+      const offMs = Math.abs(row.starts[bar] - atMs) + Math.abs(row.ends[bar] - atMs - durationMs);
+      if (!(offMs < bestMs)) continue;
+      [best, bestMs] = [{ row, bar }, row.category === 'stall' ? 0 : offMs];
+    }
+    return best;
+  }
+
+  /** @param {import('./data').Finding} finding */
+  show(finding) {
+    const { group, atMs, durationMs } = finding;
+    this.folds[group].open = true;
+    if (durationMs > 0) this.view.frame(atMs, durationMs);
+    else this.view.frame(atMs - MOMENT_MS, MOMENT_MS);
+    const choice = this.#choiceFor(finding);
+    this.#choose(choice);
+    this.#holder.focus({ preventScroll: true });
+    this.folds[group].parentElement?.scrollIntoView({ block: 'nearest' });
+    choice?.row.canvas.scrollIntoView({ block: 'nearest' });
+  }
 }

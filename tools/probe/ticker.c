@@ -5,8 +5,11 @@
 #include <unistd.h>
 #include <uv.h>
 
+#include "record/recorder.h"
+
 enum {
   TICK_MS = 10,
+  PROFILE_TICK_MS = 5,
   STACK_BYTES = 256 << 10,
 };
 
@@ -14,7 +17,7 @@ static void *run(void *tick) {
   // Sharing the table of descriptors would make each of the program's system calls slower.
   close_range(0, ~0U, CLOSE_RANGE_UNSHARE);
   for (;;) {
-    uv_sleep(TICK_MS);
+    uv_sleep(gy_record_options.flags & GYRE_RECORD_PROFILE ? PROFILE_TICK_MS : TICK_MS);
     ((void (*)(void))tick)();
   }
   return NULL;

@@ -1,6 +1,6 @@
 // Stacks and samples from stock Node. While a loop is held up, a watchdog thread interrupts its
 // engine, which then reads its own stack. That gives lines and columns, and costs a healthy loop
-// nothing.
+// nothing. For a profile it does so whenever the loop works.
 #include <limits.h>
 #include <pthread.h>
 #include <stdatomic.h>

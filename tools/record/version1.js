@@ -58,6 +58,7 @@ function readEvent(view, at, thread) {
       return {
         ...common,
         type: 'sample',
+        busyUs: 0,
         isOfMainThread: (flags & FLAG.mainThread) !== 0,
         isStartUp: false,
         lastSite: 0,

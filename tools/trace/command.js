@@ -21,6 +21,7 @@ const { noLoop, startTarget, checkTarget } = require('../launch/target');
 const { readUnseen, describeUnseen } = require('../launch/unseen');
 const { Diagnosis } = require('./diagnosis');
 const { KINDS } = require('./findings');
+const { LEAVE_OUT, writePage } = require('./html');
 const { LiveReport, nowUs } = require('./live');
 const { loadOutcome, saveOutcome } = require('./outcome');
 const { buildReport, printReport } = require('./report');
@@ -43,7 +44,8 @@ const SYNTAX = {
     ['ndjson', 'OUTPUT', 'write each finding as a line of JSON, as it happens'],
     ['metrics', '[HOST:]PORT', 'serve Prometheus metrics; the host is 127.0.0.1 unless given'],
     ['json', 'OUTPUT', 'write the findings as JSON'],
-    ['html', 'OUTPUT', 'write a page with the findings, a timeline and a step-through'],
+    ['html', 'OUTPUT', 'write a page: findings, timeline, flame graph and step-through'],
+    LEAVE_OUT,
     ['perfetto', 'OUTPUT', 'write every event in the Trace Event format'],
     ['save', 'OUTPUTS', 'keep the record there'],
     ['from', 'FOLDER', 'report on a record that was kept, in place of a TARGET'],
@@ -84,6 +86,7 @@ function whatToRecord({ isProgram }, options) {
     detailedRuns: options.html || options.perfetto ? DETAILED_RUNS : 0,
     asLibuv: isProgram && !options.improved,
     isSmall: !wantsEvents(options),
+    isProfiled: Boolean(options.html),
   };
 }
 
@@ -234,6 +237,7 @@ function readExisting(target, options) {
 /** @param {string[]} args */
 async function trace(args) {
   const { values: options, target } = parseArguments(args, SYNTAX);
+  if (options['leave-out'] && !options.html) throw new ToolError('--leave-out is for --html');
   const { records, output, report, ending } = await (
     options.from || 'pid' in options ? readExisting : runTraced
   )(target, options);
@@ -242,11 +246,13 @@ async function trace(args) {
     fs.writeFileSync(options.json, `${JSON.stringify(report, null, 2)}\n`, { mode: 0o600 });
   if (options.perfetto) require('./perfetto').writePerfetto(options.perfetto, records.files());
   if (options.html)
-    require('./html').writePage(options.html, {
+    writePage(options.html, {
       title: target.command.join(' ') || options.from || `process ${options.pid}`,
       records: records.files(),
       report,
       output,
+      detailedRuns: DETAILED_RUNS,
+      leavesOut: options['leave-out'],
     });
 
   const limitMs = options['fail-on-stall'];

@@ -3,6 +3,7 @@
 // however long the run.
 const { THREAD_FLAG } = require('../record/layout');
 const { withSite } = require('../record/names');
+const { shapeOf } = require('../words');
 const { EventWindow, greatest } = require('./evidence');
 const { KINDS } = require('./findings');
 const { Reader } = require('./reader');
@@ -19,9 +20,6 @@ const { describeWorker, findChild, processName } = require('./whose');
 const MOST_FINDINGS = 500;
 /** For the timers that a stall made late to have run. */
 const SETTLE_US = 100_000;
-
-/** Routes that differ only in their ids are one. @param {string} [route] */
-const shapeOf = (route = '') => route.replace(/[^/]*\d[^/]*/g, ':id');
 
 /** @param {Map<string, Folded>} table @param {Folded} finding @returns {Folded} */
 function fold(table, finding) {

@@ -1,97 +1,117 @@
 'use strict';
 // Writes the self-contained page. All that comes from the program travels as JSON, and is shown as text.
 const fs = require('node:fs');
-const { PHASE_NAMES } = require('../record/layout');
-const { threadNames } = require('../record/threads');
 const { shared } = require('../launch/target');
 const { describeUnseen } = require('../launch/unseen');
-const { headline } = require('./report');
-const { eachSpan } = require('./spans');
-const { buildStepThrough } = require('../steps');
+const { aliveHeading, headline, repeats, whose } = require('./report');
 
-const LANE_ORDER = ['stall', 'waiting', ...PHASE_NAMES, 'JavaScript', 'pool'];
+/** @typedef {import('./report').Report} Report */
+
 /** @type {import('../arguments').Option} */
 const LEAVE_OUT = ['leave-out', 'KINDS', 'keep these out of the page:', ['source', 'output']];
 
-/** @param {Float64Array | Float32Array | Uint32Array} numbers */
-const packed = (numbers) => Buffer.from(numbers.buffer).toString('base64');
+const STYLES = ['page', 'timeline', 'profile', 'stepper'];
+// prettier-ignore
+const SCRIPTS = [
+  'elements', 'numbers', 'view', 'rows', 'gestures', 'timeline', 'flame', 'profile', 'stepper-panels',
+  'stepper', 'page',
+];
 
-/** @param {import('../record/file').RecordFile[]} records */
-function buildTimeline(records) {
-  /** @type {Map<import('./spans').Label, number>} */
-  const labels = new Map();
-  const lanes = records.flatMap((record) => {
-    const threads = threadNames(record);
-    /** @type {Record<string, { starts: number[], durations: number[], labels: number[] }>[]} */
-    const byThread = threads.map(() => ({}));
-    eachSpan(record, (event, label) => {
-      const lane = (byThread[event.thread][label.category] ??= {
-        starts: [],
-        durations: [],
-        labels: [],
-      });
-      if (!labels.has(label)) labels.set(label, labels.size);
-      lane.starts.push((event.startUs - records[0].startedUs) / 1000);
-      lane.durations.push(event.durationUs / 1000);
-      lane.labels.push(Number(labels.get(label)));
-    });
-    const process = records.length > 1 ? `${record.pid} ` : '';
-    return byThread.flatMap((own, thread) =>
-      LANE_ORDER.filter((category) => own[category]).map((category) => ({
-        name:
-          process +
-          (category === 'pool'
-            ? threads[thread]
-            : threads[thread] === 'main thread'
-              ? category
-              : `${threads[thread]} ${category}`),
-        category,
-        startsMs: packed(Float64Array.from(own[category].starts)),
-        durationsMs: packed(Float32Array.from(own[category].durations)),
-        labels: packed(Uint32Array.from(own[category].labels)),
-      })),
-    );
-  });
-  return { lanes, labels: [...labels.keys()].map(({ name, site }) => `${name} ${site}`.trim()) };
+/** @param {Report} report */
+function describeEnding({ killedBy, exitCode }) {
+  if (killedBy) return `The program was killed by ${killedBy}.`;
+  return exitCode ? `The program exited with status ${exitCode}.` : '';
 }
 
+/** For someone who is about to pass the file on. @param {string[]} leavesOut @param {boolean} hasOutput */
+function describeContents(leavesOut, hasOutput) {
+  const held = [
+    !leavesOut.includes('source') && 'source',
+    hasOutput && !leavesOut.includes('output') && 'output',
+  ].filter(Boolean);
+  const names = 'the command line and the names of functions, files and routes';
+  const lacks =
+    leavesOut.length > 0
+      ? ` The ${leavesOut.join(' and the ')} ${leavesOut.length > 1 ? 'were' : 'was'} left out.`
+      : '';
+  return held.length > 0
+    ? `This file holds the program's ${held.join(' and ')}, with ${names}.${lacks} Before you share it, consider --leave-out ${held.join()}.`
+    : `This file holds ${names}.${lacks}`;
+}
+
+/** @param {Report} report @param {import('./groups').Group[]} groups @returns {import('../page/data').Finding[]} */
+const findingsOf = (report, groups) =>
+  report.findings.map((finding) => {
+    const { kind, pid, worker, atMs, durationMs, summary, count, details } = finding;
+    // One pid has several records if its process executed another program.
+    const group = groups.findIndex(
+      (each) => each.record.pid === pid && each.worker === worker && each.endMs >= atMs,
+    );
+    return {
+      kind,
+      atMs,
+      durationMs,
+      summary: `${summary}.`,
+      repeats: repeats(count),
+      details,
+      group: Math.max(group, 0),
+      whose: groups.length > 1 ? whose(finding, Infinity).slice(2, -1) : '',
+    };
+  });
+
 /**
- * @param {string} file
- * @param {{ title: string, records: import('../record/file').RecordFile[], report: import('./report').Report,
- *   output?: Buffer, orders?: import('../steps').Orders, isForSteps?: boolean, leavesOut?: string[] }} contents `output` is the start of the program's.
+ * @typedef {object} Contents
+ * @property {string} title
+ * @property {import('../record/file').RecordFile[]} records
+ * @property {Report} report
+ * @property {Buffer} [output] The start of the program's.
+ * @property {import('../steps').Orders} [orders] For the step-through.
+ * @property {boolean} [isForSteps] Whether the step-through comes first.
+ * @property {string[]} [leavesOut] As given to --leave-out.
+ * @property {number} [detailedRuns] After how many runs an engine ceased to record them all.
  */
-function writePage(file, { title, records, report, output, orders, leavesOut }) {
-  const loops = [{ name: title, record: records[0], thread: 0 }];
-  /** @type {import('../page/data').PageData} */
-  const data = {
+
+/** @param {Contents} contents @returns {import('../page/data').PageData} */
+function buildData(contents) {
+  const { title, records, report, output, orders, leavesOut = [] } = contents;
+  // Loaded only now, since every trace asks for this file's option.
+  const groups = require('./groups').buildGroups(
+    records,
+    report,
+    contents.detailedRuns ?? Infinity,
+  );
+  const loops = groups.map(({ name, record, thread }) => ({ name, record, thread }));
+  return {
     title,
-    headline: [headline(report), ...report.unseen.map(describeUnseen)].join(' '),
-    findings: report.findings,
-    alive: report.alive,
-    ...buildTimeline(records),
-    stepThrough: buildStepThrough(loops, { output, orders, leavesOut }),
+    headline: headline(report),
+    warnings: [describeEnding(report), ...report.unseen.map(describeUnseen)].filter(Boolean),
+    contents: describeContents(leavesOut, output !== undefined),
+    findings: findingsOf(report, groups),
+    aliveHeading: aliveHeading(report),
+    alive: report.alive.map(
+      (each) =>
+        `${each.count > 1 ? `${each.count} x ` : ''}${each.what}${whose(each, report.processes)}`,
+    ),
+    totalMs: groups.reduce((most, { endMs }) => Math.max(most, endMs), 0.001),
+    groups: groups.map(({ data }) => data),
+    isForSteps: Boolean(contents.isForSteps),
+    stepThrough: require('../steps').buildStepThrough(loops, { output, orders, leavesOut }),
   };
-  const asset = (/** @type {string} */ name) => fs.readFileSync(shared(name), 'utf8');
+}
+
+/** @param {string} file @param {Contents} contents */
+function writePage(file, contents) {
+  const asset = (/** @type {string} */ name) =>
+    fs.readFileSync(shared(`tools/page/${name}`), 'utf8');
+  const json = JSON.stringify(buildData(contents)).replaceAll('<', '\\u003c');
   /** @type {Record<string, string>} */
   const parts = {
-    styles: `<style>${asset('uplot/uPlot.min.css')}\n${asset('tools/page/page.css')}\n${asset('tools/page/stepper.css')}</style>`,
-    data: `<script type="application/json" id="data">${JSON.stringify(data).replaceAll('<', '\\u003c')}</script>`,
-    scripts: [
-      'uplot/uPlot.iife.min.js',
-      'tools/page/elements.js',
-      'tools/page/timeline.js',
-      'tools/page/stepper-panels.js',
-      'tools/page/stepper.js',
-      'tools/page/page.js',
-    ]
-      .map((name) => `<script>${asset(name)}</script>`)
-      .join('\n'),
+    styles: `<style>${STYLES.map((name) => asset(`${name}.css`)).join('\n')}</style>`,
+    data: `<script type="application/json" id="data">${json}</script>`,
+    scripts: SCRIPTS.map((name) => `<script>${asset(`${name}.js`)}</script>`).join('\n'),
   };
-  fs.writeFileSync(
-    file,
-    asset('tools/page/page.html').replace(/<!-- (\w+) -->/g, (_, name) => parts[name]),
-    { mode: 0o600 },
-  );
+  const page = asset('page.html').replace(/<!-- (\w+) -->/g, (_, name) => parts[name]);
+  fs.writeFileSync(file, page, { mode: 0o600 });
 }
 
 module.exports = { LEAVE_OUT, writePage };

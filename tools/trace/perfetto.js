@@ -2,7 +2,7 @@
 // Writes records in the Trace Event format, which Perfetto and Chrome's tools open.
 const fs = require('node:fs');
 const { threadNames } = require('../record/threads');
-const { eachSpan } = require('./spans');
+const { readSpans } = require('./spans');
 
 const EVENTS_PER_WRITE = 10_000;
 
@@ -25,7 +25,7 @@ function writePerfetto(file, records) {
     add({ ph: 'M', name: 'process_name', pid, args: { name: record.program } });
     for (const [index, name] of threadNames(record).entries())
       if (name) add({ ph: 'M', name: 'thread_name', pid, tid: ids[index], args: { name } });
-    eachSpan(record, (event, { name, site, category }) => {
+    readSpans(record, (event, { name, site, category }) => {
       const args = {
         site: site || undefined,
         cpuUs: event.type === 'wait' ? undefined : event.cpuUs,

@@ -127,12 +127,14 @@ function whose({ program, process = program, pid, worker }, processes) {
   return names.length > 0 ? printable(` [${names.join(', ')}]`) : '';
 }
 
+/** @param {number} count */
+const repeats = (count) => (count > 1 ? ` This is the worst of ${count} like it.` : '');
+
 /** @param {Report['findings'][0]} finding @param {number} processes */
 function findingLines(finding, processes, { bold, dim } = styles(process.stderr)) {
-  const repeats = finding.count > 1 ? ` This is the worst of ${finding.count} like it.` : '';
   const time = dim(`+${(finding.atMs / 1000).toFixed(2)} s${whose(finding, processes)}`);
   return [
-    `${time}  ${bold(printable(finding.summary))}.${repeats}`,
+    `${time}  ${bold(printable(finding.summary))}.${repeats(finding.count)}`,
     ...finding.details.map((detail) => `     ${printable(detail)}`),
   ];
 }
@@ -151,6 +153,12 @@ const holderLines = (holders, processes) => [
   ...more(holders.length - HOLDERS_PRINTED),
 ];
 
+/** @param {Report} report */
+function aliveHeading({ alive, hasLeaked }) {
+  const total = alive.reduce((sum, { count }) => sum + count, 0);
+  return `${counted(total, 'thing keeps', 'things keep')} the program alive${hasLeaked ? ' after its tests' : ''}`;
+}
+
 /** @param {Report} report @param {NodeJS.WriteStream} stream */
 function printReport(report, stream) {
   const style = styles(stream);
@@ -159,16 +167,20 @@ function printReport(report, stream) {
     lines.push('', `${index + 1}. ${findingLines(finding, report.processes, style).join('\n')}`);
   lines.push(...more(report.findings.length - FINDINGS_PRINTED));
   if (report.alive.length > 0) {
-    const total = report.alive.reduce((sum, { count }) => sum + count, 0);
-    lines.push(
-      '',
-      style.bold(
-        `${counted(total, 'thing keeps', 'things keep')} the program alive${report.hasLeaked ? ' after its tests' : ''}:`,
-      ),
-    );
+    lines.push('', style.bold(`${aliveHeading(report)}:`));
     lines.push(...holderLines(report.alive, report.processes));
   }
   stream.write(`${lines.join('\n')}\n`);
 }
 
-module.exports = { buildReport, printReport, headline, findingData, findingLines, holdersIn };
+module.exports = {
+  buildReport,
+  printReport,
+  headline,
+  aliveHeading,
+  repeats,
+  whose,
+  findingData,
+  findingLines,
+  holdersIn,
+};

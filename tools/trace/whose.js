@@ -11,13 +11,13 @@ function processName({ record, status }) {
   return `${record.program} ${path.basename(script)}`.trim();
 }
 
-/** @param {Evidence} evidence @param {number} id @param {boolean} isWorker */
+/** @param {Pick<Evidence, 'loops' | 'eventsOf'>} evidence @param {number} id @param {boolean} isWorker */
 const findChild = ({ loops, eventsOf }, id, isWorker) =>
   loops
     .flatMap(({ index }) => eventsOf('child', index))
     .findLast((child) => child.id === id && child.isWorker === isWorker);
 
-/** Undefined for any thread but a Worker's. @param {Evidence} evidence @param {number} [index] */
+/** Undefined for any thread but a Worker's. @param {Pick<Evidence, 'record' | 'status' | 'loops' | 'eventsOf'>} evidence @param {number} [index] */
 function describeWorker(evidence, index = -1) {
   const { record, status } = evidence;
   const { engineId = 0, script = 0 } = status.threads[index] ?? {};

@@ -115,8 +115,18 @@ function watchTimers() {
   });
 }
 
-/** Without keeping the program alive. @param {() => void} task */
-const everyMoment = (task) => setInterval(task, MOMENT_MS).unref();
+/** Without keeping the program alive. Its runs have a name by which pictures leave them out. @param {() => void} task */
+function everyMoment(task) {
+  const name = record.text('node:gyre/moment');
+  setInterval(() => {
+    record.enter(QUEUE.callback, name, 0);
+    try {
+      task();
+    } finally {
+      record.leave();
+    }
+  }, MOMENT_MS).unref();
+}
 
 module.exports = { watchTimers, listTimers, everyMoment };
 //# sourceURL=node:gyre/timers
