@@ -3,6 +3,7 @@
 const { parseStack, isOwn, describeFrames } = require('../record/names');
 const { counted, printable, shellWord } = require('../words');
 const { alwaysFails } = require('./outcomes');
+const { describeUntraced } = require('./story');
 const { KINDS, VARIATIONS } = require('./variations');
 
 /**
@@ -11,6 +12,7 @@ const { KINDS, VARIATIONS } = require('./variations');
  */
 
 const MESSAGE_LINES = 6;
+const UNSHRUNK_SHOWN = 5;
 const LINE_LENGTH = 200;
 /** @type {Record<string, string>} */
 const UNHANDLED = { uncaughtException: 'Uncaught ', unhandledRejection: 'Unhandled rejection: ' };
@@ -34,6 +36,8 @@ function describeError(outcome) {
   const { error, test, verdict, plan } = outcome;
   if (error === undefined) {
     const hasFault = plan.departures.some(({ variation }) => variation === 'fault');
+    if (plan.isSuite && !test && verdict === 'failed')
+      return ['No test failed, but the command did, as when a file cannot be loaded.'];
     return verdict === 'hung' && hasFault ? ['After the fault it never ended.'] : [];
   }
   const lines = `${UNHANDLED[error.origin ?? ''] ?? ''}${error.message}`
@@ -99,7 +103,15 @@ function accountOf(outcome, invocation) {
   if (alwaysFails(outcome)) {
     rest = [];
   } else if (diagnosis === undefined || diagnosis.attempts === 0) {
-    rest = [`It was not shrunk to the end. Replay: ${replay}`];
+    const own = outcome.plan.departures.filter(
+      ({ test }) => !outcome.test || [outcome.test.scope, outcome.test.key].includes(test),
+    );
+    rest = [
+      `The search ended before this was shrunk and confirmed. It had ${countDepartures(own) || 'the natural order'}${own.length > 0 ? ':' : '.'}`,
+      ...own.slice(0, UNSHRUNK_SHOWN).map((each) => `  - ${describeUntraced(each)}`),
+      ...(own.length > UNSHRUNK_SHOWN ? ['  - ...'] : []),
+      `Replay: ${replay}`,
+    ];
   } else if (diagnosis.repeats === 0) {
     rest = [
       'It did not fail again, so it depends on something that a schedule does not hold.',

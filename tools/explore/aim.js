@@ -222,7 +222,7 @@ function findAims(scope, budgetMs) {
     const { loop, variation, event, value } = aim.departure;
     const key = `${loop} ${variation} ${event} ${value}`;
     if (seen.has(key)) return false;
-    const place = `${variation} ${event.replace(/:\d+|\+.*/g, '')} ${variation === 'fault' ? value : ''}`;
+    const place = `${variation} ${event.replace(/[:~]\d+|\+.*/g, '')} ${variation === 'fault' ? value : ''}`;
     repeats.set(place, (repeats.get(place) ?? -1) + 1);
     aim.rank += Math.log2(1 + repeats.get(place)) * EACH_REPEAT;
     return seen.add(key);

@@ -20,7 +20,7 @@ function coverageOf({ searches, plan, settings, externals, unseen, stoppedBy, te
   const notVaried = [
     'inputs',
     ...plan.without.map((kind) => KINDS[kind]),
-    ...(plan.skipsWaits && !plan.isSuite ? [] : plan.without.includes('date') ? [] : [KINDS.date]),
+    ...(plan.skipsWaits || plan.without.includes('date') ? [] : [KINDS.date]),
     ...(plan.faults?.length ? [] : ['errors (--faults)']),
     ...(externals.has('company') ? ['the speed of children and workers between their steps'] : []),
     ...([...externals].some((each) => each !== 'company') ? ['what comes from outside'] : []),
@@ -52,7 +52,7 @@ function describeCoverage(survey) {
   const bound = covered === Infinity ? '' : ` with up to ${counted(covered, 'reordering')}`;
   return [
     ...(plan.isSuite
-      ? [`${searched} of ${counted(tests.size, 'test')} had I/O or timers, and were searched.`]
+      ? [`Searched the ${searched} of ${counted(tests.size, 'test')} that had I/O or timers.`]
       : []),
     tried.length === 0
       ? 'Tried only the natural order.'

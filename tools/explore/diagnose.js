@@ -1,5 +1,7 @@
 'use strict';
 // Turns a failure that a search met into the smallest schedule that repeats it, and finds what it needs.
+const { scratchFolder } = require('../launch/cleanup');
+const { RecordFolder } = require('../record/file');
 const { endingsOf, hasFailed } = require('./endings');
 const { scopeIn, departuresIn } = require('./log');
 const { NO_TEST, scopeOf } = require('./schedule');
@@ -17,11 +19,19 @@ const { kindsOf } = require('./variations');
  * @property {string[]} needs Keys of KINDS, or "faults".
  * @property {string[]} sentences One for each departure.
  * @property {string} [recordFolder] Has the source maps of a run of it.
+ * @typedef {Diagnosis & { schedule: Schedule }} Reduced
  */
 
-const CONFIRMATIONS = 3;
+const CONFIRMATIONS = 2;
+const STARTS_TRIED = 3;
 const TRIALS_ALONE = 8;
 const OTHER_STARTS_MS = [337, 671];
+
+/** @param {Schedule} schedule @param {number} ms */
+const later = (schedule, ms) =>
+  schedule.startMs === undefined
+    ? schedule
+    : { ...schedule, startMs: (schedule.startMs + ms) % 1000 };
 
 class Diagnoser {
   /** @type {import('./runner').Result | undefined} The latest that failed in the same way. */
@@ -98,88 +108,100 @@ class Diagnoser {
     yield { ...plans[0], startMs: undefined };
   }
 
-  /** Whether a run with other random numbers, or at other milliseconds, does not fail. @param {Schedule[]} others */
-  async #isNeeded(others) {
+  /** Whether any of these runs does not fail. @param {Schedule[]} others */
+  async #anyPasses(others) {
     for (const other of others) if (!(await this.runIfSame(other))) return !this.runner.isStopped;
     return false;
   }
 
-  /** @param {Schedule} start @returns {Promise<Omit<Diagnosis, 'sentences'> & { schedule: Schedule } | undefined>} */
+  /** Which of the seed and the wall clock it needs. @param {Schedule} schedule @param {Set<string>} uses */
+  async #chanceNeeded(schedule, uses) {
+    const unseeded = { ...schedule, seed: undefined };
+    const moved = OTHER_STARTS_MS.map((ms) => later(schedule, ms));
+    return [
+      ...(uses.has('random') && (await this.#anyPasses([unseeded, unseeded])) ? ['random'] : []),
+      ...(uses.has('date') && schedule.skipsWaits && (await this.#anyPasses(moved))
+        ? ['date']
+        : []),
+    ];
+  }
+
+  /** @param {Schedule} start @returns {Promise<Reduced | undefined>} Nothing if it does not fail that way. */
   async #reduce(start) {
-    // Other numbers are tried first, since the same ones may name a folder that a run has left.
-    const unseeded = { ...start, seed: undefined };
-    const first = (await this.runIfSame(unseeded)) ?? undefined;
-    if (first === undefined && !(await this.runIfSame(start))) return undefined;
+    // Other numbers go first, since the same ones may name a folder that a run has left.
+    const loose = { ...later(start, OTHER_STARTS_MS[0]), seed: undefined };
+    const isLoose = (await this.runIfSame(loose)) !== undefined;
+    if (!isLoose && !(await this.runIfSame(start))) return undefined;
     const met = /** @type {import('./runner').Result} */ (this.#latest);
     const { externals, uses } = scopeIn(met, start.isSuite ? scopeOf(start) : NO_TEST);
     const [hasExternals, hangs] = [externals.size > 0, met.hung];
-    const needsSeed =
-      uses.has('random') && !hangs && (!first || (await this.#isNeeded([unseeded])));
-    let schedule = await shrink(
-      needsSeed || !first ? start : unseeded,
-      this.runIfSame,
-      hasExternals,
-    );
-    if (
-      schedule.seed === undefined &&
-      (!uses.has('random') || hangs || (await this.runIfSame({ ...schedule, seed: start.seed })))
-    )
-      schedule = { ...schedule, seed: start.seed };
-    const starts = OTHER_STARTS_MS.map((ms) => ({
-      ...schedule,
-      startMs: ((schedule.startMs ?? 0) + ms) % 1000,
-    }));
-    const mayNeedDate = uses.has('date') && !hasExternals && !hangs && schedule.skipsWaits;
-    const needs = new Set([
-      ...schedule.departures.flatMap(kindsOf),
-      ...(needsSeed ? ['random'] : []),
-      ...(mayNeedDate && (await this.#isNeeded(starts)) ? ['date'] : []),
-    ]);
+    const { departures } = await shrink(isLoose ? loose : start, this.runIfSame, hasExternals);
+    let schedule = { ...start, departures };
+    const isSteady = hangs || hasExternals || (isLoose && departures.length > 0);
+    const chance = isSteady ? [] : await this.#chanceNeeded(schedule, uses);
+    const needs = [...new Set([...departures.flatMap(kindsOf), ...chance])];
     // It passed among the others, so it needs something of theirs, and not another order.
-    const passedNaturally = this.outcome.firstRun > 1;
-    if (schedule.test?.isAlone && needs.size === 0 && passedNaturally && !hasExternals)
+    if (schedule.test?.isAlone && needs.length === 0 && this.outcome.firstRun > 1 && !hasExternals)
       return undefined;
-    let repeats = 0;
-    const attempts = hangs ? 1 : hasExternals ? 2 * CONFIRMATIONS : CONFIRMATIONS;
-    for (let i = 0; i < attempts; i++) repeats += Number(Boolean(await this.runIfSame(schedule)));
-    return { schedule, from: start.departures.length, repeats, attempts, needs: [...needs] };
+    let [repeats, attempts] = [0, 0];
+    const wanted = hangs ? 1 : hasExternals ? 2 * CONFIRMATIONS : CONFIRMATIONS;
+    /** @type {string[]} */
+    let sentences = [];
+    while (attempts < wanted) {
+      const result = await this.runIfSame({ ...schedule, isVerbose: true });
+      if (this.runner.isStopped) break;
+      if (result) ({ schedule, sentences } = tellStory(schedule, result));
+      if (!result && isLoose && !hasExternals && schedule.seed !== undefined) {
+        schedule = { ...schedule, seed: undefined };
+      } else {
+        attempts++;
+        repeats += Number(result !== undefined);
+      }
+    }
+    return { schedule, from: start.departures.length, repeats, attempts, needs, sentences };
   }
 
-  /** @returns {Promise<Diagnosis & { schedule: Schedule }>} */
+  /** One more run, which is recorded, gives the story its lines. @param {Reduced} reduced @returns {Promise<Reduced>} */
+  async #addLines(reduced) {
+    const { schedule, repeats, attempts } = reduced;
+    const recordFolder = scratchFolder();
+    const result = await this.runner.run({ ...schedule, isVerbose: true }, recordFolder);
+    if (this.runner.isStopped) return reduced;
+    const story = tellStory(schedule, result, new RecordFolder(recordFolder).files());
+    const counts = this.#endingLike(result) && { repeats: repeats + 1, attempts: attempts + 1 };
+    return { ...reduced, ...story, ...counts, recordFolder };
+  }
+
+  /** @returns {Promise<Reduced | undefined>} Nothing if it was stopped before it had got anywhere. */
   async diagnose() {
     await this.#learnWhetherOutputVaries();
-    const { plan } = this.outcome;
-    const from = plan.departures.length;
-    let best = {
-      schedule: plan,
-      from,
-      repeats: 0,
-      attempts: 1,
-      needs: /** @type {string[]} */ ([]),
-    };
+    /** @type {Reduced | undefined} */
+    let best;
     let tried = 0;
     for await (const start of this.#starts()) {
       const reduced = await this.#reduce(start);
-      // What was shrunk before the time ran out still fails.
-      if (this.runner.isStopped) {
-        const kept = reduced && best.repeats === 0 ? reduced : best;
-        return { ...kept, attempts: best.repeats > 0 ? best.attempts : 0, sentences: [] };
-      }
-      if (reduced && reduced.repeats / reduced.attempts > best.repeats / best.attempts)
+      if (this.runner.isStopped) return best?.repeats ? best : reduced;
+      if (reduced === undefined) continue;
+      if (!best || reduced.repeats / reduced.attempts > best.repeats / best.attempts)
         best = reduced;
-      if (best.repeats === best.attempts || (reduced && ++tried === CONFIRMATIONS)) break;
+      if (best.repeats === best.attempts || ++tried === STARTS_TRIED) break;
     }
-    if (best.repeats === 0) return { ...best, sentences: [] };
+    const { plan } = this.outcome;
+    if (this.runner.isStopped) return best;
+    if (!best?.repeats)
+      return { schedule: plan, from: 0, repeats: 0, attempts: 1, needs: [], sentences: [] };
     // Runs that are grouped by their error may print other things, and this is what a replay prints.
     const ending = this.#latest && this.#endingLike(this.#latest);
     if (ending?.error) this.outcome.stdout = ending.stdout;
-    return { ...best, ...(await tellStory(this.runner, best.schedule)) };
+    return best.schedule.departures.length > 0 || best.schedule.test ? this.#addLines(best) : best;
   }
 }
 
 /** Also gives the outcome its smallest schedule. @param {import('./survey').Survey} survey @param {import('./outcomes').Outcome} outcome */
 async function diagnose(survey, outcome) {
-  const { schedule, ...diagnosis } = await new Diagnoser(survey, outcome).diagnose();
+  const reduced = await new Diagnoser(survey, outcome).diagnose();
+  if (reduced === undefined) return;
+  const { schedule, ...diagnosis } = reduced;
   outcome.plan = schedule;
   outcome.diagnosis = diagnosis;
 }

@@ -101,7 +101,7 @@ function endingsOf(result, natural) {
   for (const test of tests.values()) {
     const judged = judgeTest(result, test, natural?.tests.get(test.key)?.elapsedMs);
     if (!hasFailed(judged)) continue;
-    const signature = `${test.key} ${causeOf(judged)}`;
+    const signature = `${test.key} ${judged.error?.subtest} ${causeOf(judged)}`;
     failures.push({ ...judged, signature, test, stdout: '', stderr: '', exit: exit || 1, signal });
   }
   if (failures.length > 0) return failures;

@@ -1,6 +1,6 @@
 'use strict';
 // Whether a run took the order that its schedule asks for.
-const { keyOf, scopeIn, traceOf } = require('./log');
+const { keyOf, aliasOf, scopeIn, traceOf } = require('./log');
 const { NO_TEST } = require('./schedule');
 const { isHold } = require('./variations');
 
@@ -43,10 +43,13 @@ function findDivergence(departures, log) {
 function findImpossible(departures, log) {
   for (const departure of departures) {
     const trace = traceOf(log, departure);
-    const overtaker = `${departure.loop} ${departure.after}`;
+    const [variation, event = ''] = String(departure.after).split(' ');
+    const overtaker = { loop: departure.loop, variation, event };
+    /** @param {import('./log').Step} step */
+    const isOvertaker = (step) =>
+      keyOf(step) === keyOf(overtaker) || aliasOf(step) === aliasOf(overtaker);
     if (trace === undefined) return { departure, hasCome: false };
-    if (departure.after && !trace.passed.some((step) => keyOf(step) === overtaker))
-      return { departure, hasCome: true };
+    if (departure.after && !trace.passed.some(isOvertaker)) return { departure, hasCome: true };
   }
   return undefined;
 }

@@ -31,7 +31,7 @@ const { shortPath } = require('../record/names');
  * @property {Set<string>} externals
  * @property {Set<string>} uses Any of date, random and overflow.
  *
- * @typedef {{ message: string, stack: string, isMapped: boolean, isTimeout?: boolean, syscall?: string, emitter?: string }} Thrown
+ * @typedef {{ message: string, stack: string, isMapped: boolean, isTimeout?: boolean, subtest?: string, syscall?: string, emitter?: string }} Thrown
  * @typedef {Thrown & { scope: string, thread: string, isOfChild: boolean, origin: string, isCaught: boolean, isAssertion: boolean }} Crash
  * @typedef {object} TestRun
  * @property {string} key
@@ -47,8 +47,14 @@ const { shortPath } = require('../record/names');
  * @typedef {{ hasLoop: boolean, scopes: Map<string, Scope>, tests: Map<string, TestRun>, crashes: Crash[] }} Log
  */
 
-/** @param {{ loop: string, variation: string, event: string }} each */
-const keyOf = ({ loop, variation, event }) => `${loop} ${variation} ${event}`;
+/** @typedef {{ loop: string, variation: string, event: string }} Named An event's name has two counts: see gy_name_next. */
+
+/** By its count in its function. @param {Named} each */
+const keyOf = ({ loop, variation, event }) =>
+  `${loop} ${variation} ${event.replace(/~\d+(?!.*~)/, '')}`;
+/** By its count in its file. @param {Named} each */
+const aliasOf = ({ loop, variation, event }) =>
+  `${loop} ${variation} ${event.replace(/[#:].*(?=~)/, '')}`;
 
 /** @returns {Scope} */
 const emptyScope = () => ({
@@ -153,7 +159,11 @@ const departuresIn = ({ departures }) =>
  */
 function traceOf(log, departure) {
   const { steps, departures } = scopeIn(log, departure.test);
-  const key = keyOf(departure);
+  const alias = aliasOf(departure);
+  const made =
+    departures.get(keyOf(departure)) ??
+    [...departures.values()].find((each) => aliasOf(each) === alias);
+  const key = keyOf(made ?? departure);
   const from = departures.get(key)?.place;
   if (from === undefined) return undefined;
   const step = steps.findLast((each) => keyOf(each) === key);
@@ -164,4 +174,4 @@ function traceOf(log, departure) {
   return { step, passed, steps };
 }
 
-module.exports = { keyOf, readLog, readNotes, scopeIn, departuresIn, traceOf };
+module.exports = { keyOf, aliasOf, readLog, readNotes, scopeIn, departuresIn, traceOf };

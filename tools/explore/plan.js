@@ -3,6 +3,7 @@
 // and a value.
 const fs = require('node:fs');
 const path = require('node:path');
+const { keyOf, aliasOf } = require('./log');
 const { NO_TEST, scopeOf } = require('./schedule');
 const { isFault } = require('./variations');
 
@@ -20,6 +21,7 @@ const { isFault } = require('./variations');
  * @property {string[]} [faults] The errors that may be injected.
  * @property {boolean} [isVerbose]
  * @property {boolean} [isHarmless] Whether the run ends, of SIGSYS, before it can change anything.
+ * @property {boolean} [mayHaveChanged] Whether the program may have been edited since.
  * @property {boolean} [isOff] Whether the program is only watched.
  * @typedef {import('./schedule').Schedule & Extras} Plan
  */
@@ -66,8 +68,9 @@ function linesOfChoices(plan, departures, faults) {
   return [
     ...switches.map((each) => `${each}\t`),
     ...(startMs === undefined ? [] : [`startMs ${scopeOf(plan)}\t${startMs}`]),
-    ...departures.map(
-      (each) => `depart ${each.test} ${each.loop} ${each.variation} ${each.event}\t${each.value}`,
+    ...departures.map((each) => `depart ${each.test} ${keyOf(each)}\t${each.value}`),
+    ...(plan.mayHaveChanged ? departures : []).map(
+      (each) => `alias ${each.test} ${aliasOf(each)}\t${each.value}`,
     ),
   ];
 }
@@ -89,6 +92,7 @@ function writePlan(folder, plan) {
     `skipsWaits\t${Number(plan.skipsWaits)}`,
     `isForTests\t${Number(plan.isSuite)}`,
     `isVersion1\t${Number(plan.isVersion1 === true)}`,
+    `mayHaveChanged\t${Number(plan.mayHaveChanged === true)}`,
     `hasFaults\t${Number(faults.length > 0)}`,
     ...[...LAUNCHERS, ...(plan.isVersion1 ? ['--test'] : [])].map((name) => `launcher ${name}\t`),
   ]);

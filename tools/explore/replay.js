@@ -33,18 +33,15 @@ function judge(schedule, log, status) {
   if (test && !log.tests.has(scopeOf(schedule)))
     throw misfit(`the test "${test.title}" of ${test.file} did not run`);
   const { departure, hasCome } = findImpossible(departures, log) ?? {};
-  // Only a test has a name by which to tell a mended program from another one.
-  if (departure && !hasCome && !schedule.isSuite)
+  // A fix may have removed the call, but so may a new name for its function have hidden it.
+  if (departure && !hasCome && (status === 0 || !schedule.isSuite))
     throw misfit(
-      `diverged at step ${departures.indexOf(departure) + 1}: the order can no longer happen, since ${departure.event} never came`,
+      `diverged at step ${departures.indexOf(departure) + 1}: the order can no longer happen as recorded, since ${departure.event} never came. It was removed or moved to another file; explore again to learn whether the race is gone`,
     );
   if (exit === undefined || exit === status) return undefined;
   if (departure === undefined || status !== 0)
     return `the run ${departure ? 'left' : 'followed'} the schedule, and exited with ${status} where it once gave ${Number(exit)}`;
-  const change = hasCome
-    ? 'What came first now waits for it'
-    : `The test no longer makes ${departure.event}`;
-  return `the order can no longer happen, and the run passes. It needed that ${departure.note ?? departure.event}. ${change}.`;
+  return `the order can no longer happen, and the run passes. It needed that ${departure.note ?? departure.event}. What came first now waits for it.`;
 }
 
 /** Prepares a run in a schedule's order. Afterwards `check` throws if it says nothing. @param {string} file @param {string} folder */
@@ -53,7 +50,7 @@ function followSchedule(file, folder) {
   const trials = new Map(
     schedule.departures.map(({ test }) => [test, { departures: [], isVerbose: true }]),
   );
-  const plan = writePlan(folder, { ...schedule, trials });
+  const plan = writePlan(folder, { ...schedule, trials, mayHaveChanged: !schedule.isVersion1 });
   /** @param {import('../launch/signals').Ending} ending @param {import('../launch/unseen').Unseen[]} unseen */
   function check(ending, unseen) {
     const log = readLog(folder);

@@ -11,6 +11,7 @@ const { hasFailed } = require('./endings');
 const OUTCOMES_PRINTED = 10;
 const FAILED_TESTS_PRINTED = 50;
 const EXCERPT_LENGTH = 90;
+const TEST_COMMAND = /^(--)?test$|(^|\/)(mocha|jest|vitest|ava|tap|jasmine)$/;
 
 /** @param {Outcome} outcome */
 const linesOf = ({ stdout, stderr }) =>
@@ -19,7 +20,9 @@ const linesOf = ({ stdout, stderr }) =>
 /** What tells this output from those of its kind: an error, or where it first differs. @param {Outcome} outcome @param {Outcome[]} all */
 function excerptOf(outcome, all) {
   const lines = linesOf(outcome);
-  const error = hasFailed(outcome) && lines.find((line) => /\w*Error\b|^not ok|\bFAIL/.test(line));
+  const error =
+    hasFailed(outcome) &&
+    lines.find((line) => /^(?!#|ok |✔|✓)(.*Error[: ]|not ok|✖ (?!failing)|.*\bFAIL)/.test(line));
   const others = all
     .filter((other) => other !== outcome && other.exit === outcome.exit && !other.test)
     .map(linesOf);
@@ -40,7 +43,11 @@ function verdictOn({ verdict, signal, exit, test }) {
 function headlineOf(outcome, all, bold) {
   const { test, count, firstRun, error, verdict, plan } = outcome;
   if (test) {
-    const title = bold(printable(`${verdictOn(outcome)}  ${test.title}`));
+    const title = bold(
+      printable(
+        `${verdictOn(outcome)}  ${[test.title, error?.subtest].filter(Boolean).join(' > ')}`,
+      ),
+    );
     return `${title}  (${printable(placeOfTest(outcome))}), in ${counted(count, 'run')} from run ${firstRun}`;
   }
   const isQuiet = error || verdict === 'handled' || (plan.isSuite && verdict === 'ok');
@@ -63,7 +70,8 @@ const isKnockOn = ({ follows, diagnosis }) => follows !== undefined && diagnosis
  */
 function printReport(survey, outcomes, invocation) {
   const { bold } = styles(process.stdout);
-  const { runs, plan, tests, stoppedBy } = survey;
+  const { runs, plan, tests } = survey;
+  const stoppedBy = survey.runner.stoppedBy ?? survey.stoppedBy;
   const failures = outcomes.filter((each) => hasFailed(each) && !isKnockOn(each));
   const failedRuns = failures.reduce((sum, { count }) => sum + count, 0);
   let verdict = plan.isSuite ? counted(failures.length, 'failure') : `${failedRuns} failed`;
@@ -85,6 +93,11 @@ function printReport(survey, outcomes, invocation) {
       `${counted(runs, 'run')}${subject}, ${verdict}${stoppedBy ? ` (stopped by ${stoppedBy})` : ''}.`,
     ),
     ...[...survey.unseen.values()].map(describeUnseen),
+    ...(runs > 0 &&
+    !plan.isSuite &&
+    invocation.target.command.some((word) => TEST_COMMAND.test(word))
+      ? ['No test ran under a runner that Gyre knows, so this was explored as one program.']
+      : []),
     ...printed.filter((each) => hasFailed(each) && !needsSplit(each)).flatMap(describe),
     ...(printed.some(needsSplit)
       ? [

@@ -1,7 +1,5 @@
 'use strict';
-// Tells a schedule in words, from a run of it that was also recorded.
-const { scratchFolder } = require('../launch/cleanup');
-const { RecordFolder } = require('../record/file');
+// Tells a schedule in words, from a run of it. If that was also recorded, the words have lines.
 const { nameOf, stackOf, withSite } = require('../record/names');
 const { keyOf, scopeIn, traceOf } = require('./log');
 const { NO_TEST } = require('./schedule');
@@ -15,17 +13,38 @@ const { VARIATIONS, isHold } = require('./variations');
  */
 
 const OTHERS_NAMED = 3;
+const NOTABLE_MS = 2;
 const RUNNER_FILE = /node_modules\/(jest[\w-]*|@jest|vitest|@vitest|vite|mocha|ava)\//;
 
 /** @param {import('../record/names').Stack} stack */
 const isRunners = ({ frames }) => frames.length === 0 || RUNNER_FILE.test(frames[0].file);
 
-/** @param {Recorded} record @param {Pick<Step, 'variation' | 'kind' | 'origin'>} step @param {string} [value] */
-function describeStep(record, { variation, kind, origin }, value = '') {
-  const site = record ? withSite(record, origin, 'at') : '';
+/** From the event's name alone. @param {string} event */
+function siteInName(event) {
+  const [, file, name] = /@([^#:]+)(?:#([^:]+))?:\d/.exec(event) ?? [];
+  return file ? ` at ${name ? `${name} (${file})` : file}` : '';
+}
+
+/** @param {Recorded} record @param {Pick<Step, 'variation' | 'event' | 'kind' | 'origin'>} step @param {string} [value] */
+function describeStep(record, { variation, event, kind, origin }, value = '') {
+  const site = (record && withSite(record, origin, 'at')) || siteInName(event);
   const called = (record && stackOf(record, origin).api) || kind;
   const operation = called === kind || kind === 'work' ? called : `${kind} of ${called}`;
-  return VARIATIONS[variation].describe({ kind, operation, site, value });
+  const number = Number(/:(\d+)[^:]*$/.exec(event)?.[1] ?? 1);
+  return VARIATIONS[variation].describe({ kind, operation, site, value, number });
+}
+
+/** For one that no run has shown by itself. @param {import('./schedule').Departure} departure */
+function describeUntraced(departure) {
+  const { variation, event, value, loop } = departure;
+  const what = describeStep(
+    undefined,
+    { variation, event, kind: event.split(/[@:]/, 1)[0], origin: 0 },
+    value,
+  );
+  const wait =
+    value === 'early' ? 'comes early' : `waits${value.endsWith('ms') ? ` up to ${value}` : ''}`;
+  return whereIn(loop) + (isHold(departure) ? `${what} ${wait}` : what);
 }
 
 /** @param {Recorded} record @param {number} fromUs @param {number} toUs */
@@ -110,7 +129,12 @@ function describeDeparture(recordOf, { step, passed, steps }, departure) {
     describeOvertakers(record, passed, hasCome ? step.atUs : Infinity) ??
     (hasCome ? describeOtherLoops(recordOf, steps, step) : 'with others done');
   const whole = departure.test === NO_TEST ? 'program' : 'test';
-  return `${what}\n${hasCome ? 'comes' : `is still to come when the ${whole} ends,`} ${when}`;
+  const lateMs = hasCome
+    ? step.ms - Number(steps.find((each) => keyOf(each) === keyOf(step))?.ms)
+    : 0;
+  const comes = lateMs >= NOTABLE_MS ? `comes ${lateMs} ms late,` : 'comes';
+  if (when === 'late') return `${what}\n${lateMs > 0 ? `comes ${lateMs} ms late` : 'comes late'}`;
+  return `${what}\n${hasCome ? comes : `is still to come when the ${whole} ends,`} ${when}`;
 }
 
 /** @param {string} loop */
@@ -122,24 +146,18 @@ function whereIn(loop) {
 
 /**
  * A sentence for each departure, and the schedule with those and with what went by each hold.
- * @param {import('./runner').Runner} runner
  * @param {import('./schedule').Schedule} schedule
+ * @param {import('./log').Log} log Of a run of it, with every step.
+ * @param {import('../record/file').RecordFile[]} records Of the same run.
  */
-async function tellStory(runner, schedule) {
-  if (schedule.departures.length === 0 && schedule.test === undefined) return { sentences: [] };
-  const recordFolder = scratchFolder();
-  const log = await runner.run({ ...schedule, isVerbose: true }, recordFolder);
-  if (runner.isStopped) return { sentences: [] };
-  const records = new RecordFolder(recordFolder).files();
+function tellStory(schedule, log, records = []) {
   const sentences = schedule.departures.map((departure) => {
     const trace = traceOf(log, departure);
     const { pids } = scopeIn(log, departure.test);
     /** @type {Records} */
     const recordOf = (loop) => records.findLast(({ pid }) => pid === pids.get(loop));
-    const { event, value, loop } = departure;
-    return (
-      whereIn(loop) + (trace ? describeDeparture(recordOf, trace, departure) : `${event}: ${value}`)
-    );
+    if (trace === undefined) return describeUntraced(departure);
+    return whereIn(departure.loop) + describeDeparture(recordOf, trace, departure);
   });
   const departures = schedule.departures.map((departure, index) => {
     const passed = isHold(departure) ? (traceOf(log, departure)?.passed ?? []) : [];
@@ -147,7 +165,7 @@ async function tellStory(runner, schedule) {
     const after = last && `${last.variation} ${last.event}`;
     return { ...departure, after, note: sentences[index].replaceAll('\n', ' ') };
   });
-  return { sentences, recordFolder, schedule: { ...schedule, departures } };
+  return { sentences, schedule: { ...schedule, departures } };
 }
 
-module.exports = { tellStory };
+module.exports = { tellStory, describeUntraced };

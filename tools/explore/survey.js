@@ -29,7 +29,7 @@ const TIMEOUT_IN_RUNS = 3;
 /** A test that goes on failing only hides the others' failures. */
 const FAILURES_PER_TEST = 2;
 /** How much of --time is kept for shrinking: so many runs for each failure, up to that share. */
-const SHRINKING = { runs: 15, share: 0.4 };
+const SHRINKING = { runs: 10, share: 0.4 };
 
 class Survey {
   outcomes = new Outcomes();

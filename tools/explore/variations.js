@@ -7,6 +7,7 @@
  * @property {string} operation The same, as the program asked for it.
  * @property {string} site " at FILE:LINE", or nothing.
  * @property {string} value The departure's.
+ * @property {number} number Among those of its kind from that site.
  *
  * @typedef {object} Variation
  * @property {string} kind Which of KINDS it belongs to, or "faults".
@@ -52,7 +53,7 @@ const DELAY = {
 /** @param {Subject} subject */
 const ms = ({ value }) => `${parseInt(value, 10)} ms`;
 /** @param {Subject} subject */
-const made = ({ site }) => site && ` made${site}`;
+const made = ({ site, number }) => `${number > 1 ? ` no. ${number}` : ''}${site && ` made${site}`}`;
 
 /** @type {Record<string, (subject: Subject) => string>} */
 const CONTACTS = {

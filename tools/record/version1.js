@@ -65,7 +65,15 @@ function readEvent(view, at, thread) {
         route: 0,
       };
     case 9:
-      return { ...common, type: 'scheduled', queue, task: subject };
+      return {
+        ...common,
+        type: 'scheduled',
+        queue,
+        task: subject,
+        repeats: false,
+        delayMs: 0,
+        stack: 0,
+      };
     case 10: {
       const bytes = { offset: subject, length: common.durationUs, durationUs: 0 };
       const isInEngine = (flags & FLAG.inEngine) !== 0;

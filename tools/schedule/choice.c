@@ -32,7 +32,13 @@ long gy_draw_below(gy_choice *choice, long limit) {
 }
 
 bool gy_choose(const gy_scope *scope, const char *variation, const char *event, gy_choice *choice) {
-  choice->planned = gy_plan_find("depart %s %s %s %s", scope->test, scope->loop, variation, event);
+  char key[GY_NAME_SIZE];
+  gy_name_by_function(key, event);
+  choice->planned = gy_plan_find("depart %s %s %s %s", scope->test, scope->loop, variation, key);
+  if (choice->planned == NULL && gy_plan.may_have_changed) {
+    gy_name_by_file(key, event);
+    choice->planned = gy_plan_find("alias %s %s %s %s", scope->test, scope->loop, variation, key);
+  }
   if (choice->planned != NULL)
     return true;
   const char *odds = gy_plan_find("odds %s %s", scope->test, variation);

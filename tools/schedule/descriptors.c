@@ -41,6 +41,14 @@ static void add_to_batch(gy_poll *phase, descriptor *ready) {
   phase->batch[phase->count++] = ready->event;
 }
 
+static int count_children(uv_loop_t *loop) {
+  int count = 0;
+  GY_LIST_EACH(link, &loop->handle_queue) {
+    count += gy_handle_at(link)->type == UV_PROCESS && uv_is_active(gy_handle_at(link));
+  }
+  return count;
+}
+
 static void take_event(gy_poll *phase, gy_candidate *step) {
   descriptor *ready = step->subject;
   gy_handle_note *note = ready->handle != NULL ? gy_note_of(ready->handle) : NULL;
@@ -49,10 +57,12 @@ static void take_event(gy_poll *phase, gy_candidate *step) {
   ready->deliveries++;
   add_to_batch(phase, ready);
   phase->has_step = true;
+  // A child's pipes are ready before its exit is, unless the loop learns of that with another's.
+  bool may_trail = ready->is_local && count_children(phase->loop) > 1;
   GY_LIST_EACH(link, &gy_self->candidates) {
     descriptor *other = descriptor_at(link);
-    if (other != NULL)
-      other->is_overtaken |= ready->is_local && other->is_local;
+    if (other != NULL && ready->is_local && other->is_local)
+      *(may_trail ? &other->is_overtaken : &other->step.is_due_this_turn) = true;
   }
 }
 

@@ -40,9 +40,11 @@ static gy_birth describe_birth(const char *kind, const char *name, bool is_harne
       .is_varied = scope->is_varied && !is_harness && gy_plan_find("off %s", kind) == NULL,
   };
   gy_format(birth.test, sizeof birth.test, "%s", scope->test);
+  char own_name[GY_NAME_SIZE];
+  gy_name_by_function(own_name, name);
   bool is_main = strcmp(scope->loop, "main") == 0;
   gy_format(birth.name, sizeof birth.name, "%s%s%s", is_main ? "" : scope->loop, is_main ? "" : "/",
-            name);
+            own_name);
   if (!birth.is_varied)
     return birth;
   gy_choice choice;

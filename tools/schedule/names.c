@@ -27,14 +27,36 @@ gy_site gy_present_site(void) {
   return site.text[0] == '\0' && !site.is_harness && inherits ? gy_self->site : site;
 }
 
-void gy_name_next(char name[GY_NAME_SIZE], const char *kind, const gy_site *site) {
+static unsigned count_one(const char *stem) {
   ordinal wanted = {0};
-  gy_format(wanted.stem, sizeof wanted.stem, "%s%s%s", kind, site->text[0] != '\0' ? "@" : "",
-            site->text);
+  gy_format(wanted.stem, sizeof wanted.stem, "%s", stem);
   ordinal **found = gy_must_have(tsearch(&wanted, &gy_self->so_far.ordinals, gy_compare_texts));
   if (*found == &wanted)
     *found = memcpy(gy_must_have(malloc(sizeof wanted)), &wanted, sizeof wanted);
-  gy_format(name, GY_NAME_SIZE, "%s:%u", wanted.stem, ++(*found)->count);
+  return ++(*found)->count;
+}
+
+void gy_name_next(char name[GY_NAME_SIZE], const char *kind, const gy_site *site) {
+  if (site->text[0] == '\0') {
+    gy_format(name, GY_NAME_SIZE, "%s:%u", kind, count_one(kind));
+    return;
+  }
+  char stem[GY_NAME_SIZE], of_file[GY_NAME_SIZE];
+  gy_format(stem, sizeof stem, "%s@%s", kind, site->text);
+  gy_format(of_file, sizeof of_file, "%.*s~", (int)strcspn(stem, "#"), stem);
+  gy_format(name, GY_NAME_SIZE, "%s:%u~%u", stem, count_one(stem), count_one(of_file));
+}
+
+void gy_name_by_function(char key[GY_NAME_SIZE], const char *name) {
+  const char *mark = strrchr(name, '~');
+  size_t length = mark != NULL ? (size_t)(mark - name) : strlen(name);
+  const char *rest = mark != NULL ? mark + 1 + strspn(mark + 1, "0123456789") : "";
+  gy_format(key, GY_NAME_SIZE, "%.*s%s", (int)length, name, rest);
+}
+
+void gy_name_by_file(char key[GY_NAME_SIZE], const char *name) {
+  const char *mark = strrchr(name, '~');
+  gy_format(key, GY_NAME_SIZE, "%.*s%s", (int)strcspn(name, "#:"), name, mark != NULL ? mark : "");
 }
 
 void gy_names_forget(void) {

@@ -83,6 +83,7 @@ bool gy_plan_load_settings(const char *folder) {
   gy_plan.is_for_tests = number_at("isForTests");
   gy_plan.is_version_1 = number_at("isVersion1");
   gy_plan.has_faults = number_at("hasFaults");
+  gy_plan.may_have_changed = number_at("mayHaveChanged");
   return !is_launcher();
 }
 

@@ -16,6 +16,7 @@ typedef struct {
   bool is_for_tests; // nothing is varied outside a test
   bool is_version_1; // events have the numbers that such schedules gave them
   bool has_faults;
+  bool may_have_changed; // the program, since the schedule was found
 } gy_plan_settings;
 
 extern gy_plan_settings gy_plan;

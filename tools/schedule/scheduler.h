@@ -155,8 +155,12 @@ typedef struct {
 
 // That of the running code or, if its stack tells nothing, that of its callback.
 gy_site gy_present_site(void);
-// KIND@SITE:N, for the Nth such thing in the scope.
+// KIND@FILE#FUNCTION:N~M, for the scope's Nth such thing from that function, and Mth from that
+// file.
 void gy_name_next(char name[GY_NAME_SIZE], const char *kind, const gy_site *site);
+// A plan knows an event by one count or the other, since an edit seldom changes both.
+void gy_name_by_function(char key[GY_NAME_SIZE], const char *name);
+void gy_name_by_file(char key[GY_NAME_SIZE], const char *name);
 void gy_names_forget(void);
 void gy_names_handle_opened(uv_handle_t *handle);
 void gy_names_handle_closed(uv_handle_t *handle);

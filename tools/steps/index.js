@@ -88,7 +88,10 @@ function stepThrough(loop, sources, options, hasCompany) {
   });
   for (const moment of moments) {
     if (teller.steps.length >= MAX_STEPS) break;
-    teller[moment.type](/** @type {never} */ (moment));
+    /** @type {(moment: import('./moments').Moment) => void} */ (teller[moment.type]).call(
+      teller,
+      moment,
+    );
   }
   tellEnd(teller, loop, isCut || teller.steps.length >= MAX_STEPS);
   const unknown = hasEngine

@@ -30,6 +30,10 @@ for (const { title, target } of engines) {
 }
 
 const SAFE = {
+  "a lone child's exit comes after its output": `let output = '';
+    const child = spawn('printf', ['a']);
+    child.stdout.on('data', (chunk) => (output += chunk));
+    child.on('exit', () => assert.equal(output, 'a'));`,
   'one pool thread finishes its jobs in order': `const order = [];
     for (const n of [1, 2, 3]) fs.stat('.', () => order.push(n) === 3 && assert.equal(order.join(), '1,2,3'));`,
   'a child does not outrun its parent': `const child = spawn(process.execPath, ['-e', 'setTimeout(() => {}, 60000)']);
@@ -53,7 +57,7 @@ for (const [title, source] of Object.entries(SAFE)) {
     const cwd = scratch(t, {
       'app.js': `const fs = require('fs'), assert = require('assert'), { spawn } = require('child_process'); ${source}`,
     });
-    const runs = source.includes('spawn') ? '3' : '40';
+    const runs = source.includes('printf') ? '12' : source.includes('spawn') ? '3' : '40';
     const env = { UV_THREADPOOL_SIZE: '1' };
     const { code, stdout } = await explore(cwd, ['--runs', runs, 'app.js'], { env });
     assert.equal(code, 0, stdout);

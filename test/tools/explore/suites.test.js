@@ -37,6 +37,11 @@ test(
     const replay = [gyre, 'replay', path.join(cwd, outcomes[0].schedule), ...command];
     const moved = await run(replay, { cwd: checkout(t, 'project', 'added'), env });
     assert.deepEqual([moved.code, moved.stderr.includes(message)], [1, true]);
+    const drafts = path.join(cwd, 'src/drafts.ts'),
+      tests = path.join(cwd, 'test/storage.test.ts');
+    for (const file of [drafts, tests])
+      fs.writeFileSync(file, fs.readFileSync(file, 'utf8').replace(/\bsave\(/g, 'keep('));
+    assert.equal((await run(replay, { cwd, env })).code, 1);
     const fixed = await run(replay, { cwd: checkout(t, 'project', 'fixed'), env });
     assert.match(fixed.stderr, /the order can no longer happen/);
     assert.equal(fixed.code, 0);
@@ -55,7 +60,7 @@ test('through npm test, a title stays text in the report and in JUnit', needsNod
   const words = ['--first', '--junit', 'out.xml', '--', 'npm', 'test'];
   const { stdout } = await explore(cwd, words, { env });
   assert.ok(stdout.includes('FAILED  <a> & "b" \\x1b[2J  (spec.js:5)'), stdout);
-  assert.match(stdout, /1 of 2 tests had I\/O or timers/);
+  assert.match(stdout, /1 of 2 tests that had I\/O or timers/);
   const xml = fs.readFileSync(path.join(cwd, 'out.xml'), 'utf8');
   assert.match(
     xml,

@@ -11,6 +11,7 @@ const { safely } = require('./intercept');
  * @property {string} message without colour codes
  * @property {string} stack
  * @property {boolean} isTimeout
+ * @property {string} [subtest] the titles of the one that failed
  * @property {boolean} isMapped whether the stack has been through the source maps already
  *
  * @typedef {object} Listener

@@ -11,10 +11,15 @@ const { getPrototypeOf } = Object;
 /** @param {any} test */
 const hasFailed = (test) => !test.passed && !test.isTodo;
 
-/** What the test, its hook or its subtest threw, out of the runner's wrappers. @param {any} test @returns {unknown} */
-function thrownBy({ error, subtests }) {
+/** The first that failed, the first of its own, and so on. @param {any} test @returns {any[]} */
+function failedSubtestsOf({ error, subtests }) {
   const subtest = error?.failureType === 'subtestsFailed' && subtests.find(hasFailed);
-  if (subtest) return thrownBy(subtest);
+  return subtest ? [subtest, ...failedSubtestsOf(subtest)] : [];
+}
+
+/** What the test, its hook or its subtest threw, out of the runner's wrappers. @param {any} test @returns {unknown} */
+function thrownBy(test) {
+  const { error } = failedSubtestsOf(test).at(-1) ?? test;
   return error?.code === 'ERR_TEST_FAILURE' ? (error.cause ?? error) : error;
 }
 
@@ -47,7 +52,9 @@ function watchClass(prototype, listener) {
     if (!test) return;
     running.delete(own);
     const isFailure = hasFailed(own) && !own.skipped;
-    listener.end(test, isFailure ? failureOf(thrownBy(own), TIMEOUT) : undefined);
+    const failure = isFailure ? failureOf(thrownBy(own), TIMEOUT) : undefined;
+    const names = failedSubtestsOf(own).map(({ name }) => name);
+    listener.end(test, failure && { ...failure, subtest: names.join(' > ') || undefined });
   });
 }
 
