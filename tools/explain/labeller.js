@@ -34,8 +34,8 @@ function claimOf(record, event) {
   };
 }
 
-/** In the space before the output. @param {string} label */
-const withMark = (label) => `${label.slice(0, -2)}${styles(process.stdout).style(31)('~')} `;
+/** In the space before the turn. @param {string} label */
+const withMark = (label) => label.replace(' ', '~');
 
 class Labeller {
   /** @type {Claim[]} */

@@ -86,7 +86,7 @@ for (const { title, target } of engines.slice(0, 2)) {
   test(`lines whose order is not guaranteed are marked, on ${title}`, async (t) => {
     const cwd = scratch(t, { 'app.js': RACING });
     const { stdout, stderr } = await run([gyre, 'explain', ...target, 'app.js'], { cwd });
-    assert.deepEqual(stdout.match(/(?<=~ )\w+/g).sort(), ['immediate', 'timeout']);
+    assert.deepEqual(stdout.match(/(?<=^~.* )\w+$/gm).sort(), ['immediate', 'timeout']);
     assert.match(stderr, /~ "timeout" may come (before|after) "immediate"/);
   });
 
@@ -100,7 +100,7 @@ for (const { title, target } of engines.slice(0, 2)) {
     if (target.length === 0)
       assert.match(
         (await run([gyre, 'explain', '--explore', 'app.js'], { cwd })).stdout,
-        /~ timeout/,
+        /^~.* timeout$/m,
       );
   });
 }
