@@ -32,6 +32,8 @@ class ThreadReader {
   settledUs = 0;
   /** When the latest run of the main script ended. */
   mainEndUs = 0;
+  /** When the last wait began, if nothing of the program's ran after it. */
+  idleSinceUs = 0;
   /** @type {EventOf<'begun'>[]} The runs in progress, while their starts are recorded. */
   begun = [];
   /** @type {EventOf<'run'>[]} Since the last callback of the loop. */
@@ -52,8 +54,17 @@ class ThreadReader {
     this.visit = visit;
   }
 
+  /** For the end of the record. */
+  finish() {
+    if (this.#wait && this.#wait.durationUs >= SHORTEST_SLEEP_US) {
+      this.idleSinceUs = this.#wait.startUs;
+      this.#checks.length = 0;
+    }
+    this.#flush();
+  }
+
   /** Gives out what has been held back. */
-  flush() {
+  #flush() {
     if (this.#wait === undefined) return;
     this.visit(this.#wait, this.labels.ofEvent(this.#wait));
     for (const check of this.#checks) this.visit(check, this.labels.ofEvent(check));
@@ -83,7 +94,7 @@ class ThreadReader {
       this.#checks.length = 0;
       return;
     }
-    this.flush();
+    this.#flush();
     this.#wait = wait;
   }
 
@@ -98,9 +109,14 @@ class ThreadReader {
       // That is the agent's timer, or the hook's view of it.
       if (this.#agentsRun && this.#agentsRun.startUs >= run.startUs) return;
     }
-    this.flush();
+    this.#flush();
     this.#runs.push(run);
-    if (run.queue === 'main') this.mainEndUs = run.endUs;
+    if (run.queue === 'main') {
+      // Before the script, it was the agent that was loading.
+      if (this.mainEndUs === 0 && this.settledUs === 0)
+        this.samples.splice(0, this.#firstSampleSince(run.startUs));
+      this.mainEndUs = run.endUs;
+    }
     const sample = run.name === 0 ? this.sampleSince(run.startUs) : 0;
     this.visit(run, this.labels.ofEvent(run, { name: 0, origin: 0, sample }));
   }
@@ -136,7 +152,7 @@ class ThreadReader {
       if (this.#isOverhead(call)) return;
       if (call.call === 'check' && this.#wait && isBrief(call)) return void this.#checks.push(call);
     }
-    this.flush();
+    this.#flush();
     const first = this.#firstSampleSince(call.startUs);
     for (let i = first; i < this.samples.length; i++) this.samples[i].route ||= call.route;
     const { name = 0, origin = 0 } = this.#chiefOf(runs) ?? {};
@@ -158,7 +174,7 @@ class ThreadReader {
       case 'sample':
         return void this.samples.push(event);
       case 'stall':
-        this.flush();
+        this.#flush();
         return this.visit(event, this.labels.ofEvent(event));
       case 'job':
       case 'collection':
@@ -191,7 +207,7 @@ function readSpans(record, visit, onEvent) {
       reader.add(event);
     }
   }
-  for (const reader of readers) reader?.flush();
+  for (const reader of readers) reader?.finish();
   return { labels, readers };
 }
 

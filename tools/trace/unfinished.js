@@ -29,8 +29,10 @@ function unfinishedOnLoop(loop, reader, endUs) {
   }
   const startUs = Math.max(busySinceUs, settledUs);
   if (startUs === 0 || endUs - startUs < SHORTEST_US) return [];
-  if (busySinceUs === 0)
-    return phase === 'poll' ? [{ startUs, label: labels.of('still waiting', '', 'waiting') }] : [];
+  if (busySinceUs === 0) {
+    const label = labels.of('still waiting', '', 'waiting');
+    return phase === 'poll' ? [{ startUs: reader.idleSinceUs || startUs, label }] : [];
+  }
   const run = reader.begun.findLast((each) => each.startUs >= startUs);
   const name =
     nameOf(record, run?.name || loop.name) ||

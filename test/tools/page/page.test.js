@@ -216,6 +216,22 @@ test('on a phone it fits, and fingers and buttons zoom it', needsNode26, async (
   assert.ok(Math.abs(toMs - fromMs - 2 * pinched.spanMs) < 1);
 });
 
+test("an idle Node is one wait, unbroken by the agent's timer", needsNode26, async (t) => {
+  const words = [
+    'trace',
+    '--for',
+    '1s',
+    '--',
+    node26,
+    '-e',
+    'setTimeout(function late() {}, 9000)',
+  ];
+  const page = await openPage(t, words);
+  assert.match(await page.textContent('#alive-section'), /1 thing keeps.*timer late/s);
+  assert.deepEqual(await labelsIn(page, 'timers'), []);
+  assert.match(await pointAt(page, 'waiting', 0.99), /still waiting; [3-9]\d\d ms/);
+});
+
 test('hostile names stay text', needsNode26, async (t) => {
   const hostile = '</script><img src=x onerror="throw 1"><!-- data --> $& \u2028';
   const page = await openPage(t, ['trace', '<b>.js'], {
