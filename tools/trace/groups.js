@@ -24,7 +24,7 @@ const LANE_ORDER = ['stall', 'waiting', ...PHASE_NAMES, 'JavaScript', 'garbage c
 /** @type {Record<string, string>} */
 const LANE_NAMES = { outside: 'outside loop', 'garbage collection': 'collection' };
 const NESTED_ROWS = 3;
-const QUEUE_ROWS = 4;
+const QUEUE_ROWS = 6;
 const SHORTEST_QUEUE_SHARE = 0.1; // of the threshold
 
 /** All that is drawn of one process. */

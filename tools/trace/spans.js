@@ -46,6 +46,7 @@ class ThreadReader {
   #checks = [];
   /** @type {EventOf<'call'> | undefined} */
   #lastCall;
+  #hasEveryRun = false;
 
   /** @param {Labels} labels @param {boolean} hasEngine @param {Visit} visit */
   constructor(labels, hasEngine, visit) {
@@ -100,7 +101,8 @@ class ThreadReader {
 
   /** @param {EventOf<'run'>} run */
   #onRun(run) {
-    if (this.begun.at(-1)?.startUs === run.startUs) this.begun.pop();
+    this.#hasEveryRun = this.begun.at(-1)?.startUs === run.startUs;
+    if (this.#hasEveryRun) this.begun.pop();
     if (run.queue === 'callback' && run.origin === 0) {
       if (this.labels.record.text(run.name) === AGENTS_TIMER) {
         this.samples.length = this.#firstSampleSince(run.startUs);
@@ -134,6 +136,8 @@ class ThreadReader {
     const agents = this.#agentsRun;
     // A timer of the program's may have shared that callback, unrecorded.
     if (agents && agents.startUs >= call.startUs) return isBrief(call, agents.durationUs);
+    // An engine's timer may fire a moment early, and find nothing due.
+    if (call.call === 'timer') return this.#hasEveryRun && isBrief(call);
     return (
       (call.call === 'prepare' || call.call === 'idle' || call.phase === 'outside') && isBrief(call)
     );
