@@ -52,11 +52,13 @@ class Reader {
     if (keeps === this.#keeps) return [];
     this.#keeps = keeps;
     const chunks = this.#unread(false);
-    for (const { serial, count } of chunks.slice(0, -CHUNKS_IN_A_LOOK)) {
+    // A run's start may be kept whole for the step-through, which is no flood of findings.
+    const most = chunks[0]?.serial < CHUNKS_IN_A_BATCH ? CHUNKS_IN_A_BATCH : CHUNKS_IN_A_LOOK;
+    for (const { serial, count } of chunks.slice(0, -most)) {
       this.#counts.set(serial, count);
       this.hasSkipped = true;
     }
-    return this.#read(chunks.slice(-CHUNKS_IN_A_LOOK));
+    return this.#read(chunks.slice(-most));
   }
 
   /** All the rest, in batches. Each comes with the time up to which every event has then been read. */

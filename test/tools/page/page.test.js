@@ -232,6 +232,18 @@ test("an idle Node is one wait, unbroken by the agent's timer", needsNode26, asy
   assert.match(await pointAt(page, 'waiting', 0.99), /still waiting; [3-9]\d\d ms/);
 });
 
+test(
+  'a fast start, kept for the steps, does not pass for dropped findings',
+  needsNode26,
+  async (t) => {
+    const page = await openPage(t, ['trace', '--threshold', '60s', 'app.js'], {
+      'app.js':
+        'let left = 3000; (function next() { left-- ? setImmediate(next) : setTimeout(() => {}, 300); })();',
+    });
+    assert.match(await page.textContent('#headline'), /^Healthy/);
+  },
+);
+
 test('hostile names stay text', needsNode26, async (t) => {
   const hostile = '</script><img src=x onerror="throw 1"><!-- data --> $& \u2028';
   const page = await openPage(t, ['trace', '<b>.js'], {
