@@ -2,7 +2,7 @@
 
 // One HTTP exchange on behalf of `fetch`.
 
-const { Agent, GLOBAL_AGENT_OPTIONS } = require('../http/agent');
+const { Agent, globalAgentOptions } = require('../http/agent');
 const { ClientRequest } = require('../http/request');
 const { Readable } = require('../stream/classes');
 const { fieldsOf } = require('./headers');
@@ -51,7 +51,9 @@ const causeOf = (error) =>
 /** @param {string} protocol */
 function agentFor(protocol) {
   const Class = protocol === 'https:' ? require('../https/agent').Agent : Agent;
-  return (agents[protocol] ??= new Class(GLOBAL_AGENT_OPTIONS));
+  const options = globalAgentOptions();
+  if (agents[protocol]?.options.proxyEnv !== options.proxyEnv) delete agents[protocol];
+  return (agents[protocol] ??= new Class(options));
 }
 
 /**

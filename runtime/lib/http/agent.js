@@ -14,8 +14,19 @@ const net = require('../net');
 /** @typedef {(error: Error | null, socket?: Socket) => void} Created */
 /** @typedef {Agent} AgentShape */
 
-/** @type {import('node:http').AgentOptions} */
-const GLOBAL_AGENT_OPTIONS = { keepAlive: true, scheduling: 'lifo', timeout: 5000 };
+/** The variables that name the proxies of the global agents and of `fetch`, if they use any. */
+const globalProxy = { env: wantsEnvProxy() ? { ...process.env } : undefined };
+
+function wantsEnvProxy() {
+  const { options } = require('../main/settings');
+  if (options.has('--no-use-env-proxy')) return false;
+  return options.has('--use-env-proxy') || process.env.NODE_USE_ENV_PROXY === '1';
+}
+
+/** @returns {import('node:http').AgentOptions} */
+function globalAgentOptions() {
+  return { keepAlive: true, scheduling: 'lifo', timeout: 5000, proxyEnv: globalProxy.env };
+}
 
 /** @type {WeakMap<Request, { options: Options, context: import('../../bind/async_context').Context }>} For those in a queue. */
 const queued = new WeakMap();
@@ -35,6 +46,7 @@ class Agent extends EventEmitter {
   maxTotalSockets = 0;
   totalSocketCount = 0;
   scheduling = 'lifo';
+  /** @type {import('./proxy').HttpProxy | null} */ _proxy = null;
   static defaultMaxSockets = Infinity;
 
   /**
@@ -42,6 +54,9 @@ class Agent extends EventEmitter {
    * @returns {unknown}
    */
   createConnection(...args) {
+    const options = /** @type {Options} */ (args[0]);
+    if (typeof options === 'object' && this?._proxy?.serves(options))
+      return this._proxy.connect(options);
     return net.createConnection(...args);
   }
 
@@ -103,10 +118,15 @@ class Agent extends EventEmitter {
       if (answered) return;
       answered = true;
       if (socket && !error) trackSocket(this, socket, name, options);
-      done(error, socket);
+      request._tunnel?.emit('agentRemove');
+      if (error && request._tunnel && 'proxyTunnelTimeout' in error) request.emit('timeout');
+      done(request._tunnel && request.destroyed ? null : error, socket);
+      request._tunnel = null;
     };
     const socket = /** @type {Socket | undefined} */ (this.createConnection(options, created));
-    if (socket) created(null, socket);
+    // A tunnel that is being opened counts against the limits, but cannot carry the request yet.
+    if (socket?._opensTunnel) trackSocket(this, (request._tunnel = socket), name, options);
+    else if (socket) created(null, socket);
   }
 
   /**
@@ -322,9 +342,6 @@ function onSocketFree(socket, options) {
 function setUpAgent(given) {
   Reflect.apply(EventEmitter, this, []);
   const options = Object.assign(Object.create(null), given);
-  // Proxies are refused, not ignored: a direct connection could expose the traffic.
-  if (options.proxyEnv)
-    throw require('../internal/errors').unsupported("An agent's proxyEnv option");
   options.noDelay ??= true;
   // To a socket, `path` would mean a Unix socket.
   options.path = null;
@@ -334,6 +351,9 @@ function setUpAgent(given) {
   this.options = options;
   this.defaultPort = options.defaultPort || 80;
   this.protocol = options.protocol || 'http:';
+  this._proxy = options.proxyEnv
+    ? require('./proxy').proxyFor(options.proxyEnv, this.protocol)
+    : null;
   this.requests = Object.create(null);
   this.sockets = Object.create(null);
   this.freeSockets = Object.create(null);
@@ -350,4 +370,4 @@ function setUpAgent(given) {
 
 const Exported = callableClass(Agent, setUpAgent);
 
-module.exports = { Agent: Exported, GLOBAL_AGENT_OPTIONS };
+module.exports = { Agent: Exported, globalAgentOptions, globalProxy };

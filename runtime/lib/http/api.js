@@ -33,8 +33,8 @@ function setMaxIdleHTTPParsers(max) {
   validate.checkInteger(max, 'max', 1);
 }
 
-function setGlobalProxyFromEnv() {
-  throw require('../internal/errors').unsupported('http.setGlobalProxyFromEnv');
+function setGlobalProxyFromEnv(proxyEnv = process.env) {
+  return require('./global-proxy').setGlobalProxy(proxyEnv);
 }
 
 module.exports = defineLazy(

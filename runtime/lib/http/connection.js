@@ -116,7 +116,9 @@ class Connection {
     if (flags !== USUAL_HEAD || server._hasRareOptions || server.maxRequestsPerSocket) {
       return this.receiveSpecialRequest(request, flags);
     }
-    server.emit('request', request, this.respondTo(request));
+    // A subscriber may replace `emit` while the response is being made.
+    const response = this.respondTo(request);
+    server.emit('request', request, response);
     return BODY_FOLLOWS;
   }
 

@@ -9,8 +9,8 @@ module.exports = defineLazy(
   {},
   {
     globalAgent: () => {
-      const { Agent, GLOBAL_AGENT_OPTIONS } = require('./agent');
-      return new Agent(GLOBAL_AGENT_OPTIONS);
+      const { Agent, globalAgentOptions } = require('./agent');
+      return new Agent(globalAgentOptions());
     },
   },
 );

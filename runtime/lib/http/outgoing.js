@@ -11,7 +11,7 @@ const output = require('./output');
 const rules = require('./rules');
 
 /** @typedef {OutgoingMessage} Outgoing */
-/** @typedef {import('node:net').Socket & { _httpMessage?: Outgoing | null }} Socket */
+/** @typedef {import('node:net').Socket & { _httpMessage?: Outgoing | null, _opensTunnel?: boolean }} Socket */
 /** @typedef {import('./output').Chunk} Chunk */
 /** @typedef {import('./output').Callback} Callback */
 

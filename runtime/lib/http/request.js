@@ -27,6 +27,9 @@ class ClientRequest extends OutgoingMessage {
   /** @type {number | null} */ maxHeadersCount = null;
   /** @type {boolean | undefined} */ joinDuplicateHeaders;
   /** @type {string | undefined} */ socketPath;
+  /** @type {Socket | null} A connection to a proxy that has yet to answer. */ _tunnel = null;
+  /** @type {((path: string) => string) | null} Set if a proxy forwards this. */ _absolutePath =
+    null;
   method = 'GET';
   host = '';
   protocol = '';
@@ -65,6 +68,7 @@ class ClientRequest extends OutgoingMessage {
     this.destroyed = true;
     this._errored = error ?? null;
     this.res?._dump();
+    this._tunnel?.destroy();
     this.socket?.destroy(error);
     return this;
   }
@@ -133,6 +137,7 @@ function whenConnected(request, action) {
  * @param {object | null} headers
  */
 function fixHead(request, headers) {
+  if (request._absolutePath) request.path = request._absolutePath(request.path);
   request._storeHeader(`${request.method} ${request.path} HTTP/1.1\r\n`, headers);
 }
 
@@ -186,8 +191,11 @@ function setInitialHeaders(request, options, defaultPort) {
   if (!setDefaultHeaders) {
     request._removedConnection = request._removedContLen = request._removedTE = true;
   }
+  const proxy = request.agent?._proxy;
+  const forProxy =
+    proxy && !proxy.tunnels && proxy.serves(options) ? proxy.forward(request, options) : [];
   if (Array.isArray(headers)) {
-    fixHead(request, headers);
+    fixHead(request, [...rules.pairsOf(headers), ...forProxy]);
     return;
   }
   for (const [name, value] of Object.entries(headers ?? {})) request.setHeader(name, value);
@@ -198,6 +206,7 @@ function setInitialHeaders(request, options, defaultPort) {
   if (auth && !request.getHeader('authorization')) {
     request.setHeader('Authorization', `Basic ${Buffer.from(auth).toString('base64')}`);
   }
+  for (const [name, value] of forProxy) request.setHeader(name, value);
   if (request.getHeader('expect')) {
     fixHead(request, null);
     output.send(request, '');

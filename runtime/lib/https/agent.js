@@ -5,6 +5,7 @@ const { callableClass } = require('../internal/define');
 const { CONTEXT_OPTIONS } = require('../tls/context');
 
 /** @typedef {import('../http/agent').Options} Options */
+/** @typedef {Pick<import('node:tls').ConnectionOptions, 'session' | 'socket'>} TlsOptions */
 
 /** Connections that differ in any of these must never stand in for each other. */
 const DISTINGUISHING = [
@@ -40,18 +41,28 @@ class Agent extends http.Agent {
 
   /** @param {unknown[]} args */
   createConnection(...args) {
-    const options = /** @type {Options & { session?: Buffer }} */ ({
+    const options = /** @type {Options & TlsOptions} */ ({
       ...Object(args.find((arg) => typeof arg === 'object')),
     });
     if (typeof args[0] === 'number') options.port = args[0];
     if (typeof args[1] === 'string') options.host = args[1];
-    const key = options._agentKey;
-    if (key === undefined) return require('../tls').connect(options);
-    options.session ??= this._sessions.get(key);
-    return require('../tls')
-      .connect(options)
-      .on('session', (session) => remember(this, key, session))
-      .once('close', (hadError) => hadError && this._sessions.delete(key));
+    if (options.socket || !this?._proxy?.serves(options)) return connect(this, options);
+    const done = /** @type {import('../http/agent').Created | undefined} */ (
+      args.find((arg) => typeof arg === 'function')
+    );
+    const socket = require('./tunnel').openTunnel(this._proxy, options, (error) => {
+      let secure;
+      try {
+        if (error) throw error;
+        secure = connect(this, { ...options, socket });
+      } catch (failure) {
+        socket.destroy();
+        return done?.(failure);
+      }
+      if (options.timeout) secure.setTimeout(options.timeout);
+      return done?.(null, /** @type {never} */ (secure));
+    });
+    return Object.assign(socket, { _opensTunnel: true });
   }
 
   /** @param {Options} options */
@@ -61,6 +72,20 @@ class Agent extends http.Agent {
       ...DISTINGUISHING.map((name) => fingerprint(Reflect.get(options, name))),
     ].join(':');
   }
+}
+
+/**
+ * @param {Agent} agent
+ * @param {Options & TlsOptions} options
+ */
+function connect(agent, options) {
+  const key = options._agentKey;
+  if (key === undefined) return require('../tls').connect(options);
+  options.session ??= agent._sessions.get(key);
+  return require('../tls')
+    .connect(options)
+    .on('session', (session) => remember(agent, key, session))
+    .once('close', (hadError) => hadError && agent._sessions.delete(key));
 }
 
 /** @type {(agent: Agent, key: string, session: Buffer) => void} */

@@ -25,7 +25,7 @@ const https = defineLazy(
   {
     Agent: () => require('./agent').Agent,
     globalAgent: () =>
-      new (require('./agent').Agent)(require('../http/agent').GLOBAL_AGENT_OPTIONS),
+      new (require('./agent').Agent)(require('../http/agent').globalAgentOptions()),
     Server: () => require('./server').Server,
   },
 );

@@ -29,6 +29,8 @@ const OPTIONS = [
   ['--unhandled-rejections', '', 'MODE', 'throw, strict, warn, warn-with-error-code or none'],
   ['--max-old-space-size', '', 'MB', 'limit the heap (default: 4096, or 3/4 of memory)'],
   ['--max-http-header-size', '', 'BYTES', 'limit HTTP headers (default: 16384)'],
+  ['--use-env-proxy', '', '', 'obey HTTP_PROXY, HTTPS_PROXY and NO_PROXY'],
+  ['--no-use-env-proxy', '', '', 'do not, whatever NODE_USE_ENV_PROXY says'],
   ['--stack-trace-limit', '', 'N', 'set Error.stackTraceLimit'],
   ['--expose-gc', '', '', 'define the global gc()'],
   ['--title', '', 'TEXT', 'set process.title'],
