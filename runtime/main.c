@@ -80,6 +80,9 @@ int rt_main(int argc, char **argv) {
   }
 
   run_step("runtime/lib/main/index", "main");
+  bool is_scheduled = rt_current_observer != NULL && rt_current_observer->passes_time;
+  if (!is_scheduled && rt_loop_if_made() != NULL && uv_loop_alive(rt_loop()))
+    rt_let_zero_timers_fall_due();
   rt_start.loop_ns = rt_now_ns();
   do {
     if (rt_loop_if_made() != NULL)

@@ -104,8 +104,10 @@ typedef struct {
 } engine_job;
 
 typedef struct {
-  // `note` is what note_promise gave for the promise that the reaction is added to.
-  engine_label (*label_reaction)(JSContext *ctx, JSValueConst handler, uint32_t note);
+  // `note` is what note_promise gave for the promise that the reaction is added to. With
+  // `is_await`, no promise has been made for the reaction's result.
+  engine_label (*label_reaction)(JSContext *ctx, JSValueConst handler, uint32_t note,
+                                 JSValueConst promise, bool is_await);
   uint32_t (*note_promise)(JSContext *ctx);
   // May be called while objects are being freed, so it must not run JavaScript.
   void (*enqueue)(JSContext *ctx, const engine_job *job);

@@ -7,9 +7,10 @@ void engine_set_job_hooks(JSRuntime *engine, const engine_job_hooks *hooks) {
   engine->job_hooks = hooks;
 }
 
-static engine_label label_reaction(JSContext *ctx, JSValueConst handler, uint32_t note) {
+static engine_label label_reaction(JSContext *ctx, JSValueConst handler, uint32_t note,
+                                   JSValueConst promise, bool is_await) {
   const engine_job_hooks *hooks = ctx->rt->job_hooks;
-  return hooks != NULL ? hooks->label_reaction(ctx, handler, note)
+  return hooks != NULL ? hooks->label_reaction(ctx, handler, note, promise, is_await)
                        : (engine_label){JS_UNDEFINED, 0, 0};
 }
 

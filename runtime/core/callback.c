@@ -1,3 +1,4 @@
+#include "core/async_hooks.h"
 #include "core/runtime.h"
 #include "core/task.h"
 #include "core/uncaught.h"
@@ -21,6 +22,10 @@ static inline void hand_over(JSContext *ctx, rt_callback *callback, rt_queue que
 
 void rt_schedule(JSContext *ctx, rt_callback *callback, rt_queue queue, JSValueConst function) {
   hand_over(ctx, callback, queue, function, JS_DupValue(ctx, rt_async_context), NULL);
+  // The engine's own jobs have no function. A timer is reported with its object, once that is
+  // whole.
+  if (rt_tracks_callbacks && queue < RT_QUEUE_TIMER && !JS_IsUndefined(function))
+    callback->async_context = rt_track_scheduled(queue, function, callback->async_context);
 }
 
 void rt_schedule_reaction(JSContext *ctx, rt_callback *callback, JSValueConst handler,
@@ -56,6 +61,12 @@ void rt_callback_mark(JSRuntime *engine, const rt_callback *callback, JS_MarkFun
 static inline JSValue begin_call(JSContext *ctx, const rt_callback *callback) {
   JSValue outer = rt_async_context;
   rt_async_context = JS_DupValue(ctx, callback->async_context);
+  if (rt_tracks_callbacks) {
+    JSValue carried = rt_async_context;
+    rt_async_context = outer;
+    rt_async_context = rt_track_enter(carried);
+    JS_FreeValue(ctx, carried);
+  }
   if (rt_current_observer != NULL) {
     rt_current_observer->enter(ctx, callback->queue, callback->function, callback->note);
   }
@@ -65,6 +76,8 @@ static inline JSValue begin_call(JSContext *ctx, const rt_callback *callback) {
 static inline void end_call(JSContext *ctx, JSValue outer, JSValueConst result) {
   if (rt_current_observer != NULL)
     rt_current_observer->leave(ctx);
+  if (rt_tracks_callbacks)
+    rt_track_leave(JS_IsException(result));
   JSValue inner = rt_async_context;
   rt_async_context = outer;
   if (JS_IsException(result)) {

@@ -1,6 +1,7 @@
 /* The nextTick and microtask queues, and the checkpoint that drains them. */
 #include <assert.h>
 
+#include "core/async_hooks.h"
 #include "core/heap.h"
 #include "core/runtime.h"
 #include "core/task.h"
@@ -140,11 +141,15 @@ static JSValue import_dynamically(JSContext *ctx, int argc, JSValueConst *argv) 
   return rt_invoke(ctx, "runtime/lib/module/esm", "importDynamically", argc, argv);
 }
 
-static engine_label label_reaction(JSContext *ctx, JSValueConst handler, uint32_t promise) {
+static engine_label label_reaction(JSContext *ctx, JSValueConst handler, uint32_t promise,
+                                   JSValueConst parent, bool is_await) {
   rt_note note = {0};
   if (rt_current_observer != NULL)
     note = rt_current_observer->reaction(ctx, handler, promise);
-  return (engine_label){JS_DupValue(ctx, rt_async_context), note.origin, note.cause};
+  JSValue context = JS_DupValue(ctx, rt_async_context);
+  if (rt_tracks_promises)
+    context = rt_track_reaction(parent, is_await, context);
+  return (engine_label){context, note.origin, note.cause};
 }
 
 static uint32_t note_promise(JSContext *ctx) {

@@ -39,6 +39,8 @@ typedef struct {
   uint32_t (*request)(const char *method, const char *target);
   void (*response)(uint32_t request);
   void (*crashed)(const char *error);
+  /* Whether the tool decides how long the start takes, so as to try either order. */
+  bool passes_time;
 } rt_observer;
 
 /* NULL unless a tool sets it, which it does before rt_main. */

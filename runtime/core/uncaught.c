@@ -2,6 +2,7 @@
 
 #include <stdio.h>
 
+#include "core/async_hooks.h"
 #include "core/heap.h"
 #include "core/main.h"
 #include "core/runtime.h"
@@ -62,6 +63,8 @@ void rt_report_uncaught(void) {
     rt_exit(EXIT_HANDLER_FAILED);
   }
   JS_FreeValue(ctx, error);
+  if (rt_tracks_callbacks)
+    rt_track_reported();
 }
 
 static void release(JSContext *ctx, rejection *entry) {

@@ -9,6 +9,8 @@ const { divertUncaught } = require('./process/uncaught');
 
 /** The entered domains, outermost first. */
 const storage = new AsyncLocalStorage();
+/** While an error is handled outside every domain, `process.domain` is undefined, and not null. @type {Domain[]} */
+const LEFT_ALL = [];
 const entered = () => /** @type {Domain[] | undefined} */ (storage.getStore()) ?? [];
 
 /**
@@ -26,7 +28,7 @@ function report(domain, error, facts) {
     Object.assign(Object(error), facts);
   }
   const outer = entered().filter((other) => other !== domain);
-  storage.run(outer, () => domain.emit('error', error));
+  storage.run(outer.length > 0 ? outer : LEFT_ALL, () => domain.emit('error', error));
 }
 
 class Domain extends EventEmitter {
@@ -98,7 +100,11 @@ divertUncaught((error) => {
   return domain !== undefined;
 });
 
-const active = { get: () => entered().at(-1) ?? null, enumerable: true, configurable: true };
+const active = {
+  get: () => (entered() === LEFT_ALL ? undefined : (entered().at(-1) ?? null)),
+  enumerable: true,
+  configurable: true,
+};
 Object.defineProperty(process, 'domain', active);
 
 const create = () => new Domain();

@@ -272,7 +272,7 @@ static void list_timers(void) {
 }
 
 void probe_observe_runtime(void (*before_main)(JSContext *ctx)) {
-  static const rt_observer observer = {
+  static rt_observer observer = {
       .scheduled = on_scheduled,
       .enter = on_enter,
       .leave = on_leave,
@@ -291,7 +291,7 @@ void probe_observe_runtime(void (*before_main)(JSContext *ctx)) {
   };
   static const gyre_engine engine = {probe_origin, list_timers};
   const char *agent = getenv("GYRE_AGENT");
-  is_scheduled = getenv("GYRE_PLAN") != NULL;
+  observer.passes_time = is_scheduled = getenv("GYRE_PLAN") != NULL;
   prepare_realm = before_main;
   continuation = JS_UNDEFINED;
   if (is_scheduled || gyre_is_recording() || before_main != NULL)

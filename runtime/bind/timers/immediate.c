@@ -87,7 +87,7 @@ JSValue rt_set_immediate(JSContext *ctx, JSValueConst self, int argc, JSValueCon
   ring_append(&queue, &immediate->place);
   uv_check_start(&check, run_immediates);
   count_held(1);
-  return JS_DupValue(ctx, scheduled_object(immediate));
+  return JS_DupValue(ctx, scheduled_announce(immediate));
 }
 
 static JSValue set_ref(JSContext *ctx, JSValueConst self, int argc, JSValueConst *argv, int held) {

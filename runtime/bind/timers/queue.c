@@ -2,6 +2,8 @@
  * early; we hold it, and those behind it, until its whole delay has passed. */
 #include "bind/timers/queue.h"
 
+#include <time.h>
+
 #include "bind/timers/lists.h"
 #include "bind/timers/timers.h"
 #include "core/task.h"
@@ -159,9 +161,11 @@ static bool fire(timer *self) {
   leave_list(self);
   uint64_t began_ns = self->repeats ? rt_now_ns() : 0;
   rt_scope_open();
-  bool returned = scheduled_run(&self->call);
-  if (self->repeats && !self->call.finished) {
-    timer_start(self, began_ns);
+  bool is_set = rt_callback_is_set(&self->call.callback);
+  bool returned = !is_set || scheduled_run(&self->call);
+  if (self->repeats && is_set && !self->call.finished) {
+    /* It may have become an interval only just now. */
+    timer_start(self, began_ns != 0 ? began_ns : rt_now_ns());
   } else if (self->list == NULL) {
     finish(self);
   }
@@ -204,6 +208,15 @@ static bool drain(timer_list *list, uint64_t now_ns, bool *settled) {
   }
   timer_list_free(list);
   return true;
+}
+
+void rt_let_zero_timers_fall_due(void) {
+  const timer_list *list = timer_list_first();
+  if (list == NULL || list->duration_ms != 1 || ring_is_empty(&list->timers))
+    return;
+  uint64_t due_ns = ((const timer *)list->timers.previous)->start_ns + NS_PER_MS;
+  for (uint64_t now_ns; (now_ns = rt_now_ns()) < due_ns;)
+    nanosleep(&(struct timespec){.tv_nsec = (long)MIN(due_ns - now_ns, NS_PER_MS)}, NULL);
 }
 
 static void run_timers(uv_timer_t *handle) {

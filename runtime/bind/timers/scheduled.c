@@ -1,5 +1,6 @@
 #include "bind/timers/scheduled.h"
 
+#include "core/async_hooks.h"
 #include "core/heap.h"
 #include "core/task.h"
 
@@ -27,6 +28,17 @@ void *scheduled_new(JSContext *ctx, rt_class *type, rt_queue queue, JSValueConst
     arguments[i] = JS_DupValue(ctx, argv[i]);
   rt_schedule(ctx, &call->callback, queue, function);
   return call;
+}
+
+JSValue scheduled_announce(scheduled *call) {
+  rt_callback *callback = &call->callback;
+  if (!rt_tracks_callbacks)
+    return scheduled_object(call);
+  /* A hook may clear the callback meanwhile. */
+  JSValue context = JS_DupValue(rt_context(), callback->async_context);
+  rt_keep(&callback->async_context,
+          rt_track_scheduled(callback->queue, scheduled_object(call), context));
+  return scheduled_object(call);
 }
 
 bool scheduled_run(scheduled *call) {

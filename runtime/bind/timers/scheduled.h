@@ -52,6 +52,9 @@ static inline JSValue scheduled_object(const scheduled *call) {
 void *scheduled_new(JSContext *ctx, rt_class *type, rt_queue queue, JSValueConst function, int argc,
                     JSValueConst *argv);
 
+/* Call it once the object is whole and waiting. Lends the object. */
+JSValue scheduled_announce(scheduled *call);
+
 /* Calls it and runs the checkpoint. Returns false if something threw. */
 bool scheduled_run(scheduled *call);
 

@@ -63,7 +63,7 @@ JSValue rt_set_timer(JSContext *ctx, JSValueConst self, int argc, JSValueConst *
   made->repeats = repeats;
   made->call.finished = true;
   timer_start(made, rt_now_ns());
-  return scheduled_object(&made->call);
+  return scheduled_announce(&made->call);
 }
 
 typedef enum {
@@ -74,14 +74,14 @@ typedef enum {
 } action;
 
 static JSValue act(JSContext *ctx, JSValueConst self, int argc, JSValueConst *argv, int what) {
-  timer *target = rt_unwrap(ctx, self, &timeout_class);
+  timer *target = rt_try_unwrap(self, &timeout_class);
   if (target == NULL)
-    return JS_EXCEPTION;
+    return JS_DupValue(ctx, self);
   if (what == CLOSE) {
     timer_cancel(target);
   } else if (what != REFRESH) {
     timer_set_held(target, what == REF);
-  } else if (rt_callback_is_set(&target->call.callback)) {
+  } else if (rt_callback_is_set(&target->call.callback) && target->delay_ms >= 0) {
     timer_start(target, rt_now_ns());
   }
   return JS_DupValue(ctx, self);
@@ -115,17 +115,44 @@ static JSValue get_field(JSContext *ctx, JSValueConst self, int which) {
   }
 }
 
+/* A new delay counts from the timer's next start. */
+static JSValue set_field(JSContext *ctx, JSValueConst self, JSValueConst value, int which) {
+  timer *target = rt_try_unwrap(self, &timeout_class);
+  double number = 0;
+  if (target == NULL || which == DESTROYED) {
+    static const char *const names[] = {"_idleTimeout", "_idleStart", "_onTimeout", "_repeat",
+                                        "_destroyed"};
+    int status =
+        JS_DefinePropertyValueStr(ctx, self, names[which], JS_DupValue(ctx, value), JS_PROP_C_W_E);
+    return status < 0 ? JS_EXCEPTION : JS_UNDEFINED;
+  }
+  if (which != CALLBACK && JS_ToFloat64(ctx, &number, value) < 0)
+    return JS_EXCEPTION;
+  bool is_delay = number >= 1 && number <= INT32_MAX;
+  if (which == CALLBACK) {
+    rt_keep(&target->call.callback.function, JS_DupValue(ctx, value));
+  } else if (which == START) {
+    if (number >= 0 && number <= INT32_MAX)
+      target->start_ns = rt_start.time_ns + (uint64_t)(number * 1e6);
+  } else {
+    target->repeats = which == REPEAT ? is_delay : target->repeats && number >= 0;
+    if (is_delay || (which == DELAY && number < 0))
+      target->delay_ms = is_delay ? number : -1;
+  }
+  return JS_UNDEFINED;
+}
+
 static const JSCFunctionListEntry methods[] = {
     JS_CFUNC_MAGIC_DEF("refresh", 0, act, REFRESH),
     JS_CFUNC_MAGIC_DEF("unref", 0, act, UNREF),
     JS_CFUNC_MAGIC_DEF("ref", 0, act, REF),
     JS_CFUNC_DEF("hasRef", 0, has_ref),
     JS_CFUNC_MAGIC_DEF("close", 0, act, CLOSE),
-    JS_CGETSET_MAGIC_DEF("_idleTimeout", get_field, NULL, DELAY),
-    JS_CGETSET_MAGIC_DEF("_idleStart", get_field, NULL, START),
-    JS_CGETSET_MAGIC_DEF("_onTimeout", get_field, NULL, CALLBACK),
-    JS_CGETSET_MAGIC_DEF("_repeat", get_field, NULL, REPEAT),
-    JS_CGETSET_MAGIC_DEF("_destroyed", get_field, NULL, DESTROYED),
+    JS_CGETSET_MAGIC_DEF("_idleTimeout", get_field, set_field, DELAY),
+    JS_CGETSET_MAGIC_DEF("_idleStart", get_field, set_field, START),
+    JS_CGETSET_MAGIC_DEF("_onTimeout", get_field, set_field, CALLBACK),
+    JS_CGETSET_MAGIC_DEF("_repeat", get_field, set_field, REPEAT),
+    JS_CGETSET_MAGIC_DEF("_destroyed", get_field, set_field, DESTROYED),
 };
 
 static rt_class timeout_class = {

@@ -139,7 +139,7 @@ function actOnOptions() {
   }
   for (const [name, choices] of Object.entries(CHOICES)) {
     if (options.get(name)?.some((value) => !choices.includes(value))) {
-      refuse(`${name} must be one of: ${choices.join(', ')}`);
+      refuse(`invalid value for ${name}: use one of ${choices.join(', ')}`);
     }
   }
   const heapMb = wholeNumber('--max-old-space-size');

@@ -43,6 +43,7 @@ module.exports = {
   serialize: (/** @type {unknown} */ value) => require('./serialize').serialize(value),
   deserialize: (/** @type {ArrayBufferView} */ bytes) =>
     require('./deserialize').deserialize(bytes),
+  promiseHooks: require('./promise-hooks'),
   startupSnapshot: { isBuildingSnapshot: () => false },
   ...refusingAll(
     'v8',
