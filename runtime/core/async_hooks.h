@@ -10,7 +10,7 @@ extern bool rt_tracks_callbacks;
 extern bool rt_tracks_promises;
 
 /* `tracker` has the methods that runtime/bind/async_context.d.ts lists. */
-void rt_track_callbacks(JSContext *ctx, JSValueConst tracker);
+void rt_track_callbacks(JSContext *ctx, JSValueConst given);
 void rt_track_promises(JSContext *ctx, bool is_on);
 
 /* These two TAKE `context`, and return what the callback is to carry in its place. `owner` is a

@@ -115,6 +115,9 @@ function accountOf(outcome, invocation) {
   } else if (diagnosis.repeats === 0) {
     rest = [
       'It did not fail again, so it depends on something that a schedule does not hold.',
+      ...(outcome.error?.isTimeout
+        ? ['A busy machine can cause a timeout, since computing takes real time.']
+        : []),
       `Replay (did not repeat it): ${replay}`,
     ];
   } else {

@@ -192,7 +192,7 @@ class Diagnoser {
       return { schedule: plan, from: 0, repeats: 0, attempts: 1, needs: [], sentences: [] };
     // Runs that are grouped by their error may print other things, and this is what a replay prints.
     const ending = this.#latest && this.#endingLike(this.#latest);
-    if (ending?.error) this.outcome.stdout = ending.stdout;
+    if (ending?.error) Object.assign(this.outcome, { stdout: ending.stdout, error: ending.error });
     return best.schedule.departures.length > 0 || best.schedule.test ? this.#addLines(best) : best;
   }
 }

@@ -32,9 +32,13 @@ const gistOf = (error) =>
     .replace(/\w*\d[\w.]*/g, '0')
     .slice(0, 120);
 
+/** The line of the program's own that threw, since many assertions fail in the same words. @param {{ stack: string }} [error] */
+const lineOf = (error) =>
+  /^\s+at (?!.*(node_modules|node:)).*:(\d+):\d+\)?$/m.exec(error?.stack ?? '')?.[2] ?? '';
+
 /** One call that nobody handles is one failure, whichever error it was given. @param {Pick<Ending, 'verdict' | 'error'>} ending */
 const causeOf = ({ verdict, error }) =>
-  `${verdict} ${verdict === 'crashed' && error?.syscall ? `${error.syscall} ${error.emitter}` : gistOf(error)}`;
+  `${verdict} ${verdict === 'crashed' && error?.syscall ? `${error.syscall} ${error.emitter}` : `${gistOf(error)} ${error?.isTimeout ? '' : lineOf(error)}`}`;
 
 /** @param {import('./log').Scope} scope */
 const hasFault = ({ departures }) => [...departures.values()].some(isFault);
@@ -44,7 +48,7 @@ const wasOnlySlow = ({ error, elapsedMs = 0, delayMs = 0 }, usualMs) =>
   error?.isTimeout &&
   delayMs > 0 &&
   usualMs !== undefined &&
-  elapsedMs - delayMs <= 1.5 * usualMs + SLOWNESS_SLACK_MS;
+  elapsedMs - delayMs <= usualMs + Math.min(usualMs / 2, delayMs) + SLOWNESS_SLACK_MS;
 
 /** @param {Result} result @param {TestRun} test @param {number | undefined} usualMs @returns {Pick<Ending, 'verdict' | 'error'>} */
 function judgeTest(result, test, usualMs) {

@@ -38,7 +38,9 @@ function judge(schedule, log, status) {
     throw misfit(
       `diverged at step ${departures.indexOf(departure) + 1}: the order can no longer happen as recorded, since ${departure.event} never came. It was removed or moved to another file; explore again to learn whether the race is gone`,
     );
-  if (exit === undefined || exit === status) return undefined;
+  // A runner may exit with the number of tests that failed, and the replay leaves some out.
+  const isSame = test ? log.tests.get(scopeOf(schedule))?.error && status !== 0 : exit === status;
+  if (exit === undefined || isSame || exit === status) return undefined;
   if (departure === undefined || status !== 0)
     return `the run ${departure ? 'left' : 'followed'} the schedule, and exited with ${status} where it once gave ${Number(exit)}`;
   return `the order can no longer happen, and the run passes. It needed that ${departure.note ?? departure.event}. What came first now waits for it.`;

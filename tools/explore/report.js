@@ -1,5 +1,6 @@
 'use strict';
 // The report of a search, as text and as data.
+const { stripVTControlCharacters } = require('node:util');
 const { describeUnseen } = require('../launch/unseen');
 const { counted, printable, styles } = require('../words');
 const { accountOf, placeOfTest } = require('./account');
@@ -13,16 +14,23 @@ const FAILED_TESTS_PRINTED = 50;
 const EXCERPT_LENGTH = 90;
 const TEST_COMMAND = /^(--)?test$|(^|\/)(mocha|jest|vitest|ava|tap|jasmine)$/;
 
+/** @param {string} text */
+const linesIn = (text) =>
+  stripVTControlCharacters(text)
+    .trim()
+    .split('\n')
+    .map((line) => line.trim());
 /** @param {Outcome} outcome */
-const linesOf = ({ stdout, stderr }) =>
-  (stdout.trim() || stderr.trim()).split('\n').map((line) => line.trim());
+const linesOf = ({ stdout, stderr }) => linesIn(stdout.trim() || stderr);
 
 /** What tells this output from those of its kind: an error, or where it first differs. @param {Outcome} outcome @param {Outcome[]} all */
 function excerptOf(outcome, all) {
   const lines = linesOf(outcome);
   const error =
     hasFailed(outcome) &&
-    lines.find((line) => /^(?!#|ok |✔|✓)(.*Error[: ]|not ok|✖ (?!failing)|.*\bFAIL)/.test(line));
+    [...lines, ...linesIn(outcome.stderr)].find((line) =>
+      /^(?!#|ok |✔|✓)(.*Error[: ]|not ok|✖ (?!failing)|.*\bFAIL)/.test(line),
+    );
   const others = all
     .filter((other) => other !== outcome && other.exit === outcome.exit && !other.test)
     .map(linesOf);
@@ -131,6 +139,7 @@ function reportAsData(survey, outcomes) {
       test: test && { file: test.file, title: test.title },
       error: error?.message,
       stdout,
+      stderr: outcome.stderr,
       exit,
       hung: verdict === 'hung',
       count,

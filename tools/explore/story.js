@@ -15,6 +15,9 @@ const { VARIATIONS, isHold } = require('./variations');
 const OTHERS_NAMED = 3;
 const NOTABLE_MS = 2;
 const RUNNER_FILE = /node_modules\/(jest[\w-]*|@jest|vitest|@vitest|vite|mocha|ava)\//;
+/** Functions that make one job. Another that has their origin was started by a dependency, afterwards. */
+const ONE_JOB =
+  /^([fl]?(stat|chmod|chown|utimes)|open|close|read|write|access|rename|unlink|mkdir|rmdir|link|symlink|readlink)$/;
 
 /** @param {import('../record/names').Stack} stack */
 const isRunners = ({ frames }) => frames.length === 0 || RUNNER_FILE.test(frames[0].file);
@@ -25,11 +28,16 @@ function siteInName(event) {
   return file ? ` at ${name ? `${name} (${file})` : file}` : '';
 }
 
+/** @param {string} kind The job's. @param {string} called */
+function nameOperation(kind, called) {
+  if (called === kind || called === `${kind}s` || kind === 'work') return called;
+  return `${kind} ${ONE_JOB.test(called) ? 'that follows the' : 'of'} ${called}`;
+}
+
 /** @param {Recorded} record @param {Pick<Step, 'variation' | 'event' | 'kind' | 'origin'>} step @param {string} [value] */
 function describeStep(record, { variation, event, kind, origin }, value = '') {
   const site = (record && withSite(record, origin, 'at')) || siteInName(event);
-  const called = (record && stackOf(record, origin).api) || kind;
-  const operation = called === kind || kind === 'work' ? called : `${kind} of ${called}`;
+  const operation = nameOperation(kind, (record && stackOf(record, origin).api) || kind);
   const number = Number(/:(\d+)[^:]*$/.exec(event)?.[1] ?? 1);
   return VARIATIONS[variation].describe({ kind, operation, site, value, number });
 }

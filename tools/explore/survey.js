@@ -26,7 +26,7 @@ const { Search } = require('./search');
 
 const LEAST_TIMEOUT_MS = 10_000;
 const TIMEOUT_IN_RUNS = 3;
-/** A test that goes on failing only hides the others' failures. */
+/** A test that goes on failing only hides the others' failures. Tests that overlap share a search, which goes on. */
 const FAILURES_PER_TEST = 2;
 /** How much of --time is kept for shrinking: so many runs for each failure, up to that share. */
 const SHRINKING = { runs: 10, share: 0.4 };
@@ -108,12 +108,19 @@ class Survey {
     for (const each of result.unseen) this.unseen.set(describeUnseen(each), each);
     for (const [key, { externals }] of result.scopes)
       if (key !== NO_TEST || !plan.isSuite) externals.forEach((each) => this.externals.add(each));
-    return endings.map((ending, index) => {
+    const tests = [...result.tests.values()];
+    // A timeout that a delay excuses leaves its work running too.
+    const broken = tests.filter(({ key, error }) => error && !this.#failsAnyway.has(key));
+    return endings.map((ending) => {
       const { test } = ending;
-      const earlier = endings.slice(0, index).find((each) => each.test?.thread === test?.thread);
-      if (test) this.#failures.set(test.scope, (this.#failures.get(test.scope) ?? 0) + 1);
+      const first = broken.find(({ thread }) => thread === test?.thread);
+      const earlier =
+        test && first && tests.indexOf(first) < tests.indexOf(test) ? first : undefined;
+      const isAlone = tests.filter(({ scope }) => scope === test?.scope).length === 1;
+      if (test && isAlone)
+        this.#failures.set(test.scope, (this.#failures.get(test.scope) ?? 0) + 1);
       const schedule = this.#scheduleOf(plan, result, ending);
-      return this.outcomes.add(ending, schedule, this.runs, earlier?.test?.title);
+      return this.outcomes.add(ending, schedule, this.runs, earlier?.title);
     });
   }
 

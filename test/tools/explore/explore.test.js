@@ -203,3 +203,16 @@ test('Ctrl-C reports what was found', async (t) => {
   assert.match(stdout, /failed \(stopped by a signal\)[^]*gyre replay /);
   assert.equal(code, 1);
 });
+
+test('assertions that fail in the same words at two lines are two failures', async (t) => {
+  const cwd = scratch(t, {
+    'app.js': `const stat = (n) => require('fs').promises.stat('.').then(() => n);
+      const first = () => Promise.race([1, 2].map(stat));
+      (async () => {
+        if ((await first()) !== 1) throw new Error('out of order');
+        if ((await first()) !== 1) throw new Error('out of order');
+      })();`,
+  });
+  const { stdout } = await explore(cwd, ['--runs', '30', 'app.js']);
+  assert.deepEqual(stdout.match(/(?<=^ {4}at .*)app.js:\d/gm).sort(), ['app.js:4', 'app.js:5']);
+});

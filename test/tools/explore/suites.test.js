@@ -120,3 +120,38 @@ test('under --faults a test fails only if it crashes', needsNode26, async (t) =>
     [['crashes', 'crashed']],
   );
 });
+
+test(
+  'a timeout far beyond the delay is reported, and not the test that it breaks',
+  needsNode26,
+  async (t) => {
+    const cwd = scratch(t, {
+      'app.js': `${HEAD}
+      let isHeld = false;
+      test('retries', { timeout: 2000 }, async () => {
+        isHeld = true;
+        await sleep((await Promise.race([stat(1500), sleep(20, 9000)])));
+        isHeld = false;
+      });
+      test('is innocent', () => sleep(1).then(() => assert.ok(!isHeld)));`,
+    });
+    const { outcomes } = await explore(cwd, ['--runs', '4', '--', node, 'app.js']);
+    const blamed = outcomes.filter((each) => each.test && !each.follows);
+    assert.deepEqual(
+      blamed.map((each) => each.test.title),
+      ['retries'],
+    );
+  },
+);
+
+test('tests that overlap are searched on after some have failed', needsNode26, async (t) => {
+  const cwd = scratch(t, {
+    'app.js': `${HEAD}
+      require('node:test').describe('together', { concurrency: true }, () => {
+        test('broken', () => stat(1).then(() => assert.fail('always')));
+        test('races', async () => assert.equal(await Promise.race([1, 2].map(stat)), 1));
+      });`,
+  });
+  const { stdout } = await explore(cwd, ['--runs', '8', '--', node, 'app.js']);
+  assert.match(stdout, /^8 runs of 2 tests, 2 failures/);
+});
