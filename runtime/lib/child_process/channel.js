@@ -83,7 +83,7 @@ class Channel {
   /** @param {unknown} message */
   receive(message) {
     const { cmd, msg, ...label } = /** @type {{ cmd?: unknown, msg?: unknown, type: string }} */ (
-      isInternal(message) ? message : {}
+      isInternal(message) ? message : { __proto__: null }
     );
     if (cmd === 'NODE_HANDLE_ACK' || cmd === 'NODE_HANDLE_NACK') {
       this.acknowledged();
@@ -94,7 +94,7 @@ class Channel {
         sent: () => {},
       });
       if (handle)
-        require('./handle-passing').wrapReceived(label, handle, (sendHandle) =>
+        require('./handle-passing').wrapReceived(this.target, label, handle, (sendHandle) =>
           this.announce(msg, sendHandle),
         );
     } else {
@@ -136,9 +136,10 @@ class Channel {
     if (!['string', 'object', 'number', 'boolean'].includes(typeof message)) {
       throw invalidArgType('message', ['string', 'object', 'number', 'boolean'], message);
     }
-    const keepOpen = Boolean(Reflect.get(options, 'keepOpen'));
+    const keepOpen =
+      Object.hasOwn(options, 'keepOpen') && Boolean(Reflect.get(options, 'keepOpen'));
     const transfer = sendHandle
-      ? require('./handle-passing').prepareTransfer(sendHandle, keepOpen)
+      ? require('./handle-passing').prepareTransfer(this.target, sendHandle, keepOpen)
       : undefined;
     if (this.inFlight) return this.sendQueue.push({ message, transfer, sent }) === 1;
     return this.write({ message, transfer, sent }) && this.pipe.writeQueueSize < QUEUE_MARK_BYTES;
@@ -227,7 +228,11 @@ class Channel {
 
 /** @param {unknown} message */
 function isInternal(message) {
-  const command = typeof message === 'object' && message && Reflect.get(message, 'cmd');
+  const command =
+    typeof message === 'object' &&
+    message &&
+    Object.hasOwn(message, 'cmd') &&
+    Reflect.get(message, 'cmd');
   return typeof command === 'string' && /^NODE_./.test(command);
 }
 

@@ -6,7 +6,14 @@ const EventEmitter = require('../events');
 const { callableClass } = require('../internal/define');
 const { abortError, describeErrno, nodeError, systemError } = require('../internal/errors');
 const validate = require('../internal/validate');
-const { launchOf, parseCommand, parseStdio, signalName, signalNumber } = require('./options');
+const {
+  launchOf,
+  ownOptions,
+  parseCommand,
+  parseStdio,
+  signalName,
+  signalNumber,
+} = require('./options');
 
 /** @typedef {import('../net/socket').SocketShape} Socket */
 /** @typedef {import('./options').Command} Command */
@@ -31,10 +38,10 @@ class ChildProcess extends EventEmitter {
   connected = false;
   killed = false;
 
-  /** @param {Command} command */
-  spawn(command) {
-    validate.checkObject(command, 'options');
-    validate.checkString(command.file, 'options.file');
+  /** @param {Command} options */
+  spawn(options) {
+    validate.checkObject(options, 'options');
+    const command = ownOptions(options);
     const { serialization = 'json' } = command;
     validate.checkOneOf(command.serialization, 'options.serialization', [
       undefined,
@@ -46,6 +53,9 @@ class ChildProcess extends EventEmitter {
     if (channelFd !== wanted.lastIndexOf('ipc')) {
       throw nodeError(Error, 'ERR_IPC_ONE_PIPE', 'Child process can have only one IPC pipe');
     }
+    if (command.envPairs !== undefined) validate.checkArray(command.envPairs, 'options.envPairs');
+    validate.checkString(command.file, 'options.file');
+    if (command.args !== undefined) validate.checkArray(command.args, 'options.args');
     const envPairs = [...(command.envPairs ?? [])];
     if (channelFd >= 0) {
       envPairs.push(
@@ -56,7 +66,10 @@ class ChildProcess extends EventEmitter {
     this.spawnfile = command.file;
     this.spawnargs = command.args ?? [];
     const ends = wanted.map((kind) => (typeof kind === 'string' ? new StreamHandle(kind) : kind));
-    const status = start(this, launchOf({ ...command, args: this.spawnargs, envPairs }, ends));
+    const status = start(
+      this,
+      launchOf(Object.assign(command, { args: this.spawnargs, envPairs }), ends),
+    );
     stopReadingShared(command.stdio);
     this.stdio = ends.map((end, fd) => (wanted[fd] === 'pipe' ? openPipe(this, end, fd) : null));
     [this.stdin, this.stdout, this.stderr] = this.stdio;

@@ -4,7 +4,7 @@
 
 const { describeErrno, nodeError } = require('../internal/errors');
 const { spawn } = require('./child');
-const { DEFAULT_MAX_BUFFER, checkLimits, checkMaxBuffer } = require('./options');
+const { DEFAULT_MAX_BUFFER, checkLimits, checkMaxBuffer, checkText } = require('./options');
 
 /** @typedef {import('./options').Options} Options */
 
@@ -38,6 +38,7 @@ function gather(stream, encoding, maxBytes, onOverflow) {
 function runAndGather(file, args, options, callback) {
   checkLimits(options);
   checkMaxBuffer(options);
+  if (options.argv0 != null) checkText(options.argv0, 'options.argv0');
   const {
     encoding = 'utf8',
     timeout,

@@ -63,7 +63,7 @@ class AdvancedFraming {
 
   /** @param {unknown} message */
   encode(message) {
-    const bytes = require('../v8').serialize(message);
+    const bytes = require('../v8/serialize').serialize(message, true);
     const prefix = Buffer.alloc(LENGTH_BYTES);
     prefix.writeUInt32BE(bytes.length);
     return Buffer.concat([prefix, bytes]);
@@ -77,12 +77,13 @@ class AdvancedFraming {
       const bytes = backlog.take();
       backlog.add(bytes.subarray(size));
       if (this.expected === undefined) {
-        checkSize((this.expected = bytes.readUInt32BE()));
+        this.expected = bytes.readUInt32BE();
       } else {
         this.expected = undefined;
-        deliver(require('../v8').deserialize(bytes.subarray(0, size)));
+        deliver(require('../v8/deserialize').deserialize(bytes.subarray(0, size), true));
       }
     }
+    checkSize(backlog.length);
   }
 }
 

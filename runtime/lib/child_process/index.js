@@ -1,8 +1,8 @@
 'use strict';
 
 const { defineLazy } = require('../internal/define');
-const { nodeError } = require('../internal/errors');
-const { checkText, inShell, parseExecArguments, toPath } = require('./options');
+const { invalidArgType, nodeError } = require('../internal/errors');
+const { checkText, inShell, listStdio, parseExecArguments, toPath } = require('./options');
 
 /** @typedef {import('./options').Options} Options */
 /** @typedef {import('./child').Child} Child */
@@ -61,9 +61,10 @@ function inheritedFlags() {
  */
 function fork(modulePath, ...rest) {
   const script = toPath(modulePath, 'modulePath');
-  const [args, options] = parseExecArguments(rest);
+  const [args, options, callback] = parseExecArguments(rest);
+  if (callback) throw invalidArgType(callback === rest[0] ? 'args' : 'options', 'object', callback);
   const given = options.stdio ?? (options.silent ? 'pipe' : 'inherit');
-  const stdio = Array.isArray(given) ? given : [given, given, given, 'ipc'];
+  const stdio = Array.isArray(given) ? given : [...listStdio(given), 'ipc'];
   if (!stdio.includes('ipc')) {
     const message =
       "Forked processes must have an IPC channel, missing value 'ipc' in options.stdio";

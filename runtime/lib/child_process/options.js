@@ -11,6 +11,13 @@ const validate = require('../internal/validate');
  */
 /** @typedef {Options & { file: string, args: string[], envPairs: string[] }} Command */
 
+/**
+ * A copy that inherits nothing, so that a polluted `Object.prototype` cannot choose what is run.
+ * @template {object} T
+ * @param {T | null | undefined} options
+ */
+const ownOptions = (options) => /** @type {T} */ ({ __proto__: null, ...options });
+
 const signals = () => require('../../bind/signal').numbers;
 
 /**
@@ -70,11 +77,14 @@ function checkLimits({ timeout, killSignal }) {
   signalNumber(killSignal);
 }
 
+const SWITCHES = /** @type {const} */ (['detached', 'windowsHide', 'windowsVerbatimArguments']);
+
 /** @param {Options} options */
 function checkOptions(options) {
   const given = (/** @type {keyof Options} */ name) =>
     options[name] !== undefined && options[name] !== null;
-  if (given('detached')) validate.checkBoolean(options.detached, 'options.detached');
+  for (const name of SWITCHES)
+    if (given(name)) validate.checkBoolean(options[name], `options.${name}`);
   if (given('uid')) validate.checkInt32(options.uid, 'options.uid');
   if (given('gid')) validate.checkInt32(options.gid, 'options.gid');
   if (given('argv0')) checkText(/** @type {string} */ (options.argv0), 'options.argv0');
@@ -112,18 +122,25 @@ function parseCommand(file, givenArgs, givenOptions) {
   const chosen = givenArgs && !Array.isArray(givenArgs) ? givenArgs : givenOptions;
   if (chosen !== undefined) validate.checkObject(chosen, 'options');
   /** @type {Options} */
-  const options = { ...chosen };
+  const options = ownOptions(chosen);
   args.forEach((arg, i) => checkText(arg, `args[${i}]`));
   checkOptions(options);
   const { shell, cwd, argv0, env } = options;
   const program = shell ? (shell === true ? '/bin/sh' : shell) : file;
-  return {
-    ...options,
+  return Object.assign(options, {
     file: program,
     args: [argv0 ?? program, ...(shell ? ['-c', [file, ...args].join(' ')] : args)],
     cwd: cwd === undefined || cwd === null ? undefined : toPath(cwd, 'options.cwd'),
     envPairs: environmentPairs(env || process.env),
-  };
+  });
+}
+
+/** @param {unknown} stdio A list, or one word for all three standard streams. */
+function listStdio(stdio) {
+  if (Array.isArray(stdio)) return stdio;
+  if (['pipe', 'overlapped', 'ignore', 'inherit'].some((word) => word === stdio))
+    return [stdio, stdio, stdio];
+  throw invalidArgValue('stdio', stdio);
 }
 
 /**
@@ -131,13 +148,9 @@ function parseCommand(file, givenArgs, givenOptions) {
  * @returns {('pipe' | 'ipc' | number | null)[]} Null is ignored, and a number inherited.
  */
 function parseStdio(stdio = 'pipe') {
-  const isShorthand = ['pipe', 'overlapped', 'ignore', 'inherit'].includes(
-    /** @type {string} */ (stdio),
-  );
-  if (!isShorthand && !Array.isArray(stdio)) throw invalidArgValue('stdio', stdio);
-  const list = Array.isArray(stdio) ? stdio : [stdio, stdio, stdio];
+  const list = listStdio(stdio);
   return Array.from({ length: Math.max(3, list.length) }, (_, index) => {
-    const entry = list[index] ?? (index < 3 ? 'pipe' : 'ignore');
+    const entry = list.at(index) ?? (index < 3 ? 'pipe' : 'ignore');
     if (entry === 'ignore') return null;
     if (entry === 'ipc') return entry;
     if (entry === 'inherit') return index;
@@ -184,17 +197,18 @@ function parseExecArguments(given) {
   const callback = rest[0] ?? undefined;
   validate.checkObject(options, 'options');
   if (callback !== undefined) validate.checkFunction(callback, 'callback');
-  return [/** @type {string[]} */ (args ?? []), options, callback];
+  return [/** @type {string[]} */ (args ?? []), ownOptions(options), callback];
 }
 
 /**
  * @param {Options | null | undefined} options
  * @returns {Options}
  */
-const inShell = (options) => ({
-  ...options,
-  shell: typeof options?.shell === 'string' ? options.shell : true,
-});
+function inShell(options) {
+  const own = ownOptions(options);
+  if (typeof own.shell !== 'string') own.shell = true;
+  return own;
+}
 
 module.exports = {
   DEFAULT_MAX_BUFFER: 1024 * 1024,
@@ -203,6 +217,8 @@ module.exports = {
   checkText,
   inShell,
   launchOf,
+  listStdio,
+  ownOptions,
   parseCommand,
   parseExecArguments,
   parseStdio,

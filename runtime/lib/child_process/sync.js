@@ -76,7 +76,7 @@ function runOrThrow(file, args, options) {
   const result = spawnSync(file, args, options);
   const complaint = result.stderr?.length ? result.stderr : '';
   if (complaint && !options.stdio) process.stderr.write(complaint);
-  if (result.error) throw Object.assign(result.error, result);
+  if (Object.hasOwn(result, 'error')) throw Object.assign(Object(result.error), result);
   if (result.status === 0) return result.stdout;
   const message = `Command failed: ${[options.argv0 || file, ...args].join(' ')}${complaint && `\n${complaint}`}`;
   throw Object.assign(new Error(message), result);

@@ -9,7 +9,7 @@
 
 /** @type {import('./worker').Line} */
 let line;
-/** @type {import('./worker').Worker} */
+/** @type {import('./worker').WorkerShape} */
 let worker;
 
 /** @type {Map<string, { borrower: Borrower, handle?: Handle | StandIn }>} */
@@ -137,7 +137,7 @@ function closeAll(done) {
 
 /**
  * @param {import('./worker').Line} toPrimary
- * @param {import('./worker').Worker} self
+ * @param {import('./worker').WorkerShape} self
  */
 function begin(toPrimary, self) {
   line = toPrimary;

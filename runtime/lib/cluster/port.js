@@ -10,6 +10,8 @@ const { bindPlace, startListening } = require('../net/bind');
 
 /** Past this many connections that no worker has taken, new ones are closed. */
 const MAX_UNDEALT = 4096;
+/** What a Unix socket's address can hold. */
+const MAX_PATH_BYTES = 107;
 
 /**
  * libuv holds back EADDRINUSE from bind() for the next call, which a worker's copy would not get.
@@ -44,6 +46,9 @@ class Port {
 
   /** @param {import('./worker').Place} place */
   bindStream(place) {
+    // The worker made its path absolute, and it may only fit as a relative one.
+    if (place.path?.startsWith('/') && Buffer.byteLength(place.path) > MAX_PATH_BYTES)
+      place = { ...place, path: require('../path').relative('', place.path) };
     if (!this.deals)
       return place.port === undefined ? bindPlace(place) : checkBound(bindPlace(place));
     const listener = startListening(bindPlace(place), place);

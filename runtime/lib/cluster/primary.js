@@ -5,9 +5,11 @@
 const EventEmitter = require('../events');
 const { Line, SCHED_NONE, SCHED_RR, Worker } = require('./worker');
 
+/** @import { LineShape, WorkerShape } from './worker' */
+
 /** @type {Map<string, import('./port').Port>} */
 const ports = new Map();
-/** @type {WeakMap<Worker, Line>} */
+/** @type {WeakMap<WorkerShape, LineShape>} */
 const lines = new WeakMap();
 /** @type {(() => void)[]} Callbacks of `cluster.disconnect()`. */
 const awaitingNoWorkers = [];
@@ -56,13 +58,13 @@ function setupPrimary(options) {
   process.nextTick(() => cluster.emit('setup', settings));
 }
 
-/** @param {Worker} worker */
+/** @param {WorkerShape} worker */
 function leavePorts(worker) {
-  const line = /** @type {Line} */ (lines.get(worker));
+  const line = /** @type {LineShape} */ (lines.get(worker));
   for (const [key, port] of ports) if (port.removeWorker(line)) ports.delete(key);
 }
 
-/** @param {Worker} worker */
+/** @param {WorkerShape} worker */
 function forget(worker) {
   delete cluster.workers[worker.id];
   if (Object.keys(cluster.workers).length > 0) return;
@@ -70,7 +72,7 @@ function forget(worker) {
 }
 
 /**
- * @param {Worker} worker
+ * @param {WorkerShape} worker
  * @param {string} state
  * @param {string} event
  * @param {unknown[]} args
@@ -82,11 +84,11 @@ function announce(worker, state, event, ...args) {
 }
 
 /**
- * @param {Worker} worker
+ * @param {WorkerShape} worker
  * @param {import('./worker').Note} note
  */
 function serve(worker, { act, seq, key = '', place = {}, address }) {
-  const line = /** @type {Line} */ (lines.get(worker));
+  const line = /** @type {LineShape} */ (lines.get(worker));
   if (act === 'online') {
     announce(worker, 'online', 'online');
   } else if (act === 'listening') {

@@ -3,6 +3,7 @@
 // What the primary and its workers have in common: the Worker class, and calls between them.
 
 const EventEmitter = require('../events');
+const { callableClass } = require('../internal/define');
 
 /** @typedef {import('node:events').EventEmitter & import('../child_process/channel').Messenger} Peer */
 /** @typedef {import('../child_process/handle-passing').Handle} Handle */
@@ -18,6 +19,8 @@ const EventEmitter = require('../events');
  * @property {object} [address]
  * @property {boolean} [accepted]
  */
+/** @typedef {Line} LineShape */
+/** @typedef {Worker} WorkerShape */
 /** @typedef {(note: Note, handle?: Handle) => void} NoteListener */
 
 class Line {
@@ -54,17 +57,9 @@ class Line {
 
 class Worker extends EventEmitter {
   /** @type {boolean | undefined} */ exitedAfterDisconnect;
-
-  /** @param {{ id?: number, state?: string, process?: unknown }} [options] */
-  constructor({ id = 0, state = 'none', process: peer } = {}) {
-    super();
-    this.id = id;
-    this.state = state;
-    this.process = /** @type {Peer & import('../child_process/child').Child} */ (peer);
-    for (const name of peer ? ['error', 'message'] : []) {
-      this.process.on(name, (...args) => this.emit(name, ...args));
-    }
-  }
+  /** @type {number} */ id = 0;
+  /** @type {string} */ state = 'none';
+  process = /** @type {Peer & import('../child_process/child').Child} */ ({});
 
   /** @param {[message: unknown, ...rest: unknown[]]} args */
   send(...args) {
@@ -90,7 +85,20 @@ class Worker extends EventEmitter {
   }
 }
 
+/**
+ * @this {Worker}
+ * @param {{ id?: number, state?: string, process?: unknown } | null} [options]
+ */
+function setUpWorker(options) {
+  const { id = 0, state = 'none', process: peer } = options ?? {};
+  Reflect.apply(EventEmitter, this, []);
+  Object.assign(this, { exitedAfterDisconnect: undefined, id, state, process: peer });
+  for (const name of peer ? ['error', 'message'] : []) {
+    this.process.on(name, (...args) => this.emit(name, ...args));
+  }
+}
+
 const SCHED_NONE = 1;
 const SCHED_RR = 2;
 
-module.exports = { Line, SCHED_NONE, SCHED_RR, Worker };
+module.exports = { Line, SCHED_NONE, SCHED_RR, Worker: callableClass(Worker, setUpWorker) };

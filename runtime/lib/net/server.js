@@ -11,6 +11,7 @@ const { Socket } = require('./socket');
 /** @typedef {import('node:net').ServerOpts} ServerOptions */
 /** @typedef {(socket: import('./socket').SocketShape) => void} ConnectionListener */
 /** @typedef {Server} ServerShape */
+/** @typedef {{ peer: object, key: string, count(): Promise<number>, leaveOnceEmpty(): void }} Holder */
 /**
  * The part of a handle that a server uses. A cluster worker has one that stands for the primary's.
  * @typedef {Pick<Handle, 'owner' | 'onconnection' | 'listen' | 'getsockname' | 'ref' | 'unref' | 'close'>} Listener
@@ -33,6 +34,7 @@ class Server extends EventEmitter {
   /** @type {import('./block-list').BlockList | undefined} */ blockList;
   /** @type {Listener | null} */ _handle = null;
   /** @type {number} */ _connections = 0;
+  /** @type {Holder[]} The processes that were sent its connections. */ _workers = [];
   /** @type {boolean} */ _unref = false;
   /** @type {string | undefined} */ _pipeName;
   /** @type {object | null} Identifies the `listen()` that has yet to bind. */ _opening = null;
@@ -54,7 +56,16 @@ class Server extends EventEmitter {
 
   /** @param {(error: null, count: number) => void} callback */
   getConnections(callback) {
-    process.nextTick(callback, null, this._connections);
+    /** @param {number[]} counts */
+    const report = (counts) =>
+      process.nextTick(
+        callback,
+        null,
+        counts.reduce((a, b) => a + b),
+      );
+    if (this._workers.length === 0) report([this._connections]);
+    else
+      Promise.all([this._connections, ...this._workers.map((held) => held.count())]).then(report);
     return this;
   }
 
@@ -65,6 +76,7 @@ class Server extends EventEmitter {
     }
     this._handle?.close();
     this._handle = this._opening = null;
+    for (const holder of this._workers) holder.leaveOnceEmpty();
     this._emitCloseIfDrained();
     return this;
   }
@@ -74,7 +86,8 @@ class Server extends EventEmitter {
   }
 
   _emitCloseIfDrained() {
-    if (!this._handle && this._connections === 0) process.nextTick(() => this.emit('close'));
+    if (!this._handle && this._connections === 0 && this._workers.length === 0)
+      process.nextTick(() => this.emit('close'));
   }
 
   ref() {
@@ -115,6 +128,7 @@ function setUpServer(given, onConnection) {
 
   Reflect.apply(EventEmitter, this, []);
   this._connections = 0;
+  this._workers = [];
   this._handle = this._opening = null;
   this._unref = false;
   this.allowHalfOpen = Boolean(options.allowHalfOpen);

@@ -7,6 +7,7 @@ const malformed = () => new Error('Unable to deserialize cloned data.');
 
 class Reader {
   offset = 0;
+  isMessage = false;
   /** @type {unknown[]} By id. */ objects = [];
 
   /** @param {Buffer} bytes */
@@ -111,7 +112,13 @@ class Reader {
     return set;
   }
 
+  /** @returns {unknown} */
   view() {
+    // In a message, any other host object is sent as a plain copy, which has an id of its own.
+    if (this.isMessage && this.count() !== 0) {
+      const id = this.objects.push(undefined) - 1;
+      return (this.objects[id] = this.value());
+    }
     const Type = VIEW_TYPES[this.count()];
     if (!Type) throw malformed();
     const { buffer } = new Uint8Array(this.raw(this.count()));
@@ -183,10 +190,14 @@ const READERS = {
   s: (reader) => reader.keep(Object(reader.value())),
 };
 
-/** @param {ArrayBufferView} view */
-function deserialize(view) {
+/**
+ * @param {ArrayBufferView} view
+ * @param {boolean} [isMessage] Whether it came from another process.
+ */
+function deserialize(view, isMessage = false) {
   checkBytes(view, 'buffer');
   const reader = new Reader(Buffer.from(view.buffer, view.byteOffset, view.byteLength));
+  reader.isMessage = isMessage;
   if (reader.byte() !== 0xff || reader.count() > VERSION) throw malformed();
   return reader.value();
 }

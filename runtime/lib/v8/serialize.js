@@ -19,6 +19,7 @@ const CONSTANTS = new Map([
 class Writer {
   bytes = Buffer.allocUnsafe(256);
   length = 0;
+  isMessage = false;
   /** The id of each object. @type {Map<unknown, number>} */
   marks = new Map();
 
@@ -153,7 +154,7 @@ class Writer {
       this.array(object);
     } else if (kind === 'view') {
       this.put(
-        '\\',
+        this.isMessage ? '\\\0' : '\\',
         VIEW_TYPES.findLastIndex((Type) => object instanceof Type),
         object.byteLength,
       );
@@ -195,9 +196,13 @@ class Writer {
   }
 }
 
-/** @param {unknown} value */
-function serialize(value) {
+/**
+ * @param {unknown} value
+ * @param {boolean} [isMessage] Between processes, a host object starts with its kind: 0 for a view.
+ */
+function serialize(value, isMessage = false) {
   const writer = new Writer();
+  writer.isMessage = isMessage;
   writer.put('\xff', VERSION);
   writer.value(value);
   return Buffer.from(writer.bytes.subarray(0, writer.length));
