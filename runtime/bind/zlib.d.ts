@@ -12,7 +12,7 @@ export class Codec {
   constructor(mode: number, dictionary?: ArrayBufferView);
   /**
    * Whether the value was accepted. For zlib the keys are 0 to 3: windowBits, level, memLevel and
-   * strategy. For zstd, -1 is the size of the input.
+   * strategy, and -2 stops at the end of gzip's first member. For zstd, -1 is the size of the input.
    */
   set(key: number, value: number): boolean;
   /** Runs on the pool if `done` is a function. It stops when the output is full. */

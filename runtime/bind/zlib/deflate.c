@@ -5,7 +5,8 @@
 #include "bind/zlib/format.h"
 
 enum {
-  WINDOW_BITS,
+  ONE_MEMBER = -2,
+  WINDOW_BITS = 0,
   LEVEL,
   MEMORY_LEVEL,
   STRATEGY,
@@ -18,6 +19,7 @@ typedef struct {
   bool started; /* that allocates 256 KiB to compress, so it waits for the first step */
   bool retuned;
   bool has_members; /* as gzip does: another stream may follow the end of one */
+  bool stops_at_first_member;
 } zlib_state;
 
 static bool compresses(codec_mode mode) {
@@ -30,6 +32,10 @@ static bool zlib_open(codec_stream *stream) {
 
 static bool zlib_set(codec_stream *stream, int key, int64_t value) {
   zlib_state *state = stream->state;
+  if (key == ONE_MEMBER) {
+    state->stops_at_first_member = value != 0;
+    return true;
+  }
   if (key < 0 || key >= SETTING_COUNT)
     return false;
   state->settings[key] = (int)value;
@@ -70,6 +76,8 @@ static int expand(codec_stream *stream, zlib_state *state, int flush) {
       inflateSetDictionary(z, stream->dictionary, stream->dictionary_length) == Z_OK) {
     status = inflate(z, flush);
   }
+  if (state->stops_at_first_member)
+    return status;
   /* Zeros after a member are padding. */
   while (status == Z_STREAM_END && state->has_members && z->avail_in > 0 && z->next_in[0] != 0) {
     inflateReset(z);

@@ -12,6 +12,8 @@ typedef struct {
   ZSTD_CCtx *compressor; /* one of these is set */
   ZSTD_DCtx *decompressor;
   bool ended; /* a frame has, and no other has begun */
+  bool has_pledge;
+  uint64_t pledged_left; /* bytes of input */
 } zstd_state;
 
 static void zstd_close(codec_stream *stream) {
@@ -40,6 +42,10 @@ static bool zstd_set(codec_stream *stream, int key, int64_t value) {
   if (state->decompressor)
     return key == PLEDGED_SIZE ||
            !ZSTD_isError(ZSTD_DCtx_setParameter(state->decompressor, key, (int)value));
+  if (key == PLEDGED_SIZE) {
+    state->has_pledge = true;
+    state->pledged_left = value;
+  }
   return !ZSTD_isError(key == PLEDGED_SIZE
                            ? ZSTD_CCtx_setPledgedSrcSize(state->compressor, value)
                            : ZSTD_CCtx_setParameter(state->compressor, key, (int)value));
@@ -49,6 +55,12 @@ static void zstd_step(codec_stream *stream, codec_step *step) {
   zstd_state *state = stream->state;
   ZSTD_inBuffer in = {step->input, step->input_left, 0};
   ZSTD_outBuffer out = {step->output, step->output_left, 0};
+  /* The library drops the pledge if its first call is also the last. */
+  if (state->has_pledge && step->flush == ZSTD_e_end && in.size != state->pledged_left) {
+    ZSTD_ErrorCode code = ZSTD_error_srcSize_wrong;
+    codec_fail(step, ZSTD_getErrorString(code), code, "ZSTD_error_", "");
+    return;
+  }
   /* With nothing to do after a frame, either side would begin another. */
   while (!state->ended || in.pos < in.size) {
     size_t left = state->compressor
@@ -63,6 +75,8 @@ static void zstd_step(codec_stream *stream, codec_step *step) {
     if (out.pos == out.size || in.pos == in.size)
       break;
   }
+  state->pledged_left -= in.pos;
+  state->has_pledge &= !state->ended;
   step->input_left -= in.pos;
   step->output_left -= out.pos;
   step->ended = state->ended;

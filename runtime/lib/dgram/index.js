@@ -3,7 +3,13 @@
 const udp = require('../../bind/udp');
 const EventEmitter = require('../events');
 const { callableClass } = require('../internal/define');
-const { addressError, missingArgs, nodeError, systemError } = require('../internal/errors');
+const {
+  addressError,
+  invalidArgValue,
+  missingArgs,
+  nodeError,
+  systemError,
+} = require('../internal/errors');
 const validate = require('../internal/validate');
 const { blockedError, isIP, optionalBlockList } = require('../net/endpoint');
 const { toPort } = require('../net/port');
@@ -15,6 +21,9 @@ const { alreadyConnected, parseSendArguments } = require('./message');
 /** @typedef {import('../net/block-list').BlockList} BlockList */
 /** @typedef {import('../cluster/worker').Place} Place */
 /** @typedef {'no' | 'pending' | 'yes'} Progress */
+
+const ANY_ADDRESS = { udp4: '0.0.0.0', udp6: '::' };
+const LOOPBACK = { udp4: '127.0.0.1', udp6: '::1' };
 
 class Socket extends EventEmitter {
   /** @type {'udp4' | 'udp6'} */ type = 'udp4';
@@ -28,16 +37,22 @@ class Socket extends EventEmitter {
 
   /** @param {unknown[]} args `(port?, address?)`, `(options)` or a handle, then a callback. */
   bind(...args) {
-    handleOf(this);
-    if (this._bound !== 'no')
-      throw nodeError(Error, 'ERR_SOCKET_ALREADY_BOUND', 'Socket is already bound');
+    unboundHandle(this);
     const callback = args.at(-1);
     const [first, second] = args.filter((arg) => typeof arg !== 'function');
-    const given = typeof first === 'object' && first ? first : { port: first, address: second };
+    const given =
+      typeof first === 'object' && first
+        ? first
+        : { __proto__: null, port: first, address: second };
     const { port, address, fd, exclusive } = /** @type {import('node:dgram').BindOptions} */ (
       given
     );
-    const place = { udp: this.type, port: toPort(port ?? 0), flags: bindFlags(this._options) };
+    const place = {
+      __proto__: null,
+      udp: this.type,
+      port: toPort(port ?? 0),
+      flags: bindFlags(this._options),
+    };
     this._bound = 'pending';
     if (typeof callback === 'function')
       this.once('listening', /** @type {() => void} */ (callback));
@@ -46,12 +61,42 @@ class Socket extends EventEmitter {
     } else if (Number.isInteger(fd) && Number(fd) > 0) {
       obtainHandle(this, { ...place, fd }, exclusive);
     } else {
-      findAddress(this, address || (this.type === 'udp4' ? '0.0.0.0' : '::'), (error, found) => {
+      findAddress(this, address || ANY_ADDRESS[this.type], (error, found) => {
         if (error) failBinding(this, error);
-        else obtainHandle(this, { ...place, address: found }, exclusive);
+        else obtainHandle(this, Object.assign(place, { address: found }), exclusive);
       });
     }
     return this;
+  }
+
+  /** @param {{ port?: number, address?: string }} [options] */
+  bindSync(options = Object.create(null)) {
+    const handle = unboundHandle(this);
+    validate.checkObject(options, 'options');
+    const port = toPort(options.port ?? 0, 'options.port');
+    const address = numericAddress(options.address, 'options.address', ANY_ADDRESS[this.type]);
+    const status = handle.bind(address, port, bindFlags(this._options));
+    if (status < 0) throw addressError(status, 'bind', address, port);
+    startReceiving(this, handle);
+    process.nextTick(() => this._handle && this.emit('listening'));
+    return this.address();
+  }
+
+  /**
+   * @param {number} port
+   * @param {string} [address]
+   */
+  connectSync(port, address) {
+    const handle = handleOf(this);
+    const target = toPort(port, 'Port', 1);
+    if (this._connected !== 'no') throw alreadyConnected();
+    const peer = numericAddress(address, 'address', LOOPBACK[this.type]);
+    if (this._bound !== 'yes') this.bindSync();
+    if (isBlocked(this, peer)) throw blockedError(peer);
+    const status = handle.connect(peer, target);
+    if (status < 0) throw addressError(status, 'connect', peer, target);
+    this._connected = 'yes';
+    process.nextTick(() => this._handle && this.emit('connect'));
   }
 
   /**
@@ -109,12 +154,21 @@ class Socket extends EventEmitter {
     });
   }
 
+  /** @type {(data: unknown, offset: number, length: number, port: number, address: string, sent?: Function) => void} */
+  sendto(data, offset, length, port, address, sent) {
+    validate.checkNumber(offset, 'offset');
+    validate.checkNumber(length, 'length');
+    validate.checkNumber(port, 'port');
+    validate.checkString(address, 'address');
+    this.send(data, offset, length, port, address, sent);
+  }
+
   /** @param {() => void} [callback] */
   close(callback) {
     const handle = handleOf(this);
     if (typeof callback === 'function') this.on('close', callback);
     if (this._deferred.length > 0) {
-      this._deferred.push(() => process.nextTick(() => this._handle && this.close()));
+      this._deferred.push(() => this.close());
       return this;
     }
     handle.close();
@@ -179,12 +233,14 @@ class Socket extends EventEmitter {
   /** @type {(source: string, group: string, local?: string) => void} */
   addSourceSpecificMembership(source, group, local) {
     validate.checkString(source, 'sourceAddress');
+    validate.checkString(group, 'groupAddress');
     setMembership(this, 'addSourceSpecificMembership', group, local, source);
   }
 
   /** @type {(source: string, group: string, local?: string) => void} */
   dropSourceSpecificMembership(source, group, local) {
     validate.checkString(source, 'sourceAddress');
+    validate.checkString(group, 'groupAddress');
     setMembership(this, 'dropSourceSpecificMembership', group, local, source);
   }
 
@@ -230,6 +286,24 @@ function handleOf(socket) {
   if (!socket._handle) throw nodeError(Error, 'ERR_SOCKET_DGRAM_NOT_RUNNING', 'Not running');
   return socket._handle;
 }
+
+/** @param {Socket} socket */
+function unboundHandle(socket) {
+  const handle = handleOf(socket);
+  if (socket._bound === 'no') return handle;
+  throw nodeError(Error, 'ERR_SOCKET_ALREADY_BOUND', 'Socket is already bound');
+}
+
+/** @type {(address: unknown, name: string, usual: string) => string} */
+function numericAddress(address, name, usual) {
+  if (address == null || address === '') return usual;
+  validate.checkString(address, name);
+  if (isIP(address)) return address;
+  throw invalidArgValue(name, address, 'must be a numeric IP address');
+}
+
+/** @type {(socket: Socket, address: string) => boolean | undefined} */
+const isBlocked = (socket, address) => socket._sendBlockList?.check(address, `ipv${isIP(address)}`);
 
 /** @param {Socket} socket */
 function connectedHandle(socket) {
@@ -291,27 +365,22 @@ function findAddress(socket, host, done) {
   const found = (error, address) => {
     if (socket._handle) done(error, address);
   };
-  if (!lookup && isIP(host)) process.nextTick(found, null, host);
-  else
-    Reflect.apply(lookup ?? require('../dns').lookup, undefined, [
-      host,
-      socket.type === 'udp4' ? 4 : 6,
-      found,
-    ]);
+  const family = socket.type === 'udp4' ? 4 : 6;
+  if (!lookup && isIP(host) === family) process.nextTick(found, null, host);
+  else Reflect.apply(lookup ?? require('../dns').lookup, undefined, [host, family, found]);
 }
 
 /** @type {typeof findAddress} */
 function findPeer(socket, host, done) {
-  findAddress(socket, host || (socket.type === 'udp4' ? '127.0.0.1' : '::1'), (error, address) => {
-    const isBlocked = !error && socket._sendBlockList?.check(address, `ipv${isIP(address)}`);
-    done(isBlocked ? blockedError(address) : error, address);
+  findAddress(socket, host || LOOPBACK[socket.type], (error, address) => {
+    done(!error && isBlocked(socket, address) ? blockedError(address) : error, address);
   });
 }
 
 /** @type {(socket: Socket, action: () => void) => void} */
 function whenBound(socket, action) {
   handleOf(socket);
-  if (socket._bound === 'no') socket.bind({ port: 0, exclusive: true });
+  if (socket._bound === 'no') socket.bind({ __proto__: null, port: 0, exclusive: true });
   if (socket._bound === 'yes') action();
   else socket._deferred.push(action);
 }
@@ -342,6 +411,14 @@ function finishBinding(socket, handle, { address, port }) {
     socket._handle.close();
     socket._handle = handle;
   }
+  startReceiving(socket, handle);
+  const deferred = socket._deferred.splice(0);
+  socket.emit('listening');
+  for (const action of deferred) if (socket._handle) action();
+}
+
+/** @type {(socket: Socket, handle: udp.UdpHandle) => void} */
+function startReceiving(socket, handle) {
   handle.receive((message, sender) => {
     if (typeof message === 'number') socket.emit('error', systemError(message, 'recvmsg'));
     else if (!socket._receiveBlockList?.check(sender.address, sender.family)) {
@@ -352,9 +429,6 @@ function finishBinding(socket, handle, { address, port }) {
   const { recvBufferSize, sendBufferSize } = socket._options;
   if (recvBufferSize) socket.setRecvBufferSize(recvBufferSize);
   if (sendBufferSize) socket.setSendBufferSize(sendBufferSize);
-  const deferred = socket._deferred.splice(0);
-  socket.emit('listening');
-  for (const action of deferred) if (socket._handle) action();
 }
 
 /**
@@ -363,7 +437,11 @@ function finishBinding(socket, handle, { address, port }) {
  * @param {(message: Buffer, sender: object) => void} [onMessage]
  */
 function setUpSocket(given, onMessage) {
-  const options = typeof given === 'object' && given ? given : { type: given };
+  /** @type {Options} */
+  const options =
+    typeof given === 'object' && given
+      ? given
+      : Object.assign(Object.create(null), { type: given });
   const { type, signal, lookup } = options;
   if (type !== 'udp4' && type !== 'udp6') {
     throw nodeError(
@@ -373,6 +451,10 @@ function setUpSocket(given, onMessage) {
     );
   }
   if (lookup !== undefined) validate.checkFunction(lookup, 'lookup');
+  if (options.recvBufferSize)
+    validate.checkUint32(options.recvBufferSize, 'options.recvBufferSize');
+  if (options.sendBufferSize)
+    validate.checkUint32(options.sendBufferSize, 'options.sendBufferSize');
   validate.checkSignal(signal, 'options.signal');
   Reflect.apply(EventEmitter, this, []);
   this.type = type;

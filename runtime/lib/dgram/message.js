@@ -13,10 +13,11 @@ const BYTE_TYPES = ['Buffer', 'TypedArray', 'DataView', 'string'];
 /**
  * @param {unknown} data
  * @param {string} name
+ * @param {unknown} [argument] What the data is part of.
  */
-function toBytes(data, name) {
+function toBytes(data, name, argument = data) {
   if (typeof data === 'string') return Buffer.from(data);
-  if (!ArrayBuffer.isView(data)) throw invalidArgType(name, BYTE_TYPES, data);
+  if (!ArrayBuffer.isView(data)) throw invalidArgType(name, BYTE_TYPES, argument);
   return Buffer.from(data.buffer, data.byteOffset, data.byteLength);
 }
 
@@ -44,7 +45,7 @@ function parseSendArguments(data, args, isConnected) {
   const sent = /** @type {Sent | undefined} */ (args.find((arg) => typeof arg === 'function'));
   const rest = sent ? args.slice(0, args.indexOf(sent)) : args;
   let bytes = Array.isArray(data)
-    ? Buffer.concat(data.map((part) => toBytes(part, 'buffer list arguments')))
+    ? Buffer.concat(data.map((part) => toBytes(part, 'buffer list arguments', data)))
     : toBytes(data, 'buffer');
   if (isConnected ? typeof rest[1] === 'number' : rest[2] || rest[3]) {
     const [offset, length] = rest.splice(0, 2);

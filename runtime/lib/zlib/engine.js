@@ -4,6 +4,7 @@
 const { Codec } = require('../../bind/zlib');
 const { Buffer, kMaxLength } = require('../buffer');
 const { invalidArgType, nodeError, outOfRange, unsupported } = require('../internal/errors');
+const validate = require('../internal/validate');
 const constants = require('./constants');
 
 /** @import { Progress } from '../../bind/zlib' */
@@ -25,7 +26,7 @@ const MODES = {
 };
 
 const [WINDOW_BITS, LEVEL, MEMORY_LEVEL, STRATEGY] = [0, 1, 2, 3];
-const PLEDGED_SIZE = -1;
+const [PLEDGED_SIZE, ONE_MEMBER] = [-1, -2];
 
 /** @type {(value: unknown, name: string, min: number, max: number, usual: number) => number} */
 function ranged(value, name, min, max, usual) {
@@ -66,7 +67,7 @@ function zlibSettings(mode, options) {
 function numberedSettings(library, { params, pledgedSrcSize }) {
   const settings = new Map();
   for (const [key, value] of Object.entries(params ?? {})) {
-    if (!/^\d+$/.test(key) || +key > (library === 'zstd' ? 402 : 8)) {
+    if (!/^\d+$/.test(key) || +key > (library === 'zstd' ? 402 : 8) || settings.has(+key)) {
       throw nodeError(
         RangeError,
         `ERR_${library.toUpperCase()}_INVALID_PARAM`,
@@ -77,8 +78,10 @@ function numberedSettings(library, { params, pledgedSrcSize }) {
       throw invalidArgType('options.params[key]', 'number', value);
     settings.set(+key, Math.trunc(+value));
   }
-  if (library === 'zstd' && pledgedSrcSize !== undefined)
-    settings.set(PLEDGED_SIZE, ranged(pledgedSrcSize, 'pledgedSrcSize', 0, Infinity, 0));
+  if (library === 'zstd' && pledgedSrcSize !== undefined) {
+    validate.checkInteger(pledgedSrcSize, 'options.pledgedSrcSize', 0);
+    settings.set(PLEDGED_SIZE, pledgedSrcSize);
+  }
   return settings;
 }
 
@@ -88,7 +91,7 @@ class Engine {
    * @param {Options | null} [given]
    */
   constructor(mode, given) {
-    const options = given ?? {};
+    const options = given ?? Object.create(null);
     const isZlib = mode <= constants.UNZIP;
     const library = mode >= constants.ZSTD_COMPRESS ? 'zstd' : 'Brotli';
     this.mode = mode;
@@ -117,8 +120,11 @@ class Engine {
       Number.MAX_SAFE_INTEGER,
       kMaxLength,
     );
-    this.rejectsGarbage = Boolean(options.rejectGarbageAfterEnd);
+    const { rejectGarbageAfterEnd = false } = options;
+    validate.checkBoolean(rejectGarbageAfterEnd, 'options.rejectGarbageAfterEnd');
+    this.rejectsGarbage = rejectGarbageAfterEnd;
     this.settings = isZlib ? zlibSettings(mode, options) : numberedSettings(library, options);
+    if (isZlib && this.rejectsGarbage) this.settings.set(ONE_MEMBER, 1);
     this.dictionary =
       options.dictionary === undefined
         ? undefined
@@ -133,8 +139,10 @@ class Engine {
   open() {
     const codec = new Codec(this.mode, this.dictionary);
     for (const [key, value] of this.settings) {
-      if (!codec.set(key, value))
-        throw nodeError(Error, 'ERR_ZLIB_INITIALIZATION_FAILED', 'Initialization failed');
+      if (codec.set(key, value)) continue;
+      const isZstd = this.mode >= constants.ZSTD_COMPRESS;
+      const message = isZstd ? 'Setting parameter failed' : 'Initialization failed';
+      throw nodeError(Error, 'ERR_ZLIB_INITIALIZATION_FAILED', message);
     }
     return codec;
   }
@@ -142,6 +150,14 @@ class Engine {
   reset() {
     this.codec.close();
     this.codec = this.open();
+  }
+
+  get level() {
+    return this.settings.get(LEVEL);
+  }
+
+  get strategy() {
+    return this.settings.get(STRATEGY);
   }
 
   /** @type {(level: number, strategy: number) => void} */

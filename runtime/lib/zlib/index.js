@@ -52,7 +52,13 @@ for (const name of 'OK STREAM_END NEED_DICT ERRNO STREAM_ERROR DATA_ERROR MEM_ER
 }
 
 /** @type {Record<string, any>} */
-const zlib = { crc32, constants, codes: Object.freeze(codes) };
+const zlib = Object.defineProperties(
+  { crc32 },
+  {
+    constants: { value: constants, enumerable: true },
+    codes: { value: Object.freeze(codes), enumerable: true },
+  },
+);
 
 for (const className of Object.keys(MODES)) {
   const name = className[0].toLowerCase() + className.slice(1);

@@ -20,6 +20,7 @@ class Pump {
   room = Buffer.alloc(0);
   /** @type {(() => void) | undefined} */
   resume;
+  isBusy = false;
 
   /**
    * @param {import('node:stream').Transform} stream
@@ -37,6 +38,7 @@ class Pump {
     if (this.room.length === 0) this.room = Buffer.allocUnsafe(engine.chunkSize);
     /** @type {Parameters<Engine['codec']['step']>[0]} */
     const proceed = (error, progress) => {
+      this.isBusy = false;
       if (error) return void stream.destroy(Engine.explain(error));
       const [read, written] = progress;
       const output = this.room.subarray(0, written);
@@ -56,7 +58,13 @@ class Pump {
       if (rest.length > 0 && !garbage) stream.push(null);
       return callback(garbage || undefined);
     };
+    this.isBusy = true;
     return void engine.codec.step(proceed, flush, input, this.room);
+  }
+
+  reset() {
+    if (this.isBusy) throw new Error('Cannot reset zlib stream while a write is in progress');
+    this.engine.reset();
   }
 }
 
@@ -69,6 +77,7 @@ const pumpOf = (stream) => stream[STATE];
  */
 const handleFor = (stream, engine) => ({
   close: () => engine.codec.close(),
+  reset: () => pumpOf(stream).reset(),
   /** @type {(flush: number, input: Uint8Array, inputAt: number, inputSize: number, output: Uint8Array, outputAt: number, room: number) => void} */
   writeSync(flush, input, inputAt, inputSize, output, outputAt, room) {
     const [read, written] = engine.codec.step(
@@ -89,6 +98,14 @@ class ZlibBase extends Transform {
   /** With `_outOffset`, where a caller of the handle's writeSync has the output put. */
   get _outBuffer() {
     return Buffer.allocUnsafe(pumpOf(this).engine.chunkSize);
+  }
+
+  get _level() {
+    return pumpOf(this).engine.level;
+  }
+
+  get _strategy() {
+    return pumpOf(this).engine.strategy;
   }
 
   get _closed() {
@@ -165,7 +182,7 @@ class ZlibBase extends Transform {
   }
 
   reset() {
-    pumpOf(this).engine.reset();
+    pumpOf(this).reset();
   }
 
   /** @param {Callback} [callback] */
