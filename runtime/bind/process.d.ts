@@ -78,3 +78,7 @@ export function setgroups(ids: Uint32Array): Status;
 export function initgroups(user: number, group: number): Status;
 export function userId(name: string): number | undefined;
 export function groupId(name: string): number | undefined;
+/** How many bytes `writeAll` has taken for descriptor 1 or 2. */
+export function bytesPrinted(fd: number): number;
+/** Whether `writeAll` waits for a slow reader, and keeps no backlog. */
+export function setOutputBlocking(fd: number, blocks: boolean): void;

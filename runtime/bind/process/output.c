@@ -1,6 +1,7 @@
 /* Writing to stdout and stderr. What a pipe or socket cannot take now waits here, so that a slow
  * reader does not stop the loop, and is written out before the process ends, so that none is lost.
  */
+#include <assert.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
@@ -20,6 +21,7 @@ typedef struct {
   int fd;
   bool can_stall;
   bool lacks_nowait;
+  bool blocks;   /* at the program's request, nothing is postponed */
   char *backlog; /* the bytes from `start` to `end` are still to be written */
   size_t start, end, capacity;
   bool has_watcher;
@@ -28,6 +30,7 @@ typedef struct {
 
 static output outputs[2];
 static output *by_descriptor[STDERR_FILENO + 1];
+static uint64_t bytes_printed[STDERR_FILENO + 1];
 static rt_callback on_drained;
 
 /* Whoever shares the descriptor may have made it non-blocking. */
@@ -140,7 +143,7 @@ static bool watch(output *out) {
 
 static bool postpone(output *out, const char *data, size_t length) {
   size_t waiting = out->end - out->start;
-  if (waiting + length > MAX_BACKLOG || !watch(out))
+  if (out->blocks || waiting + length > MAX_BACKLOG || !watch(out))
     return false;
   if (out->end + length > out->capacity) {
     size_t capacity = 2 * waiting + length;
@@ -190,6 +193,8 @@ static int submit(output *out, const char *data, size_t length) {
 
 static int print(int fd, const char *data, size_t length) {
   int status = submit(output_of(fd), data, length);
+  if (status >= 0)
+    bytes_printed[fd] += length;
   if (rt_current_observer != NULL && status >= 0 && length > 0)
     rt_current_observer->printed(fd, length);
   return status;
@@ -215,6 +220,23 @@ static JSValue write_all(JSContext *ctx, JSValueConst self, int argc, JSValueCon
   return JS_NewInt32(ctx, status);
 }
 
+static JSValue count_printed(JSContext *ctx, JSValueConst self, int argc, JSValueConst *argv) {
+  int32_t fd;
+  if (rt_to_int32(ctx, argv[0], &fd) < 0)
+    return JS_EXCEPTION;
+  assert(fd == STDOUT_FILENO || fd == STDERR_FILENO);
+  return JS_NewInt64(ctx, (int64_t)bytes_printed[fd]);
+}
+
+static JSValue set_blocking(JSContext *ctx, JSValueConst self, int argc, JSValueConst *argv) {
+  int32_t fd;
+  if (rt_to_int32(ctx, argv[0], &fd) < 0)
+    return JS_EXCEPTION;
+  assert(fd == STDOUT_FILENO || fd == STDERR_FILENO);
+  output_of(fd)->blocks = JS_ToBool(ctx, argv[1]);
+  return JS_UNDEFINED;
+}
+
 static JSValue set_on_drained(JSContext *ctx, JSValueConst self, int argc, JSValueConst *argv) {
   if (rt_callback_set(ctx, &on_drained, argv[0]) < 0)
     return JS_EXCEPTION;
@@ -225,6 +247,8 @@ static JSValue set_on_drained(JSContext *ctx, JSValueConst self, int argc, JSVal
 
 static const JSCFunctionListEntry functions[] = {
     JS_CFUNC_DEF("writeAll", 2, write_all),
+    JS_CFUNC_DEF("bytesPrinted", 1, count_printed),
+    JS_CFUNC_DEF("setOutputBlocking", 2, set_blocking),
     JS_CFUNC_DEF("onOutputDrained", 1, set_on_drained),
 };
 

@@ -3,7 +3,13 @@
 // stdout or stderr, when it is no terminal. Every chunk goes to the binding at once, since only what
 // is there outlives `process.exit()`. So it is the binding's backlog that pushes back on writers.
 
-const { onOutputDrained, writeAll } = require('../../bind/process');
+const {
+  bytesPrinted,
+  onOutputDrained,
+  setOutputBlocking,
+  writeAll,
+} = require('../../bind/process');
+const { descriptorKind } = require('../../bind/stream');
 const { Writable } = require('../stream/writable');
 
 /** @typedef {(error?: Error | null) => void} Done */
@@ -17,10 +23,38 @@ const drainListeners = [];
 onOutputDrained((fd, status) => drainListeners[fd]?.(failure(status)));
 
 /**
+ * What a Socket's methods need of a handle. Nothing is read here, and a backlog is always waited
+ * for. yargs and npm call `setBlocking` before they exit.
+ * @param {number} fd
+ */
+function outputHandle(fd) {
+  const succeed = () => 0;
+  return {
+    fd,
+    get bytesWritten() {
+      return bytesPrinted(fd);
+    },
+    /** @param {unknown} blocks */
+    setBlocking: (blocks) => (setOutputBlocking(fd, Boolean(blocks)), 0),
+    getsockname: succeed,
+    getpeername: succeed,
+    setNoDelay: succeed,
+    setKeepAlive: succeed,
+    readStart: succeed,
+    readStop: succeed,
+    ref: succeed,
+    unref: succeed,
+  };
+}
+
+/**
  * The state is in this closure because programs borrow `write` for other objects.
  * @param {number} fd
  */
 function createOutputStream(fd) {
+  const isSocket = ['pipe', 'tcp'].includes(descriptorKind(fd));
+  /** @type {typeof Writable} */
+  const Base = isSocket ? Object(require('../net/socket').Socket) : Writable;
   let backlog = 0;
   let owesDrain = false;
   /** @type {Done[]} */
@@ -32,7 +66,7 @@ function createOutputStream(fd) {
     else waiting.push(/** @type {Done} */ (require('../async_hooks').AsyncResource.bind(done)));
   };
 
-  class OutputStream extends Writable {
+  class OutputStream extends Base {
     /** @type {(chunk: any, encoding?: any, done?: any) => boolean} */
     write(chunk, encoding, done) {
       if (typeof encoding === 'function') [encoding, done] = [undefined, encoding];
@@ -50,20 +84,12 @@ function createOutputStream(fd) {
       backlog = Math.max(status, 0);
       done(failure(status));
     }
-
-    // On Node a piped stream is a Socket, and programs call these. Nothing is read here, and a
-    // backlog is always waited for.
-    setEncoding() {
-      return this;
-    }
-    ref() {
-      return this;
-    }
-    unref() {
-      return this;
-    }
   }
-  const stream = new OutputStream({ decodeStrings: false });
+  // A Socket's own would go through its handle.
+  Object.assign(OutputStream.prototype, { _writev: null, _final: null });
+  const options = isSocket ? { readable: false, writable: true } : { decodeStrings: false };
+  const stream = new OutputStream(options);
+  if (isSocket) Object.assign(stream, { _handle: outputHandle(fd), _type: 'pipe' });
   /** @param {string} name */
   const inherited = (name) => Reflect.get(Writable.prototype, name, stream);
   Object.defineProperties(OutputStream.prototype, {

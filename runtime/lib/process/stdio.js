@@ -14,6 +14,8 @@ const { streams } = require('../main/settings');
 function destroyAndReset(error, done) {
   done(error);
   this._undestroy();
+  // A socket leaves this event to the closing of its handle.
+  if ('_handle' in this) process.nextTick(() => this.emit('close'));
 }
 
 /**
@@ -40,7 +42,9 @@ function openOutput(process, name) {
 
 /** @returns {object} */
 function inputStream() {
-  const kind = require('../../bind/stream').descriptorKind(0);
+  // The bytes of an IPC channel are not input.
+  const isChannel = Object(process.channel).fd === 0;
+  const kind = isChannel ? 'unknown' : require('../../bind/stream').descriptorKind(0);
   if (kind === 'tty') return new (require('../tty').ReadStream)(0);
   if (kind === 'file') return require('../fs').createReadStream('', { fd: 0, autoClose: false });
   if (kind === 'pipe' || kind === 'tcp') {
