@@ -32,6 +32,8 @@ class ReadSide extends Side {
   needReadable = false;
   /** A 'readable' event is scheduled. */
   emittedReadable = false;
+  /** The end came with no consumer to tell, and nothing has been read since. */
+  endUnnoticed = false;
   readableListening = false;
   dataListening = false;
   /** A read ahead is scheduled. */
@@ -190,6 +192,7 @@ class ReadSide extends Side {
     if (this.sync) {
       // With no consumer yet, the first read will find the end.
       if (this.flowing || this.readableListening || this.needReadable) this.announceSoon();
+      else this.endUnnoticed = true;
       return;
     }
     this.needReadable = false;
@@ -256,7 +259,7 @@ class ReadSide extends Side {
   read(wanted) {
     if (wanted > this.highWaterMark) this.raiseHighWaterMark(wanted);
     if (wanted !== 0) {
-      this.emittedReadable = false;
+      this.emittedReadable = this.endUnnoticed = false;
     } else if (this.needReadable && !this.hasRoom()) {
       if (this.ended && this.length === 0) this.endSoon();
       else this.announceSoon();

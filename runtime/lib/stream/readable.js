@@ -31,7 +31,8 @@ function watchReadable(stream) {
   if (side.endEmitted || side.readableListening) return;
   side.readableListening = side.needReadable = true;
   side.flowing = side.emittedReadable = false;
-  if (side.length > 0 || (side.ended && side.sync)) side.announceSoon();
+  if (side.length > 0 || side.endUnnoticed) side.announceSoon();
+  side.endUnnoticed = false;
   if (side.length === 0 && !side.reading) process.nextTick(() => stream.read(0));
 }
 

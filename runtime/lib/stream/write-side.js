@@ -191,7 +191,9 @@ class WriteSide extends Side {
    */
   confirmSoon(callback) {
     if (callback === null) {
-      const noticed = (this.needDrain && this.length === 0) || this.life.destroyed;
+      // Node takes the tick for objects in any case.
+      const noticed =
+        this.objectMode || (this.needDrain && this.length === 0) || this.life.destroyed;
       if (noticed && !this.confirming) {
         this.confirming = true;
         process.nextTick(() => this.confirm(null, 1));
