@@ -1,19 +1,26 @@
 'use strict';
-// readFile and writeFile with a signal. A job for the pool cannot be interrupted, so these go piece
-// by piece.
+// Operations with a signal. A job for the pool cannot be interrupted, so readFile and writeFile go
+// piece by piece.
 
 const binding = require('../../bind/fs');
-const { abortError, nodeError } = require('../internal/errors');
+const { abortError, invalidArgType, invalidArgValue, nodeError } = require('../internal/errors');
+const validate = require('../internal/validate');
 
-/** @import { Path } from '../../bind/fs' */
+/** @import { Done, Path } from '../../bind/fs' */
 /** @import { Steps } from './styles' */
 
 const PIECE_SIZE = 512 * 1024;
 const MAX_FILE_SIZE = 2 ** 31 - 1;
 
-/** @param {AbortSignal} signal */
+/** @param {AbortSignal | undefined} signal */
 function check(signal) {
-  if (signal.aborted) throw abortError(signal);
+  if (signal?.aborted) throw abortError(signal);
+}
+
+/** @type {<T>(done: NonNullable<Done<T>>, signal: unknown) => Done<T>} */
+function unlessAborted(done, signal) {
+  validate.checkSignal(signal, 'options.signal');
+  return (...outcome) => (signal?.aborted ? done(abortError(signal)) : done(...outcome));
 }
 
 /** @param {number} size */
@@ -64,4 +71,51 @@ function* writeFile(signal, file, flags, data, mode, flush) {
   }
 }
 
-module.exports = { readFile, writeFile };
+/**
+ * readFile into the program's buffer, or into the one that its function gives for the file's size.
+ * @type {(target: unknown, signal: AbortSignal | undefined, file: Path | number, flags: number, encoding?: BufferEncoding) => Steps}
+ */
+function readFileInto(target, signal, file, flags, encoding) {
+  if (typeof target !== 'function' && !ArrayBuffer.isView(target))
+    throw invalidArgType(
+      'options.buffer',
+      ['Buffer', 'TypedArray', 'DataView', 'function'],
+      target,
+    );
+  return (function* () {
+    check(signal);
+    const fd = typeof file === 'number' ? file : yield [binding.open, file, flags, 0o666];
+    try {
+      const stats = yield [binding.fstat, fd, false];
+      const size = stats.isFile() ? stats.size : 0;
+      checkSize(size);
+      const view = typeof target === 'function' ? target(size) : target;
+      validate.checkBytes(view, 'options.buffer()');
+      const bytes = Buffer.from(view.buffer, view.byteOffset, view.byteLength);
+      if (size > bytes.length) throw tooSmall(bytes, `the file size of ${size} bytes`);
+      const length = yield* fill(bytes, fd, signal);
+      return encoding ? bytes.toString(encoding, 0, length) : bytes.subarray(0, length);
+    } finally {
+      if (fd !== file) yield [binding.close, fd];
+    }
+  })();
+}
+
+/** @type {(bytes: Buffer, what: string) => Error} */
+const tooSmall = (bytes, what) =>
+  invalidArgValue('options.buffer.byteLength', bytes.length, `is smaller than ${what}`);
+
+/** Returns how many bytes the file had. @type {(bytes: Buffer, fd: number, signal?: AbortSignal) => Steps} */
+function* fill(bytes, fd, signal) {
+  for (let length = 0; ;) {
+    check(signal);
+    const isFull = length === bytes.length;
+    const room = isFull ? new Uint8Array(1) : bytes.subarray(length, length + PIECE_SIZE);
+    const count = yield [binding.read, fd, -1, [room]];
+    if (count === 0) return length;
+    if (isFull) throw tooSmall(bytes, 'the file');
+    length += count;
+  }
+}
+
+module.exports = { readFile, readFileInto, unlessAborted, writeFile };

@@ -132,14 +132,14 @@ function toSeconds(time, name = 'time') {
   throw errors().invalidArgType(name, ['Date', 'Time in seconds'], time);
 }
 
-const NO_OPTIONS = Object.freeze({});
+const NO_OPTIONS = Object.freeze(Object.create(null));
 
 /**
  * The options that functions of node:fs take. Each function checks those that it reads.
  * @typedef {Omit<import('node:fs').ReadStreamOptions & import('node:fs').WriteStreamOptions, 'fs' | 'fd' | 'signal'> & {
  *   bufferSize?: number, fd?: number | import('./file-handle').FileHandle, flag?: string | number,
  *   fs?: import('./streams').FileFunctions, ignore?: unknown, maxQueue?: number, overflow?: string,
- *   signal?: AbortSignal,
+ *   signal?: AbortSignal, buffer?: unknown, throwIfNoEntry?: boolean, windowsHandle?: unknown,
  * }} Options
  */
 
@@ -149,7 +149,7 @@ const NO_OPTIONS = Object.freeze({});
  */
 function toOptions(options) {
   if (options == null || typeof options === 'function') return NO_OPTIONS;
-  if (typeof options === 'string') options = { encoding: options };
+  if (typeof options === 'string') options = { __proto__: null, encoding: options };
   else if (typeof options !== 'object')
     throw errors().invalidArgType('options', ['string', 'Object'], options);
   const { encoding, signal } = options;
@@ -173,11 +173,25 @@ function booleanOption(options, name, fallback = false) {
   return value;
 }
 
+/**
+ * For `rm` and `cp`, where an inherited `recursive` or `force` could destroy files.
+ * @type {<T extends object>(options: unknown, defaults: T) => T}
+ */
+function ownOptions(options, defaults) {
+  validate.checkObject(options, 'options');
+  const own = { __proto__: null, ...defaults, ...options };
+  for (const [name, usual] of Object.entries(defaults))
+    if (typeof usual === 'boolean')
+      validate.checkBoolean(Reflect.get(own, name), `options.${name}`);
+  return own;
+}
+
 module.exports = {
   CALLBACK_FUNCTIONS,
   booleanOption,
   extendPath,
   nameEncoding,
+  ownOptions,
   pathText,
   toDescriptor,
   toFile,

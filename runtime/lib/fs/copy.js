@@ -6,7 +6,7 @@ const { UTF8 } = require('../buffer/encodings');
 const { invalidReturnValue, nodeError } = require('../internal/errors');
 const validate = require('../internal/validate');
 const { dirname, join, resolve } = require('../path');
-const { booleanOption, pathText, toModeBits, toPath } = require('./arguments');
+const { ownOptions, pathText, toModeBits, toPath } = require('./arguments');
 const { makeDirectories, refusal } = require('./trees');
 
 /** @import { Steps } from './styles' */
@@ -34,24 +34,33 @@ const isSameFile = (a, b) => a.ino === b?.ino && a.dev === b.dev;
 /** @type {(inner: string, outer: string) => boolean} */
 const isWithin = (inner, outer) => `${inner}/`.startsWith(join(outer, '/'));
 
+/** @type {import('node:fs').CopyOptions} */
+const DEFAULTS = {
+  dereference: false,
+  errorOnExist: false,
+  force: true,
+  preserveTimestamps: false,
+  recursive: false,
+  verbatimSymlinks: false,
+};
+
 class Copier {
   /**
    * @param {unknown} options
    * @param {boolean} waits
    */
   constructor(options, waits) {
-    validate.checkObject(options, 'options');
-    const { filter, mode } = /** @type {import('node:fs').CopyOptions} */ (options);
-    if (filter !== undefined) validate.checkFunction(filter, 'options.filter');
-    this.filter = filter;
+    const own = ownOptions(options, DEFAULTS);
+    if (own.filter !== undefined) validate.checkFunction(own.filter, 'options.filter');
+    this.filter = own.filter;
     this.waits = waits;
-    this.mode = toModeBits(mode);
-    this.dereference = booleanOption(options, 'dereference');
-    this.errorOnExist = booleanOption(options, 'errorOnExist');
-    this.force = booleanOption(options, 'force', true);
-    this.preserveTimestamps = booleanOption(options, 'preserveTimestamps');
-    this.recursive = booleanOption(options, 'recursive');
-    this.verbatimSymlinks = booleanOption(options, 'verbatimSymlinks');
+    this.mode = toModeBits(own.mode);
+    this.dereference = own.dereference;
+    this.errorOnExist = own.errorOnExist;
+    this.force = own.force;
+    this.preserveTimestamps = own.preserveTimestamps;
+    this.recursive = own.recursive;
+    this.verbatimSymlinks = own.verbatimSymlinks;
     if (this.dereference && this.verbatimSymlinks) {
       const message =
         'Option "dereference" cannot be used in combination with option "verbatimSymlinks"';

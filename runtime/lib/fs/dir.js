@@ -2,7 +2,7 @@
 // fs.Dir
 
 const { Directory } = require('../../bind/fs');
-const { nodeError } = require('../internal/errors');
+const { missingArgs, nodeError } = require('../internal/errors');
 const validate = require('../internal/validate');
 const { extendPath, nameEncoding } = require('./arguments');
 const { toDirents } = require('./stats');
@@ -38,6 +38,7 @@ class Dir {
    * @param {import('node:fs').OpenDirOptions} options
    */
   constructor(handle, path, options) {
+    if (handle === undefined) throw missingArgs('handle');
     this.#current = { handle, path };
     this.#path = path;
     this.#encoding = nameEncoding(options);

@@ -1,26 +1,18 @@
 'use strict';
-// The FileHandle of fs/promises. One that is collected while open is closed with a warning, unless
-// the program has seen its descriptor: the engine collects early, which would break
-// `const { fd } = await open()`.
+// The FileHandle of fs/promises.
 
 const EventEmitter = require('../events');
 const { abortError, invalidArgType, invalidState } = require('../internal/errors');
+const { closeIfCollected, noteSeen } = require('./abandoned');
 const { CALLBACK_FUNCTIONS, toOptions } = require('./arguments');
 const { onDescriptors, onPaths } = require('./operations');
-const { promised } = require('./styles');
+const { promised, withAwaiters } = require('./styles');
 const { transfers } = require('./transfers');
 
 /** @import { Operation } from './styles' */
 
 /** @type {<T = void>(handle: FileHandle, syscall: string, operation: Operation, args: unknown[]) => Promise<T>} */
 let use;
-
-/** @type {FinalizationRegistry<{ fd: number }>} */
-const abandoned = new FinalizationRegistry(({ fd }) => {
-  if (fd < 0) return;
-  onDescriptors.close(() => {}, fd);
-  process.emitWarning(`Closing file descriptor ${fd} on garbage collection: close each FileHandle`);
-});
 
 class FileHandle extends EventEmitter {
   #fd;
@@ -36,12 +28,11 @@ class FileHandle extends EventEmitter {
   constructor(fd) {
     super();
     this.#fd = fd;
-    this.#leftover = { fd };
-    abandoned.register(this, this.#leftover);
+    this.#leftover = closeIfCollected(this, fd);
   }
 
   get fd() {
-    this.#leftover.fd = -1;
+    noteSeen(this.#leftover);
     return this.#fd;
   }
 
@@ -51,6 +42,8 @@ class FileHandle extends EventEmitter {
       handle.#users++;
       try {
         return await promised(operation, handle.#fd, ...args);
+      } catch (error) {
+        throw withAwaiters(error);
       } finally {
         if (--handle.#users === 0) handle.#onUnused();
       }

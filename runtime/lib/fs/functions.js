@@ -3,10 +3,10 @@
 
 const binding = require('../../bind/fs');
 const { defineLazy } = require('../internal/define');
-const { checkFunction } = require('../internal/validate');
+const { checkFunction, checkObject } = require('../internal/validate');
 const { RESULT_NAMES, promisify } = require('../util/promisify');
-const { nameEncoding, toPath, toSeconds } = require('./arguments');
-const { onDescriptors, onPaths } = require('./operations');
+const { nameEncoding, toFile, toOptions, toPath, toSeconds } = require('./arguments');
+const { firstChecks, onDescriptors, onPaths } = require('./operations');
 const { callbackStyle, runSteps, syncStyle } = require('./styles');
 const { transfers } = require('./transfers');
 
@@ -17,7 +17,9 @@ const fs = {};
 
 /** @type {(name: string, operation: Operation) => void} */
 function offer(name, operation) {
-  fs[name] = Object.defineProperty(callbackStyle(operation), 'name', { value: name });
+  fs[name] = Object.defineProperty(callbackStyle(operation, firstChecks[name]), 'name', {
+    value: name,
+  });
   fs[`${name}Sync`] = Object.defineProperty(syncStyle(operation), 'name', { value: `${name}Sync` });
 }
 
@@ -28,6 +30,37 @@ for (const name in transfers) {
   Object.defineProperty(fs[name], RESULT_NAMES, { value: transfers[name][1] });
 }
 offer('glob', (done, patterns, options) => require('./glob').glob(done, patterns, options));
+
+/**
+ * A flush goes through the public function, which tests replace to see that data is durable.
+ * @type {Operation}
+ */
+const publicFlush = (done, fd) => (done ? fs.fsync(fd, done) : fs.fsyncSync(fd));
+
+/** @type {(name: string, usualFlag: string) => void} */
+function offerWriter(name, usualFlag) {
+  offer(name, (done, file, data, options) => {
+    const isData = typeof data === 'string' || ArrayBuffer.isView(data);
+    if (options?.flush !== true || !isData) return onPaths[name](done, file, data, options);
+    const target = toFile(file);
+    const { encoding, flag, mode, signal } = toOptions(options);
+    if (done && signal?.aborted) return onPaths[name](done, file, data, options);
+    /** @returns {import('./styles').Steps} */
+    function* steps() {
+      const fd =
+        typeof target === 'number' ? target : yield [onPaths.open, target, flag || usualFlag, mode];
+      try {
+        yield [onPaths[name], fd, data, { encoding, signal }];
+        yield [publicFlush, fd];
+      } finally {
+        if (fd !== target) yield [binding.close, fd];
+      }
+    }
+    return runSteps(done, steps());
+  });
+}
+offerWriter('writeFile', 'w');
+offerWriter('appendFile', 'a');
 
 const { realpath, realpathSync } = fs;
 offer('realpath', (done, path, options) =>
@@ -71,12 +104,20 @@ const particular = {
       Symbol.dispose,
     );
   },
-  openAsBlob: async (path, options) =>
-    new (require('../web/blob').Blob)([await fs.promises.readFile(path)], options),
-  openAsBlobSync: (path, options) =>
-    new (require('../web/blob').Blob)([fs.readFileSync(path)], options),
-  createReadStream: (path, options) => new fs.ReadStream(path, options),
-  createWriteStream: (path, options) => new fs.WriteStream(path, options),
+  readSync(fd, buffer, offset, length, position) {
+    if (arguments.length === 3 && offset != null && ArrayBuffer.isView(buffer))
+      checkObject(offset, 'options');
+    return transfers.read[0](undefined, fd, buffer, offset, length, position);
+  },
+  openAsBlob: (path, options) => Promise.resolve(require('./blob').openAsBlob(path, options)),
+  openAsBlobSync: (path, options) => require('./blob').openAsBlob(path, options),
+  // Some programs call these two with `new`.
+  createReadStream: function (path, options) {
+    return new fs.ReadStream(path, options);
+  },
+  createWriteStream: function (path, options) {
+    return new fs.WriteStream(path, options);
+  },
   watch: (path, options, listener) => require('./watch').watch(path, options, listener),
   watchFile: (path, options, listener) => require('./watch').watchFile(path, options, listener),
   unwatchFile: (path, listener) => require('./watch').unwatchFile(path, listener),

@@ -33,8 +33,10 @@ class Search {
   /** Directories already searched for each tail of the current pattern. @type {Set<string>} */
   visited = new Set();
 
-  /** @param {{ cwd?: unknown, exclude?: unknown, withFileTypes?: unknown }} options */
-  constructor({ cwd = '.', exclude, withFileTypes }) {
+  /** @param {{ cwd?: unknown, exclude?: unknown, followSymlinks?: unknown, withFileTypes?: unknown }} options */
+  constructor({ cwd = '.', exclude, followSymlinks, withFileTypes }) {
+    if (followSymlinks != null) validate.checkBoolean(followSymlinks, 'options.followSymlinks');
+    this.followsLinks = Boolean(followSymlinks);
     this.root = pathText(toPath(cwd, 'options.cwd'));
     this.typed = Boolean(withFileTypes);
     if (exclude != null && typeof exclude !== 'function' && !Array.isArray(exclude)) {
@@ -78,6 +80,22 @@ class Search {
   }
 
   /**
+   * Whether `**` goes through a link. One that leads to a directory above it would never end.
+   * @type {(path: string, entry: import('./stats').Entry) => Steps}
+   */
+  *follows(path, entry) {
+    const full = resolve(this.root, path);
+    if (!this.followsLinks || !entry.isSymbolicLink() || !(yield* leadsToDirectory(full)))
+      return false;
+    const target = yield [binding.realpath, full, UTF8];
+    for (let above = path; above !== dirname(above);) {
+      above = dirname(above);
+      if (target === (yield [binding.realpath, resolve(this.root, above), UTF8])) return false;
+    }
+    return true;
+  }
+
+  /**
    * Matches what is left of a pattern beneath `path`.
    * @type {(path: string, rest: Segments, entry?: import('./stats').Entry) => Steps}
    */
@@ -95,7 +113,12 @@ class Search {
       const named = yield* this.lookUp(child);
       if (named && !this.excludes(child, named)) yield* this.walk(child, tail, named);
     } else {
-      if (segment === GLOBSTAR && (entry === undefined || entry.isDirectory() || tail.length > 0))
+      if (
+        segment === GLOBSTAR &&
+        (entry === undefined ||
+          (!entry.isFile() && (entry.isDirectory() || this.followsLinks)) ||
+          tail.length > 0)
+      )
         yield* this.walk(path, tail, entry);
       for (const inner of yield* this.list(path)) {
         const child = join(path, inner.name);
@@ -104,7 +127,8 @@ class Search {
           this.excludes(child, inner)
         )
           continue;
-        if (segment === GLOBSTAR && inner.isDirectory()) yield* this.walk(child, rest, inner);
+        if (segment === GLOBSTAR && (inner.isDirectory() || (yield* this.follows(child, inner))))
+          yield* this.walk(child, rest, inner);
         else if (tail.length === 0 || (segment !== GLOBSTAR && !inner.isFile()))
           yield* this.walk(child, tail, inner);
       }

@@ -51,6 +51,16 @@ function toLength(length = 0) {
   return Math.max(0, length);
 }
 
+/** @type {<T>(done: Done<T>, options?: { signal?: unknown } | null) => Done<T>} */
+const heeding = (done, options) =>
+  done && options?.signal !== undefined ? abortable().unlessAborted(done, options.signal) : done;
+
+/**
+ * What would close a descriptor if its FileHandle were collected, once the program knows its number.
+ * @type {Map<number, { fd: number }>}
+ */
+const lentDescriptors = new Map();
+
 /** @type {Record<string, Operation>} */
 const onPaths = {
   access: (done, path, mode) => binding.access(done, toPath(path), toModeBits(mode)),
@@ -65,14 +75,20 @@ const onPaths = {
     binding.lchown(done, toPath(path), toId(uid, 'uid'), toId(gid, 'gid')),
   link: (done, from, to) => binding.link(done, toPath(from, 'existingPath'), toPath(to, 'newPath')),
   lstat: (done, path, options) =>
-    binding.lstat(done, toPath(path), options?.bigint, !done && options?.throwIfNoEntry === false),
+    binding.lstat(
+      heeding(done, options),
+      toPath(path),
+      options?.bigint,
+      !done && options?.throwIfNoEntry === false,
+    ),
   lutimes: (done, path, accessed, modified) =>
     binding.lutime(done, toPath(path), toSeconds(accessed), toSeconds(modified)),
   mkdir(done, path, options) {
     const isMode = typeof options === 'number' || typeof options === 'string';
     const mode = isMode ? toMode(options) : toMode(options?.mode, 0o777, 'options.mode');
-    if (isMode || !options || !booleanOption(options, 'recursive'))
-      return binding.mkdir(done, toPath(path), mode);
+    const { recursive = false } = isMode ? { recursive: false } : (options ?? { recursive: false });
+    validate.checkBoolean(recursive, 'options.recursive');
+    if (!recursive) return binding.mkdir(done, toPath(path), mode);
     return runSteps(done, trees().makeDirectories(toPath(path), mode));
   },
   mkdtemp: (done, prefix, options) =>
@@ -99,7 +115,12 @@ const onPaths = {
   },
   readFile(done, file, options) {
     if (options === undefined) return binding.readFile(done, toFile(file), 0, undefined);
-    const { encoding, flag, signal } = toOptions(options);
+    const { buffer, encoding, flag, signal } = toOptions(options);
+    if (buffer !== undefined)
+      return runSteps(
+        done,
+        abortable().readFileInto(buffer, done && signal, toFile(file), toFlags(flag), encoding),
+      );
     const decoding = encoding ? findEncoding(encoding) : undefined;
     if (!done || !signal) return binding.readFile(done, toFile(file), toFlags(flag), decoding);
     return runSteps(done, abortable().readFile(signal, toFile(file), toFlags(flag), encoding));
@@ -119,7 +140,12 @@ const onPaths = {
     return binding.rmdir(done, toPath(path));
   },
   stat: (done, path, options) =>
-    binding.stat(done, toPath(path), options?.bigint, options?.throwIfNoEntry === false),
+    binding.stat(
+      heeding(done, options),
+      toPath(path),
+      options?.bigint,
+      options?.throwIfNoEntry === false,
+    ),
   statfs: (done, path, options) => binding.statfs(done, toPath(path), options?.bigint),
   symlink(done, target, path, type) {
     validate.checkOneOf(type, 'type', ['dir', 'file', 'junction', null, undefined]);
@@ -135,12 +161,16 @@ const onPaths = {
 
 /** @type {Record<string, Operation>} */
 const onDescriptors = {
-  close: (done, fd) => binding.close(done, toDescriptor(fd)),
+  close(done, fd) {
+    lentDescriptors.delete(fd);
+    return binding.close(done, toDescriptor(fd));
+  },
   fchmod: (done, fd, mode) => binding.fchmod(done, toDescriptor(fd), toMode(mode)),
   fchown: (done, fd, uid, gid) =>
     binding.fchown(done, toDescriptor(fd), toId(uid, 'uid'), toId(gid, 'gid')),
   fdatasync: (done, fd) => binding.fdatasync(done, toDescriptor(fd)),
-  fstat: (done, fd, options) => binding.fstat(done, toDescriptor(fd), options?.bigint),
+  fstat: (done, fd, options) =>
+    binding.fstat(heeding(done, options), toDescriptor(fd), options?.bigint),
   fsync: (done, fd) => binding.fsync(done, toDescriptor(fd)),
   ftruncate: (done, fd, length) => binding.ftruncate(done, toDescriptor(fd), toLength(length)),
   futimes: (done, fd, accessed, modified) =>
@@ -152,4 +182,13 @@ const onDescriptors = {
     ),
 };
 
-module.exports = { onDescriptors, onPaths };
+/** See `callbackStyle`. @type {Record<string, (...args: any[]) => unknown>} */
+const firstChecks = {
+  fchmod: (_fd, mode) => toMode(mode),
+  fchown: (_fd, uid, gid) => [toId(uid, 'uid'), toId(gid, 'gid')],
+  ftruncate: (_fd, length) => toLength(length),
+  truncate: (_path, length) => toLength(length),
+  read: toDescriptor,
+};
+
+module.exports = { firstChecks, lentDescriptors, onDescriptors, onPaths };

@@ -3,7 +3,7 @@
 
 const { toOptions } = require('./arguments');
 const { onPaths } = require('./operations');
-const { promiseStyle, promised } = require('./styles');
+const { promiseStyle, promised, withAwaiters } = require('./styles');
 
 const handles = () => require('./file-handle');
 
@@ -16,7 +16,11 @@ const isHandle = (file) =>
 async function writeFile(file, data, options) {
   if (isHandle(file)) return file.writeFile(data, options);
   const simple = typeof data === 'string' || ArrayBuffer.isView(data);
-  return await promised(simple ? onPaths.writeFile : handles().writeAnything, file, data, options);
+  try {
+    await promised(simple ? onPaths.writeFile : handles().writeAnything, file, data, options);
+  } catch (error) {
+    throw withAwaiters(error);
+  }
 }
 
 /** @type {Record<string, Function>} */
@@ -30,14 +34,22 @@ const particular = {
   writeFile,
   appendFile: async (file, data, options) =>
     writeFile(file, data, { ...toOptions(options), flag: options?.flag || 'a' }),
-  readFile: async (file, options) =>
-    await (isHandle(file)
-      ? /** @type {import('node:fs/promises').FileHandle} */ (
-          /** @type {unknown} */ (file)
-        ).readFile(options)
-      : promised(onPaths.readFile, file, options)),
-  open: async (path, flags, mode) =>
-    new (handles().FileHandle)(await promised(onPaths.open, path, flags, mode)),
+  async readFile(file, options) {
+    try {
+      return await (isHandle(file)
+        ? Object(file).readFile(options)
+        : promised(onPaths.readFile, file, options));
+    } catch (error) {
+      throw withAwaiters(error);
+    }
+  },
+  async open(path, flags, mode) {
+    try {
+      return new (handles().FileHandle)(await promised(onPaths.open, path, flags, mode));
+    } catch (error) {
+      throw withAwaiters(error);
+    }
+  },
   async *glob(patterns, options) {
     yield* /** @type {unknown[]} */ (await promised(require('./glob').glob, patterns, options));
   },

@@ -6,6 +6,7 @@ const { Buffer } = require('../buffer/class');
 const { callableClass } = require('../internal/define');
 const {
   invalidArgType,
+  invalidThis,
   methodNotImplemented,
   nodeError,
   outOfRange,
@@ -91,6 +92,16 @@ class StreamFile {
   }
 }
 
+/** @param {unknown} fd */
+function refuseWindowsHandle(fd) {
+  if (fd != null) {
+    const message = 'Option "windowsHandle" cannot be used in combination with option "fd"';
+    return nodeError(TypeError, 'ERR_INCOMPATIBLE_OPTION_PAIR', message);
+  }
+  const message = 'The feature windowsHandle is unavailable on the current platform';
+  return nodeError(TypeError, 'ERR_FEATURE_UNAVAILABLE_ON_PLATFORM', message);
+}
+
 /**
  * What the constructors share. Returns the options for the parent class.
  * @type {(stream: FileStream, path: unknown, options: import('./arguments').Options, flags: string) => object}
@@ -99,6 +110,7 @@ function setUp(stream, path, options, flags) {
   const { fd, start, autoClose = true } = options;
   /** @type {FileFunctions} */
   let fs = options.fs ?? /** @type {never} */ (require('./functions'));
+  if (options.windowsHandle != null) throw refuseWindowsHandle(fd);
   if (fd == null) {
     Object.assign(stream, {
       fd: null,
@@ -153,7 +165,9 @@ const shared = {
   },
   open() {},
   get autoClose() {
-    return (this._readableState ?? this._writableState)?.autoDestroy;
+    const state = this._readableState ?? this._writableState;
+    if (!state) throw invalidThis(this.constructor.name);
+    return state.autoDestroy;
   },
   set autoClose(value) {
     (this._readableState ?? this._writableState).autoDestroy = value;

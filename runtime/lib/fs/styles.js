@@ -9,16 +9,22 @@
 /** @type {(operation: Operation) => (...args: unknown[]) => unknown} */
 const syncStyle = (operation) => (a, b, c, d, e) => operation(undefined, a, b, c, d, e);
 
-/** @type {(operation: Operation) => (...args: any[]) => void} */
-function callbackStyle(operation) {
+/**
+ * `checkFirst` throws for the arguments that Node looks at before it misses the callback.
+ * @type {(operation: Operation, checkFirst?: (...args: any[]) => unknown) => (...args: any[]) => void}
+ */
+function callbackStyle(operation, checkFirst) {
   return function (a, b, c, d, e, f) {
-    // Optional arguments may be left out, so the callback is the first function among them.
-    if (typeof b === 'function') operation(b, a);
+    // If optional arguments are left out, the callback is the first function among them.
+    if (typeof f === 'function') operation(f, a, b, c, d, e);
+    else if (typeof b === 'function') operation(b, a);
     else if (typeof c === 'function') operation(c, a, b);
     else if (typeof d === 'function') operation(d, a, b, c);
     else if (typeof e === 'function') operation(e, a, b, c, d);
-    else if (typeof f === 'function') operation(f, a, b, c, d, e);
-    else throw require('../internal/errors').invalidArgType('cb', 'function', f ?? e ?? d ?? c);
+    else {
+      checkFirst?.(a, b, c);
+      throw require('../internal/errors').invalidArgType('cb', 'function', f ?? e ?? d ?? c);
+    }
   };
 }
 
@@ -31,11 +37,27 @@ const promised = (operation, ...args) =>
     );
   });
 
-/** @type {(operation: Operation) => (...args: unknown[]) => Promise<unknown>} */
+/**
+ * A failed system call is reported by the loop, with no frames. Called after an `await`, this gives
+ * its error those of the functions that are waiting.
+ * @param {unknown} error
+ */
+function withAwaiters(error) {
+  if (error instanceof Error && Object.hasOwn(error, 'errno') && !Object.hasOwn(error, 'info'))
+    Error.captureStackTrace(error, withAwaiters);
+  return error;
+}
+
+/** @type {(operation: Operation) => (...args: unknown[]) => Promise<any>} */
 const promiseStyle =
   (operation) =>
-  async (...args) =>
-    await promised(operation, ...args);
+  async (...args) => {
+    try {
+      return await promised(operation, ...args);
+    } catch (error) {
+      throw withAwaiters(error);
+    }
+  };
 
 /**
  * Gives a result that needs no system call.
@@ -107,4 +129,13 @@ function converted(done, convert, operation, ...args) {
   );
 }
 
-module.exports = { callbackStyle, converted, promiseStyle, promised, runSteps, settle, syncStyle };
+module.exports = {
+  callbackStyle,
+  converted,
+  promiseStyle,
+  promised,
+  runSteps,
+  settle,
+  syncStyle,
+  withAwaiters,
+};

@@ -19,14 +19,18 @@ function transfer(done, operation, fd, position, views, given) {
 const partOf = (view, offset, length) =>
   length === view.byteLength ? view : new Uint8Array(view.buffer, view.byteOffset + offset, length);
 
-/** @param {unknown} position */
-function readPosition(position) {
+/** @type {(position: unknown, length: number) => number | bigint} */
+function readPosition(position, length) {
   if (position == null) return -1;
   if (typeof position === 'number') validate.checkInteger(position, 'position', -1);
   else if (typeof position !== 'bigint')
     throw errors().invalidArgType('position', ['integer', 'bigint'], position);
-  else if (position < -1n || position >= 2n ** 63n)
-    throw errors().outOfRange('position', `>= -1 && <= ${2n ** 63n - 1n}`, position);
+  else if (position < -1n || position >= 2n ** 63n - BigInt(length))
+    throw errors().outOfRange(
+      'position',
+      `>= -1 && <= ${2n ** 63n - 1n - BigInt(length)}`,
+      position,
+    );
   return position;
 }
 
@@ -51,7 +55,7 @@ function read(done, fd, buffer, offset, length, position) {
   validate.checkInteger(offset, 'offset', 0);
   const room = buffer.byteLength - offset;
   length = (length ?? room) | 0;
-  position = readPosition(position);
+  position = readPosition(position, length);
   if (length === 0) return transfer(done, binding.read, fd, position, [], buffer);
   if (buffer.byteLength === 0)
     throw errors().invalidArgValue('buffer', buffer, 'is empty and cannot be written');

@@ -3,8 +3,9 @@
 
 const binding = require('../../bind/fs');
 const { setTimeout } = require('../../bind/timers');
+const { UTF8 } = require('../buffer/encodings');
 const validate = require('../internal/validate');
-const { booleanOption, extendPath, pathText } = require('./arguments');
+const { extendPath, ownOptions, pathText } = require('./arguments');
 
 /** @import { Done, Encoding, Path } from '../../bind/fs' */
 /** @import { Operation, Steps } from './styles' */
@@ -87,9 +88,8 @@ function pause(done, delayMs) {
 
 /** @type {(path: Path, options?: import('node:fs').RmOptions) => Steps} */
 function remove(path, options = {}) {
-  validate.checkObject(options, 'options');
-  const [force, recursive] = [booleanOption(options, 'force'), booleanOption(options, 'recursive')];
-  const { maxRetries = 0, retryDelay = 100 } = options;
+  const defaults = { force: false, recursive: false, maxRetries: 0, retryDelay: 100 };
+  const { force, recursive, maxRetries, retryDelay } = ownOptions(options, defaults);
   validate.checkUint32(maxRetries, 'options.maxRetries');
   validate.checkInt32(retryDelay, 'options.retryDelay', 0);
   return (function* () {
@@ -167,8 +167,23 @@ function* realPath(given, encoding) {
         yield [binding.stat, path.slice(0, index), false];
       }
     }
-    throw error;
+    if (error.code !== 'ENOENT') throw error;
+    const name = Buffer.from(yield* followToNameless(path));
+    return encoding === undefined ? name : require('../../bind/buffer').decode(name, encoding, 0);
   }
+}
+
+/**
+ * A link in /proc to a pipe or socket leads somewhere, but its text is no path.
+ * @type {(path: string) => Steps}
+ */
+function* followToNameless(path) {
+  const { basename, dirname, resolve } = require('../path');
+  while ((yield [binding.lstat, path, false, true])?.isSymbolicLink()) {
+    const folder = yield [binding.realpath, dirname(path), UTF8];
+    path = resolve(folder, yield [binding.readlink, resolve(folder, basename(path)), UTF8]);
+  }
+  return path;
 }
 
 /** @type {(path: string, removeAt: (path: string) => unknown, disposer: symbol) => object} */

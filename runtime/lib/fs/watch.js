@@ -4,7 +4,7 @@
 const binding = require('../../bind/fs');
 const { UTF8 } = require('../buffer/encodings');
 const EventEmitter = require('../events');
-const { abortError, fileError, nodeError } = require('../internal/errors');
+const { abortError, fileError, invalidArgValue, nodeError } = require('../internal/errors');
 const validate = require('../internal/validate');
 const { join, resolve } = require('../path');
 const { booleanOption, nameEncoding, pathText, toOptions, toPath } = require('./arguments');
@@ -26,6 +26,7 @@ function ignoring(ignore) {
     if (typeof rule === 'function') return rule;
     if (rule instanceof RegExp) return (/** @type {string} */ name) => name.search(rule) >= 0;
     validate.checkString(rule, 'options.ignore');
+    if (rule === '') throw invalidArgValue('options.ignore', rule, 'must be a non-empty string');
     return require('minimatch').minimatch.filter(rule, {
       matchBase: true,
       nonegate: true,
@@ -60,7 +61,7 @@ class FSWatcher extends EventEmitter {
       this.#watch('', false);
     } catch (error) {
       this.#release('');
-      throw error;
+      if (error.code !== 'ENOENT' || booleanOption(options, 'throwIfNoEntry', true)) throw error;
     }
   }
 

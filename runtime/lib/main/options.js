@@ -147,7 +147,8 @@ function actOnOptions() {
   wholeNumber('--max-http-header-size');
   wholeNumber('--test-timeout');
   Error.stackTraceLimit = wholeNumber('--stack-trace-limit') ?? Error.stackTraceLimit;
-  if (options.has('--expose-gc')) Object.assign(globalThis, { gc: binding.collectGarbage });
+  if (options.has('--expose-gc'))
+    Object.assign(globalThis, { gc: require('../internal/collect').gc });
   if (options.has('--title')) binding.title(options.get('--title')?.at(-1));
 }
 

@@ -2,7 +2,7 @@
 
 // What node:v8 can mean on another engine: heap figures and the serialization format.
 
-const { collectGarbage, memory } = require('../../bind/process');
+const { memory } = require('../../bind/process');
 const { checkString } = require('../internal/validate');
 const { refusingAll } = require('../unsupported/stand-in');
 
@@ -33,7 +33,8 @@ function getHeapSpaceStatistics() {
  */
 function setFlagsFromString(flags) {
   checkString(flags, 'flags');
-  if (/--expose[-_]gc\b/.test(flags)) Object.assign(globalThis, { gc: collectGarbage });
+  if (/--expose[-_]gc\b/.test(flags))
+    Object.assign(globalThis, { gc: require('../internal/collect').gc });
 }
 
 module.exports = {
