@@ -146,7 +146,7 @@ class Search {
 }
 
 /** @type {import('./styles').Operation} */
-function glob(done, patterns, options = {}) {
+function glob(done, patterns, options = Object.create(null)) {
   validate.checkObject(options, 'options');
   return require('./styles').runSteps(done, new Search(options).run(compile(patterns, 'patterns')));
 }

@@ -43,6 +43,7 @@ class Pipe {
     // The write that filled the sink may also have unpiped it, and then no drain will resume us.
     if (this.connected) {
       const side = source._readableState;
+      side.hasForked = side.pipes.length > 1;
       if (side.pipes.includes(sink)) (side.awaitDrainWriters ??= new Set()).add(sink);
       source.pause();
     }
@@ -92,7 +93,7 @@ class Pipe {
     source.removeListener('data', this.onData);
     const side = source._readableState;
     const sinkIsFull = this.watchingDrain && (sink._writableState?.needDrain ?? true);
-    if (sinkIsFull && (side.awaitDrainWriters || side.pipes.length > 0)) this.onDrain();
+    if (side.hasForked ? this.watchingDrain : sinkIsFull && side.awaitDrainWriters) this.onDrain();
   };
 }
 
@@ -103,7 +104,7 @@ class Pipe {
  */
 function pipe(source, sink, options) {
   const side = source._readableState;
-  side.pipes.push(sink);
+  if (side.pipes.push(sink) > 1) side.hasForked = true;
   const link = new Pipe(source, sink, options?.end !== false && !sink._isStdio);
   sink.emit('pipe', source);
   if (sink.writableNeedDrain === true) link.awaitDrain();

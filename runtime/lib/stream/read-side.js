@@ -49,6 +49,8 @@ class ReadSide extends Side {
   defaultEncoding = 'utf8';
   /** @type {NodeJS.WritableStream[]} */
   pipes = [];
+  /** It had several destinations when one was last added, or was full. */
+  hasForked = false;
   /** @type {Set<NodeJS.WritableStream> | null} The destinations that are full. */
   awaitDrainWriters = null;
   /** @type {boolean | undefined} False when the side has been switched off. */
@@ -191,7 +193,8 @@ class ReadSide extends Side {
     this.ended = true;
     if (this.sync) {
       // With no consumer yet, the first read will find the end.
-      if (this.flowing || this.readableListening || this.needReadable) this.announceSoon();
+      const isHeard = this.readableListening && this.#stream.listenerCount('readable') > 0;
+      if (this.flowing || isHeard || this.needReadable) this.announceSoon();
       else this.endUnnoticed = true;
       return;
     }
