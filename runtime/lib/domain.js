@@ -1,9 +1,9 @@
 'use strict';
 
 // The deprecated node:domain. The active domain travels in the async context, so it covers the
-// callbacks scheduled within it, and the 'error' events that nothing hears there.
+// callbacks scheduled within it. An emitter that is made there, or added, emits within it.
 
-const { AsyncLocalStorage } = require('./async_hooks');
+const { AsyncLocalStorage } = require('./async_hooks/storage');
 const EventEmitter = require('./events');
 const { divertUncaught } = require('./process/uncaught');
 
@@ -13,6 +13,19 @@ const storage = new AsyncLocalStorage();
 const LEFT_ALL = [];
 const entered = () => /** @type {Domain[] | undefined} */ (storage.getStore()) ?? [];
 
+/** @typedef {object & { domain?: Domain | null }} Member */
+
+/** @param {Member} member */
+const domainOf = (member) => member.domain ?? null;
+/** @param {Member} member @param {Domain | null} value */
+const setDomain = (member, value) =>
+  Reflect.defineProperty(member, 'domain', {
+    value,
+    writable: true,
+    configurable: true,
+    enumerable: false,
+  });
+
 /**
  * @param {Domain} domain
  * @param {unknown} error
@@ -20,11 +33,7 @@ const entered = () => /** @type {Domain[] | undefined} */ (storage.getStore()) ?
  */
 function report(domain, error, facts) {
   if (Object(error) === error) {
-    Reflect.defineProperty(Object(error), 'domain', {
-      value: domain,
-      writable: true,
-      configurable: true,
-    });
+    setDomain(Object(error), domain);
     Object.assign(Object(error), facts);
   }
   const outer = entered().filter((other) => other !== domain);
@@ -32,12 +41,8 @@ function report(domain, error, facts) {
 }
 
 class Domain extends EventEmitter {
-  /** @type {Map<NodeJS.EventEmitter, (error: unknown) => void>} */
-  #forwarders = new Map();
-
-  get members() {
-    return [...this.#forwarders.keys()];
-  }
+  /** @type {object[]} Those that were added. */
+  members = [];
 
   enter() {
     storage.enterWith([...entered(), this]);
@@ -75,24 +80,42 @@ class Domain extends EventEmitter {
         : bound(...args);
   }
 
-  /** @param {NodeJS.EventEmitter} emitter */
-  add(emitter) {
-    if (this.#forwarders.has(emitter)) return;
-    const forward = (/** @type {unknown} */ error) => {
-      if (emitter.listenerCount('error') === 1)
-        report(this, error, { domainEmitter: emitter, domainThrown: false });
-    };
-    this.#forwarders.set(emitter, forward);
-    emitter.on('error', forward);
+  /** @param {Member} member */
+  add(member) {
+    for (let outer = /** @type {Domain | null} */ (this); outer; outer = domainOf(outer))
+      if (outer === member) return;
+    if (member.domain === this) return;
+    member.domain?.remove(member);
+    setDomain(member, this);
+    this.members.push(member);
   }
 
-  /** @param {NodeJS.EventEmitter} emitter */
-  remove(emitter) {
-    const forward = this.#forwarders.get(emitter);
-    if (forward) emitter.off('error', forward);
-    this.#forwarders.delete(emitter);
+  /** @param {Member} member */
+  remove(member) {
+    setDomain(member, null);
+    if (this.members.includes(member)) this.members.splice(this.members.indexOf(member), 1);
   }
 }
+
+const { init } = EventEmitter;
+const { emit } = EventEmitter.prototype;
+
+EventEmitter.init = function (options) {
+  setDomain(this, this instanceof Domain ? null : (entered().at(-1) ?? null));
+  return init.call(this, options);
+};
+
+/** @type {(this: NodeJS.EventEmitter, ...args: any[]) => any} */
+EventEmitter.prototype.emit = function (...args) {
+  const domain = domainOf(this);
+  const [name, error = new Error('Unhandled error.')] = args;
+  const isError = name === 'error';
+  if (!(domain instanceof Domain) || (isError && this.listenerCount(name) > 0))
+    return Reflect.apply(emit, this, args);
+  if (!isError) return domain.bind(emit).apply(this, args);
+  report(domain, error, { domainEmitter: this, domainThrown: false });
+  return false;
+};
 
 divertUncaught((error) => {
   const domain = entered().findLast((candidate) => candidate.listenerCount('error') > 0);
