@@ -11,6 +11,9 @@ export class Context {
   loadPKCS12(der: Bytes, passphrase: string): void;
   addCACert(pem: Bytes): void;
   addCRL(pem: Bytes): void;
+  setDHParam(pem: Bytes): void;
+  /** Lets a chain end at a trusted authority that is not a root. */
+  allowPartialChain(): void;
   /** Trusts the system's authorities, and those in the file that NODE_EXTRA_CA_CERTS names. */
   addRootCerts(): void;
   /** One of OpenSSL's configuration commands, such as 'CipherString' or 'Groups'. */
@@ -29,8 +32,13 @@ export interface CertificateFacts {
   /** Object identifiers. */
   extendedUsage: string[];
   ca: boolean;
-  bits: number;
-  pubkey: Buffer;
+  /** These are for RSA and elliptic-curve keys. */
+  bits?: number;
+  pubkey?: Buffer;
+  modulus?: string;
+  exponent?: string;
+  asn1Curve?: string;
+  nistCurve?: string;
   valid_from: string;
   valid_to: string;
   serialNumber: Buffer;
@@ -73,6 +81,9 @@ export class Session {
         reused: boolean;
       }
     | undefined;
+  /** The peer's half of the key exchange. */
+  ephemeralKey(): { type?: string; name?: string; size?: number } | undefined;
+  setMaxSendFragment(bytes: number): boolean | undefined;
   finishedMessage(own: boolean): Buffer | undefined;
   exportKeyingMaterial(length: number, label: string, context: Bytes | undefined): Buffer;
 }

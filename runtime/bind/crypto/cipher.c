@@ -103,14 +103,21 @@ static JSValue start(JSContext *ctx, cipher *self, JSValueConst *argv) {
                                                       iv.length ? iv.data : NULL, -1, NULL));
 }
 
+/* To CCM a null pointer means another step, one that checks no tag, so empty input needs a real
+ * one. */
+static const uint8_t *start_of(const rt_bytes *bytes) {
+  return bytes->length > 0 ? bytes->data : (const uint8_t *)"";
+}
+
 static JSValue authenticate(JSContext *ctx, cipher *self, JSValueConst *argv) {
   rt_bytes data = {0};
   int status = JS_IsNumber(argv[0]) ? rt_to_size(ctx, argv[0], MAX_CHUNK, &data.length)
                                     : rt_to_bytes(ctx, argv[0], &data);
   if (status < 0)
     return JS_EXCEPTION;
+  const uint8_t *input = JS_IsNumber(argv[0]) ? NULL : start_of(&data);
   return outcome(ctx, self,
-                 libcrypto.EVP_CipherUpdate(self->context, NULL, &status, data.data, data.length));
+                 libcrypto.EVP_CipherUpdate(self->context, NULL, &status, input, data.length));
 }
 
 /* Without input, it takes the last block. */
@@ -122,7 +129,7 @@ static JSValue transform(JSContext *ctx, cipher *self, const rt_bytes *input) {
   if (out == NULL)
     return JS_EXCEPTION;
   int length = 0;
-  if (input ? libcrypto.EVP_CipherUpdate(self->context, out, &length, input->data, size)
+  if (input ? libcrypto.EVP_CipherUpdate(self->context, out, &length, start_of(input), size)
             : libcrypto.EVP_CipherFinal_ex(self->context, out, &length)) {
     return rt_buffer_adopt(ctx, out, length);
   }

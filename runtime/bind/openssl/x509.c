@@ -1,5 +1,6 @@
 #include "bind/openssl/x509.h"
 
+#include <openssl/ec.h>
 #include <openssl/pem.h>
 #include <openssl/x509v3.h>
 
@@ -15,7 +16,9 @@
   X(X509_NAME_ENTRY_get_object) X(X509_NAME_entry_count) X(X509_NAME_get_entry) \
   X(X509_NAME_print_ex) X(X509_check_ca) X(X509_get0_notAfter) X(X509_get0_notBefore) \
   X(X509_get0_pubkey) X(X509_get0_serialNumber) X(X509_get_ext_d2i) X(X509_get_issuer_name) \
-  X(X509_get_subject_name) X(i2a_ASN1_INTEGER) X(i2d_PUBKEY) X(i2d_X509)
+  X(X509_get_subject_name) X(i2a_ASN1_INTEGER) X(i2d_PUBKEY) X(i2d_X509) \
+  X(BN_bn2hex) X(BN_free) X(EC_curve_nid2nist) X(EVP_PKEY_get_bn_param) \
+  X(EVP_PKEY_get_group_name) X(EVP_PKEY_is_a) X(OBJ_sn2nid) X(X509_get0_pubkey_bitstr)
 /* clang-format on */
 
 static struct { X509_FUNCTIONS(RT_OPENSSL_POINTER) } lib;
@@ -140,10 +143,39 @@ static JSValue encode_key(JSContext *ctx, const EVP_PKEY *key) {
   return rt_openssl_take_der(ctx, der, length);
 }
 
+static JSValue hex_parameter(JSContext *ctx, const EVP_PKEY *key, const char *name) {
+  BIGNUM *number = NULL;
+  char *hex = lib.EVP_PKEY_get_bn_param(key, name, &number) ? lib.BN_bn2hex(number) : NULL;
+  JSValue text = JS_NewString(ctx, hex != NULL ? hex + (hex[0] == '0') : "");
+  lib.OPENSSL_free(hex);
+  lib.BN_free(number);
+  return text;
+}
+
+/* Returns whether it failed. */
+static bool describe_key(JSContext *ctx, JSValueConst facts, const X509 *certificate) {
+  const EVP_PKEY *key = lib.X509_get0_pubkey(certificate);
+  if (key == NULL)
+    return false;
+  if (lib.EVP_PKEY_is_a(key, "RSA") || lib.EVP_PKEY_is_a(key, "RSA-PSS")) {
+    return rt_set(ctx, facts, "modulus", hex_parameter(ctx, key, "n")) ||
+           rt_set(ctx, facts, "bits", JS_NewInt32(ctx, lib.EVP_PKEY_get_bits(key))) ||
+           rt_set(ctx, facts, "exponent", hex_parameter(ctx, key, "e")) ||
+           rt_set(ctx, facts, "pubkey", encode_key(ctx, key));
+  }
+  char curve[64];
+  if (!lib.EVP_PKEY_is_a(key, "EC") || !lib.EVP_PKEY_get_group_name(key, curve, sizeof curve, NULL))
+    return false;
+  const char *nist = lib.EC_curve_nid2nist(lib.OBJ_sn2nid(curve));
+  return rt_set(ctx, facts, "bits", JS_NewInt32(ctx, lib.EVP_PKEY_get_bits(key))) ||
+         rt_set(ctx, facts, "pubkey", bytes_of(ctx, lib.X509_get0_pubkey_bitstr(certificate))) ||
+         rt_set(ctx, facts, "asn1Curve", JS_NewString(ctx, curve)) ||
+         (nist != NULL && rt_set(ctx, facts, "nistCurve", JS_NewString(ctx, nist)));
+}
+
 JSValue rt_x509_describe(JSContext *ctx, X509 *certificate) {
   if (load(ctx) < 0)
     return JS_EXCEPTION;
-  const EVP_PKEY *key = lib.X509_get0_pubkey(certificate);
   JSValue facts = JS_NewObject(ctx);
   bool failed =
       rt_set(ctx, facts, "subject", describe_name(ctx, lib.X509_get_subject_name(certificate))) ||
@@ -151,8 +183,7 @@ JSValue rt_x509_describe(JSContext *ctx, X509 *certificate) {
       rt_set(ctx, facts, "altNames", rt_x509_alt_names(ctx, certificate)) ||
       rt_set(ctx, facts, "extendedUsage", describe_usage(ctx, certificate)) ||
       rt_set(ctx, facts, "ca", JS_NewBool(ctx, lib.X509_check_ca(certificate) == 1)) ||
-      rt_set(ctx, facts, "bits", JS_NewInt32(ctx, lib.EVP_PKEY_get_bits(key))) ||
-      rt_set(ctx, facts, "pubkey", encode_key(ctx, key)) ||
+      describe_key(ctx, facts, certificate) ||
       rt_set(ctx, facts, "valid_from", rt_x509_print(ctx, certificate, RT_X509_VALID_FROM)) ||
       rt_set(ctx, facts, "valid_to", rt_x509_print(ctx, certificate, RT_X509_VALID_TO)) ||
       rt_set(ctx, facts, "serialNumber", bytes_of(ctx, lib.X509_get0_serialNumber(certificate))) ||

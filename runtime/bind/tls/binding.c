@@ -17,7 +17,7 @@ static JSValue cipher_names(JSContext *ctx, JSValueConst self, int argc, JSValue
 }
 
 static JSValue roots_file(JSContext *ctx, JSValueConst self, int argc, JSValueConst *argv) {
-  return rt_string_from_cstring(ctx, openssl.X509_get_default_cert_file());
+  return rt_string_from_cstring(ctx, tls_roots_file());
 }
 
 static const JSCFunctionListEntry functions[] = {

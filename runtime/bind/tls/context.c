@@ -1,7 +1,5 @@
 /* The Context class: the certificates, keys, trust and settings that sessions share. */
-#include <glob.h>
 #include <limits.h>
-#include <stdlib.h>
 
 #include "bind/tls/private.h"
 
@@ -11,36 +9,10 @@ typedef bool loader(tls_context *context, BIO *input, char *passphrase);
 /* Without a passphrase, OpenSSL would ask for one at the terminal. */
 static char no_passphrase[] = "";
 
-/* Certificates in a hashed folder are read as they are needed; a whole bundle takes 50 ms. */
-static bool use_hashed_folder(X509_STORE *store) {
-  if (getenv("SSL_CERT_FILE") != NULL || getenv("SSL_CERT_DIR") != NULL)
-    return false;
-  const char *folder = openssl.X509_get_default_cert_dir();
-  char pattern[PATH_MAX];
-  glob_t links;
-  snprintf(pattern, sizeof pattern, "%s/*.0", folder);
-  bool is_hashed = glob(pattern, GLOB_NOSORT, NULL, &links) == 0;
-  globfree(&links);
-  return is_hashed && openssl.X509_STORE_load_path(store, folder);
-}
-
-static X509_STORE *new_system_store(void) {
-  X509_STORE *store = openssl.X509_STORE_new();
-  const char *extra = getenv("NODE_EXTRA_CA_CERTS");
-  if (store == NULL)
-    return NULL;
-  if (!use_hashed_folder(store))
-    openssl.X509_STORE_set_default_paths(store);
-  if (extra != NULL && *extra != '\0' && !openssl.X509_STORE_load_file(store, extra)) {
-    fprintf(stderr, "Warning: no certificates could be read from %s\n", extra);
-  }
-  return store;
-}
-
 /* NULL if memory has run out. */
 static X509_STORE *own_store(tls_context *context) {
   if (context->trusts_system) {
-    X509_STORE *store = new_system_store();
+    X509_STORE *store = tls_new_system_store();
     if (store == NULL)
       return NULL;
     openssl.SSL_CTX_set_cert_store(context->ssl, store);
@@ -121,15 +93,24 @@ static bool load_bundle(tls_context *context, BIO *input, char *passphrase) {
   return ok;
 }
 
+static bool load_dh_group(tls_context *context, BIO *input, char *passphrase) {
+  EVP_PKEY *group = openssl.PEM_read_bio_Parameters(input, NULL);
+  if (group != NULL && openssl.SSL_CTX_set0_tmp_dh_pkey(context->ssl, group))
+    return openssl.SSL_CTX_set_dh_auto(context->ssl, 0);
+  openssl.EVP_PKEY_free(group);
+  return false;
+}
+
 enum {
   CHAIN,
   KEY,
   BUNDLE,
   AUTHORITIES,
-  REVOCATIONS
+  REVOCATIONS,
+  DH_GROUP
 };
-static loader *const loaders[] = {load_chain, load_key, load_bundle, load_authorities,
-                                  load_revocations};
+static loader *const loaders[] = {load_chain,       load_key,         load_bundle,
+                                  load_authorities, load_revocations, load_dh_group};
 
 static JSValue conclude(JSContext *ctx, bool ok, const char *complaint) {
   if (!ok)
@@ -171,7 +152,7 @@ void tls_load_roots(tls_context *context) {
   if (!context->trusts_system)
     return;
   if (shared == NULL)
-    shared = new_system_store();
+    shared = tls_new_system_store();
   /* If that failed, the context's own store is empty and trusts nobody. */
   if (shared != NULL)
     openssl.SSL_CTX_set1_cert_store(context->ssl, shared);
@@ -182,6 +163,16 @@ static JSValue add_roots(JSContext *ctx, JSValueConst self, int argc, JSValueCon
   if (context == NULL)
     return JS_EXCEPTION;
   context->trusts_system = true;
+  return JS_UNDEFINED;
+}
+
+static JSValue allow_partial_chain(JSContext *ctx, JSValueConst self, int argc,
+                                   JSValueConst *argv) {
+  tls_context *context = rt_unwrap(ctx, self, &tls_context_class);
+  if (context == NULL)
+    return JS_EXCEPTION;
+  openssl.X509_VERIFY_PARAM_set_flags(openssl.SSL_CTX_get0_param(context->ssl),
+                                      X509_V_FLAG_PARTIAL_CHAIN);
   return JS_UNDEFINED;
 }
 
@@ -248,6 +239,7 @@ static JSValue construct(JSContext *ctx, JSValueConst new_target, int argc, JSVa
                               (uint64_t)options | SSL_OP_NO_RENEGOTIATION | SSL_OP_NO_COMPRESSION);
   openssl.SSL_CTX_set_mode(ssl, SSL_MODE_RELEASE_BUFFERS);
   openssl.SSL_CTX_set_dh_auto(ssl, 1);
+  openssl.SSL_CTX_set_cert_verify_callback(ssl, tls_verify_chain, NULL);
   tls_prepare_for_sessions(ssl);
   return object;
 }
@@ -262,6 +254,8 @@ static const JSCFunctionListEntry methods[] = {
     JS_CFUNC_MAGIC_DEF("loadPKCS12", 2, load, BUNDLE),
     JS_CFUNC_MAGIC_DEF("addCACert", 2, load, AUTHORITIES),
     JS_CFUNC_MAGIC_DEF("addCRL", 2, load, REVOCATIONS),
+    JS_CFUNC_MAGIC_DEF("setDHParam", 2, load, DH_GROUP),
+    JS_CFUNC_DEF("allowPartialChain", 0, allow_partial_chain),
     JS_CFUNC_DEF("addRootCerts", 0, add_roots),
     JS_CFUNC_DEF("configure", 2, configure),
     JS_CFUNC_DEF("setSessionIdContext", 1, set_id),

@@ -35,6 +35,17 @@
   X(X509_STORE_load_file) X(X509_STORE_load_path) X(X509_STORE_new) \
   X(X509_STORE_set_default_paths) X(X509_STORE_set_flags) X(X509_free) \
   X(X509_get_default_cert_dir) X(X509_get_default_cert_file) X(X509_verify_cert_error_string) \
+  X(EVP_PKEY_get0_type_name) X(EVP_PKEY_get_bits) X(EVP_PKEY_get_group_name) X(EVP_PKEY_is_a) \
+  X(PEM_read_bio_Parameters) X(SHA256) X(SSL_CTX_get0_param) X(SSL_CTX_set0_tmp_dh_pkey) \
+  X(SSL_CTX_set_cert_verify_callback) X(SSL_CTX_set_client_hello_cb) \
+  X(SSL_client_hello_get0_ext) X(SSL_set_session_id_context) X(X509_STORE_CTX_free) \
+  X(X509_STORE_CTX_get0_cert) X(X509_STORE_CTX_get0_param) X(X509_STORE_CTX_get0_store) \
+  X(X509_STORE_CTX_get0_untrusted) X(X509_STORE_CTX_get1_chain) X(X509_STORE_CTX_get_error) \
+  X(X509_STORE_CTX_get_verify_cb) X(X509_STORE_CTX_init) X(X509_STORE_CTX_new) \
+  X(X509_STORE_CTX_set0_verified_chain) X(X509_STORE_CTX_set_error) \
+  X(X509_STORE_CTX_set_verify_cb) X(X509_STORE_get_ex_data) X(X509_STORE_set_ex_data) \
+  X(X509_VERIFY_PARAM_set1) X(X509_VERIFY_PARAM_set_flags) X(X509_verify_cert) \
+  X(ERR_pop_to_mark) X(ERR_set_mark) \
   X(d2i_PKCS12_bio) X(d2i_SSL_SESSION) X(i2d_SSL_SESSION)
 /* clang-format on */
 
@@ -52,6 +63,16 @@ typedef struct {
 extern rt_class tls_context_class;
 
 int tls_export_session(JSContext *ctx, JSValueConst exports);
+
+/* The path of the system's bundle of authorities. */
+const char *tls_roots_file(void);
+
+/* A store of the system's authorities and those of NODE_EXTRA_CA_CERTS. NULL if memory has run out.
+ */
+X509_STORE *tls_new_system_store(void);
+
+/* Checks a peer's chain in OpenSSL's place, completing a system store if it has to. */
+int tls_verify_chain(X509_STORE_CTX *check, void *unused);
 
 /* Reads the system's authorities if the context is to trust them: only a session that will check
  * its peer needs that. */

@@ -57,7 +57,24 @@ static int accept_name(SSL *ssl, int *alert, void *unused) {
   return SSL_TLSEXT_ERR_OK;
 }
 
+/* A resumed session keeps its verdict on the client's certificate, yet each server name may trust
+ * other authorities. Sessions resume only within their id context, so the name becomes that. */
+static int tie_to_name(SSL *ssl, int *alert, void *unused) {
+  if (openssl.SSL_get_verify_mode(ssl) == SSL_VERIFY_NONE)
+    return SSL_CLIENT_HELLO_SUCCESS;
+  const unsigned char *name = (const unsigned char *)"";
+  size_t length = 0;
+  unsigned char id[SHA256_DIGEST_LENGTH];
+  _Static_assert(sizeof id <= SSL_MAX_SID_CTX_LENGTH, "a digest fits in an id context");
+  openssl.SSL_client_hello_get0_ext(ssl, TLSEXT_TYPE_server_name, &name, &length);
+  if (openssl.SHA256(name, length, id) && openssl.SSL_set_session_id_context(ssl, id, sizeof id))
+    return SSL_CLIENT_HELLO_SUCCESS;
+  *alert = SSL_AD_INTERNAL_ERROR;
+  return SSL_CLIENT_HELLO_ERROR;
+}
+
 void tls_prepare_for_sessions(SSL_CTX *context) {
+  openssl.SSL_CTX_set_client_hello_cb(context, tie_to_name, NULL);
   openssl.SSL_CTX_set_session_cache_mode(context,
                                          SSL_SESS_CACHE_CLIENT | SSL_SESS_CACHE_NO_INTERNAL);
   openssl.SSL_CTX_sess_set_new_cb(context, keep_offered);
@@ -261,6 +278,31 @@ static JSValue describe(JSContext *ctx, tls_session *session, JSValueConst *argv
            rt_set(ctx, facts, "alpn", rt_string_from_latin1(ctx, alpn, alpn_length))));
 }
 
+static JSValue ephemeral_key(JSContext *ctx, tls_session *session, JSValueConst *argv) {
+  EVP_PKEY *key = NULL;
+  JSValue facts = JS_NewObject(ctx);
+  if (!openssl.SSL_get_peer_tmp_key(session->ssl, &key))
+    return facts;
+  char group[64];
+  bool is_dh = openssl.EVP_PKEY_is_a(key, "DH");
+  const char *name = openssl.EVP_PKEY_is_a(key, "EC") &&
+                             openssl.EVP_PKEY_get_group_name(key, group, sizeof group, NULL)
+                         ? group
+                         : openssl.EVP_PKEY_get0_type_name(key);
+  bool failed = rt_set(ctx, facts, "type", JS_NewString(ctx, is_dh ? "DH" : "ECDH")) ||
+                (!is_dh && name != NULL && rt_set(ctx, facts, "name", JS_NewString(ctx, name))) ||
+                rt_set(ctx, facts, "size", JS_NewInt32(ctx, openssl.EVP_PKEY_get_bits(key)));
+  openssl.EVP_PKEY_free(key);
+  return rt_unless_failed(ctx, facts, failed);
+}
+
+static JSValue set_max_fragment(JSContext *ctx, tls_session *session, JSValueConst *argv) {
+  int32_t bytes;
+  if (rt_to_int32(ctx, argv[0], &bytes) < 0)
+    return JS_EXCEPTION;
+  return JS_NewBool(ctx, openssl.SSL_set_max_send_fragment(session->ssl, bytes) == 1);
+}
+
 static JSValue finished_message(JSContext *ctx, tls_session *session, JSValueConst *argv) {
   char message[EVP_MAX_MD_SIZE];
   size_t length = (JS_ToBool(ctx, argv[0])
@@ -312,6 +354,8 @@ static const struct {
     {"verifyError", verify_error},
     {"certificates", certificates},
     {"describe", describe},
+    {"ephemeralKey", ephemeral_key},
+    {"setMaxSendFragment", set_max_fragment},
     {"finishedMessage", finished_message},
     {"exportKeyingMaterial", export_keying_material},
 };

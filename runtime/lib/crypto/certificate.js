@@ -3,7 +3,7 @@
 
 const binding = require('../../bind/crypto');
 const { Buffer } = require('../buffer/class');
-const { invalidArgType, invalidArgValue, unsupported } = require('../internal/errors');
+const { invalidArgType, invalidArgValue } = require('../internal/errors');
 const validate = require('../internal/validate');
 const { toBuffer } = require('./bytes');
 const { KeyObject, materialOf, wrapKey } = require('./key-object');
@@ -129,9 +129,6 @@ class X509Certificate {
   }
   toJSON() {
     return this.toString();
-  }
-  toLegacyObject() {
-    throw unsupported('X509Certificate.toLegacyObject()');
   }
 }
 require('../web/describe').showFields(X509Certificate, [

@@ -26,6 +26,7 @@ class Session {
   finished = false;
   /** CCM checks its tag during the one update, but the failure belongs to `final`. */
   forged = false;
+  updated = false;
   /** @type {globalThis.Buffer | undefined} */
   tag;
 
@@ -90,6 +91,7 @@ class Session {
 
   /** @param {ArrayBufferView} data */
   update(data) {
+    this.updated = true;
     const output = this.finished ? undefined : this.cipher.update(data);
     if (output) return output;
     if (this.finished || this.mode !== 'ccm' || this.encrypts)
@@ -100,6 +102,8 @@ class Session {
 
   final() {
     if (this.finished) throw cryptoError('INVALID_STATE', 'Invalid state');
+    // CCM makes or checks its tag only in an update, so an empty message needs one too.
+    if (this.mode === 'ccm' && !this.updated) this.update(Buffer.alloc(0));
     this.finished = true;
     if (this.authenticated && !this.encrypts && (this.forged || !this.tag))
       throw new Error(NOT_AUTHENTIC);

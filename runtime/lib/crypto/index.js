@@ -79,14 +79,6 @@ Object.defineProperty(crypto.generateKeyPair, require('../util/promisify').RESUL
   value: ['publicKey', 'privateKey'],
 });
 
-const MISSING = `argon2 argon2Sync checkPrime checkPrimeSync generatePrime generatePrimeSync
-  setEngine setFips encapsulate decapsulate Certificate createMac getMacs parsePKCS12`;
-for (const name of MISSING.split(/\s+/)) {
-  crypto[name] = function () {
-    throw errors().unsupported(`crypto.${name}`);
-  };
-}
-
 for (const name of ['pseudoRandomBytes', 'prng', 'rng']) {
   Object.defineProperty(crypto, name, {
     value: random.randomBytes,

@@ -49,6 +49,7 @@ function toCertificate({ subject, issuer, altNames, extendedUsage, serialNumber,
     ...(extendedUsage.length > 0 && { ext_key_usage: extendedUsage }),
     serialNumber: serialNumber.toString('hex').toUpperCase(),
     ...rest,
+    ...(rest.exponent && { exponent: `0x${rest.exponent}` }),
   };
   return defineLazy(certificate, {
     fingerprint: () => fingerprint('sha1', rest.raw),

@@ -14,11 +14,19 @@ const binding = () => require('../../bind/tls');
 const VERSIONS = { TLSv1: 0x301, 'TLSv1.1': 0x302, 'TLSv1.2': 0x303, 'TLSv1.3': 0x304 };
 const SERVER_PREFERENCE = 0x400000;
 const DEFAULT_SESSION_ID = 'gyre';
+const USUAL_SUITES = [
+  'TLS_AES_256_GCM_SHA384',
+  'TLS_CHACHA20_POLY1305_SHA256',
+  'TLS_AES_128_GCM_SHA256',
+];
 const PEM_CERTIFICATE = /-----BEGIN CERTIFICATE-----[^-]+-----END CERTIFICATE-----/g;
 const UNSUPPORTED_OPTIONS = [
   'clientCertEngine',
   'privateKeyEngine',
+  'privateKeyIdentifier',
   'ticketKeys',
+  'requestOCSP',
+  'enableTrace',
   'pskCallback',
   'ALPNCallback',
 ];
@@ -72,17 +80,35 @@ function versionRange({ secureProtocol, minVersion, maxVersion }) {
 }
 
 /**
+ * OpenSSL keeps the suites of TLS 1.3 in a list of their own, which cannot express exclusions.
+ * @param {import('../../bind/tls').Context} context
+ * @param {string} ciphers
+ */
+function setCiphers(context, ciphers) {
+  const names = ciphers.split(/[:,; ]/).filter(Boolean);
+  const listed = names.filter((name) => name.startsWith('TLS_'));
+  const excluded = names.filter((name) => /^[!-]TLS_/.test(name)).map((name) => name.slice(1));
+  const older = names.filter((name) => !/^[!-]?TLS_/.test(name));
+  const misnamed = excluded.find((name) => name.includes('_WITH_'));
+  if (misnamed)
+    throw invalidArgValue('options.ciphers', misnamed, "must be excluded by OpenSSL's name for it");
+  const suites = (listed.length > 0 ? listed : USUAL_SUITES).filter(
+    (name) => !excluded.includes(name),
+  );
+  context.configure('Ciphersuites', suites.join(':'));
+  if (older.length > 0) context.configure('CipherString', older.join(':'));
+  else context.configure('MinProtocol', 'TLSv1.3');
+  if (suites.length === 0) context.configure('Protocol', '-TLSv1.3');
+}
+
+/**
  * @param {import('../../bind/tls').Context} context
  * @param {Options} options
  */
-function setAlgorithms(context, { ciphers, ecdhCurve, sigalgs }) {
+function setAlgorithms(context, { ciphers, dhparam, ecdhCurve, sigalgs }) {
   if (ciphers) validate.checkString(ciphers, 'options.ciphers');
-  const names = (ciphers || defaults.DEFAULT_CIPHERS).split(':').filter(Boolean);
-  const suites = names.filter((name) => name.startsWith('TLS_'));
-  const older = names.filter((name) => !/^!?TLS_/.test(name));
-  if (suites.length > 0) context.configure('Ciphersuites', suites.join(':'));
-  if (older.length > 0) context.configure('CipherString', older.join(':'));
-  else context.configure('MinProtocol', 'TLSv1.3');
+  setCiphers(context, ciphers || defaults.DEFAULT_CIPHERS);
+  if (dhparam && dhparam !== 'auto') context.setDHParam(toBytes(dhparam, 'options.dhparam'));
   const curves = ecdhCurve ?? defaults.DEFAULT_ECDH_CURVE;
   if (curves !== 'auto') context.configure('Groups', curves);
   if (sigalgs) context.configure('SignatureAlgorithms', sigalgs);
@@ -125,6 +151,7 @@ class SecureContext {
     this.context = new (binding().Context)(min, max, Number(bits));
     setAlgorithms(this.context, options);
     setCredentials(this.context, options);
+    if (options.allowPartialTrustChain) this.context.allowPartialChain();
     this.context.setSessionIdContext(Buffer.from(sessionIdContext || DEFAULT_SESSION_ID));
     if (sessionTimeout) this.context.setSessionTimeout(sessionTimeout);
   }
@@ -141,6 +168,7 @@ const createSecureContext = (options) => new SecureContext(options ?? {});
 
 /** The options that make one context differ from another. */
 const CONTEXT_OPTIONS = /** @type {const} */ ([
+  'allowPartialTrustChain',
   'ca',
   'cert',
   'ciphers',
@@ -164,7 +192,6 @@ const CONTEXT_OPTIONS = /** @type {const} */ ([
  */
 function contextForClient(options) {
   if (CONTEXT_OPTIONS.some((name) => options[name])) return createSecureContext(options);
-  refuseUnsupported(options);
   const key = [defaults.DEFAULT_CIPHERS, defaults.DEFAULT_ECDH_CURVE, ...versionRange({})].join();
   if (plainContext?.key !== key) plainContext = { key, context: createSecureContext() };
   return plainContext.context;
@@ -204,5 +231,6 @@ module.exports = {
   contextForClient,
   createSecureContext,
   getCACertificates,
+  refuseUnsupported,
   setDefaultCACertificates,
 };

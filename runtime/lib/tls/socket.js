@@ -1,18 +1,12 @@
 'use strict';
 
 const { callableClass } = require('../internal/define');
-const {
-  invalidArgType,
-  invalidArgValue,
-  nodeError,
-  outOfRange,
-  unsupported,
-} = require('../internal/errors');
+const { invalidArgType, invalidArgValue, nodeError, outOfRange } = require('../internal/errors');
 const validate = require('../internal/validate');
 const { isIP, parseEndpointArgs } = require('../net/endpoint');
 const { Socket } = require('../net/socket');
 const { toCertificate, toLinkedCertificates, trustError } = require('./certificate');
-const { SecureContext, contextForClient } = require('./context');
+const { SecureContext, contextForClient, refuseUnsupported } = require('./context');
 const { SecureHandle } = require('./handle');
 
 /** @typedef {TLSSocket} SecureSocket */
@@ -22,6 +16,7 @@ const { SecureHandle } = require('./handle');
  *   import('../net/socket').SocketOptions} Options
  */
 
+const SMALLEST_DH_BITS = 1024;
 const DIAL_EVENTS = [
   'lookup',
   'connectionAttempt',
@@ -59,6 +54,24 @@ class TLSSocket extends Socket {
   getCertificate() {
     const chain = this._secure.session.certificates(true);
     return chain ? (chain.map(toCertificate)[0] ?? {}) : null;
+  }
+
+  getPeerX509Certificate() {
+    return toX509(this._secure.session.certificates(false));
+  }
+
+  getX509Certificate() {
+    return toX509(this._secure.session.certificates(true));
+  }
+
+  getEphemeralKeyInfo() {
+    return this._tlsOptions.isServer ? null : (this._secure.session.ephemeralKey() ?? null);
+  }
+
+  /** @param {number} size */
+  setMaxSendFragment(size) {
+    validate.checkInt32(size, 'size');
+    return this._secure.session.setMaxSendFragment(size) ?? false;
   }
 
   getCipher() {
@@ -123,21 +136,9 @@ class TLSSocket extends Socket {
   }
 }
 
-for (const name of [
-  'enableTrace',
-  'getEphemeralKeyInfo',
-  'getPeerX509Certificate',
-  'getSharedSigalgs',
-  'getTLSTicket',
-  'getX509Certificate',
-  'renegotiate',
-  'setKeyCert',
-  'setMaxSendFragment',
-]) {
-  Reflect.set(TLSSocket.prototype, name, () => {
-    throw unsupported(`tlsSocket.${name}()`);
-  });
-}
+/** @param {import('../../bind/tls').CertificateFacts[] | undefined} chain */
+const toX509 = (chain) =>
+  chain?.length ? new (require('../crypto/certificate').X509Certificate)(chain[0].raw) : undefined;
 
 /**
  * @param {unknown} protocols Names, or the bytes that go on the wire.
@@ -172,11 +173,15 @@ function checkPeer(socket) {
 
 /** @param {TLSSocket} socket */
 function verify(socket) {
-  const { isServer, requestCert, rejectUnauthorized } = socket._tlsOptions;
+  const { isServer, requestCert, rejectUnauthorized, minDHSize = 0 } = socket._tlsOptions;
   const facts = socket._secure.session.describe();
   socket.alpnProtocol = facts?.alpn ?? false;
   socket.servername = facts?.servername ?? false;
-  if (!isServer || requestCert) {
+  const { type, size = 0 } = socket.getEphemeralKeyInfo() ?? {};
+  if (type === 'DH' && size < minDHSize) {
+    const message = `DH parameter size ${size} is less than 2048`;
+    socket.destroy(nodeError(Error, 'ERR_TLS_DH_PARAM_SIZE', message));
+  } else if (!isServer || requestCert) {
     let error;
     try {
       error = /** @type {NodeJS.ErrnoException | undefined} */ (checkPeer(socket));
@@ -205,12 +210,14 @@ function chooseContext(socket) {
   if (!name) return handle.resume(undefined);
   socket.servername = name;
   socket._tlsOptions.SNICallback?.call(socket, name, (error, chosen) => {
-    if (error || (chosen && !(chosen instanceof SecureContext))) {
+    // Older servers answer with the `context` field alone.
+    const context = chosen?.context ?? chosen;
+    if (error || (context && !(context instanceof require('../../bind/tls').Context))) {
       socket.destroy(
         error ?? nodeError(TypeError, 'ERR_TLS_INVALID_CONTEXT', 'context must be a SecureContext'),
       );
     } else {
-      process.nextTick(() => handle.resume(chosen?.context));
+      process.nextTick(() => handle.resume(context || undefined));
     }
   });
 }
@@ -234,6 +241,7 @@ function createSession(options) {
     session,
     SNICallback,
   } = options;
+  refuseUnsupported(options);
   const secureContext = options.secureContext ?? contextForClient(options);
   if (!(secureContext instanceof SecureContext)) {
     throw nodeError(TypeError, 'ERR_TLS_INVALID_CONTEXT', 'context must be a SecureContext');
@@ -328,6 +336,8 @@ function connect(...args) {
   if (options.checkServerIdentity !== undefined) {
     validate.checkFunction(options.checkServerIdentity, 'options.checkServerIdentity');
   }
+  if (options.minDHSize === undefined) options.minDHSize = SMALLEST_DH_BITS;
+  validate.checkNumber(options.minDHSize, 'options.minDHSize', 1);
   if (options.servername && isIP(options.servername)) {
     throw invalidArgValue('options.servername', options.servername, 'must not be an IP address');
   }
