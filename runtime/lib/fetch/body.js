@@ -18,8 +18,9 @@ class Body {
   #holdsConnection = false;
 
   /** @param {Source} source */
-  constructor(source) {
+  constructor(source, isText = false) {
     this.source = source;
+    this.isText = isText;
     if (status.isWebStream(source)) this.#stream = /** @type {ReadableStream} */ (source);
     /** Known for the sources that can be sent twice. */
     this.length = Buffer.isBuffer(source)
@@ -71,7 +72,7 @@ class Body {
 
   clone() {
     if (this.unusable) throw new TypeError('Body has already been consumed.');
-    if (this.length !== undefined) return new Body(this.source);
+    if (this.length !== undefined) return new Body(this.source, this.isText);
     const [kept, given] = this.stream.tee();
     this.#stream = kept;
     return new Body(given);
@@ -100,7 +101,7 @@ function webStreamOf(source) {
  */
 function extractBody(given) {
   if (typeof given !== 'object' || given === null)
-    return [new Body(Buffer.from(`${given}`)), 'text/plain;charset=UTF-8'];
+    return [new Body(Buffer.from(`${given}`), true), 'text/plain;charset=UTF-8'];
   if (ArrayBuffer.isView(given))
     return [
       new Body(Buffer.from(new Uint8Array(given.buffer, given.byteOffset, given.byteLength))),
@@ -108,7 +109,10 @@ function extractBody(given) {
   if (given instanceof ArrayBuffer) return [new Body(Buffer.from(given.slice(0)))];
   const tag = Reflect.get(given, Symbol.toStringTag);
   if (tag === 'URLSearchParams')
-    return [new Body(Buffer.from(`${given}`)), 'application/x-www-form-urlencoded;charset=UTF-8'];
+    return [
+      new Body(Buffer.from(`${given}`), true),
+      'application/x-www-form-urlencoded;charset=UTF-8',
+    ];
   if (given instanceof Blob) return [new Body(given), given.type];
   if (tag === 'FormData') {
     const { blob, type } = require('./multipart').encodeForm(/** @type {never} */ (given));

@@ -2,7 +2,8 @@
 
 // Globals: fetch
 
-/** @typedef {import('./network').Hop} Hop */
+/** @typedef {import('./reply').Hop} Hop */
+/** @typedef {import('./reply').Reply} Reply */
 /** @typedef {import('./request').State} Wanted */
 
 const MAX_REDIRECTS = 20;
@@ -36,10 +37,10 @@ function dataResponse(url) {
 
 /**
  * @param {Hop} hop
- * @param {number} status
- * @param {string} location
+ * @param {Reply} reply
  */
-function follow(hop, status, location) {
+function follow(hop, { status, headers }) {
+  const location = `${headers.get('location')}`;
   const url = new URL(Buffer.from(location, 'latin1').toString(), hop.url);
   if (url.protocol !== 'http:' && url.protocol !== 'https:')
     throw new Error('URL scheme must be a HTTP(S) scheme');
@@ -53,26 +54,23 @@ function follow(hop, status, location) {
   if (url.origin !== hop.url.origin)
     for (const name of CREDENTIAL_HEADERS) hop.headers.delete(name);
   hop.url = url;
+  const policies = headers.get('referrer-policy')?.split(/\s*,\s*/);
+  hop.referrerPolicy =
+    policies?.findLast((name) => name && require('./request').REFERRER_POLICIES.includes(name)) ??
+    hop.referrerPolicy;
 }
 
 /**
  * @param {Hop} hop
- * @param {import('../http/incoming').Incoming} message
+ * @param {Reply} reply
  */
-function describe({ method, signal }, message) {
+function describe({ method }, reply) {
   const { Body } = require('./body');
-  const { Headers, freeze } = require('./headers');
-  const status = Number(message.statusCode);
+  const { status, statusText, headers } = reply;
   const hasBody = method !== 'HEAD' && !require('./response').BODILESS_STATUSES.includes(status);
-  if (!hasBody) message.resume();
-  return {
-    status,
-    statusText: `${message.statusMessage}`,
-    headers: freeze(
-      new Headers(require('../http/rules').pairsOf(Reflect.get(message, 'rawHeaders'))),
-    ),
-    body: hasBody ? Body.ofConnection(require('./network').bodyOf(message, signal)) : null,
-  };
+  if (!hasBody) reply.resume();
+  const body = hasBody ? Body.ofConnection(require('./decode').decodedBody(reply)) : null;
+  return { status, statusText, headers, body };
 }
 
 /**
@@ -85,19 +83,16 @@ async function retrieve(hop, mode) {
     throw new Error('unknown scheme');
   for (let redirects = 0; ; redirects++) {
     hop.signal?.throwIfAborted();
-    const message = await require('./network').exchange(hop);
-    const status = Number(message.statusCode);
-    const { location } = message.headers;
+    const reply = await require('./reply').exchange(hop);
     const redirectsOn =
-      mode !== 'manual' && require('./response').REDIRECT_STATUSES.includes(status);
-    if (!redirectsOn || (location === undefined && mode === 'follow')) {
-      return { ...describe(hop, message), redirected: redirects > 0 };
+      mode !== 'manual' && require('./response').REDIRECT_STATUSES.includes(reply.status);
+    if (!redirectsOn || (!reply.headers.has('location') && mode === 'follow')) {
+      return { ...describe(hop, reply), redirected: redirects > 0 };
     }
-    if (message.complete) message.resume();
-    else message.destroy();
+    reply.destroy();
     if (mode === 'error') throw new Error('unexpected redirect');
     if (redirects === MAX_REDIRECTS) throw new Error('redirect count exceeded');
-    follow(hop, status, `${location}`);
+    follow(hop, reply);
   }
 }
 
@@ -107,8 +102,8 @@ async function retrieve(hop, mode) {
  * @param {string} integrity
  */
 async function checkIntegrity(response, integrity) {
-  const listed = [...integrity.matchAll(/(sha(?:256|384|512))-([\w+/-]+)/gi)].map(
-    ([, name, digest]) => [name.toLowerCase(), digest],
+  const listed = [...integrity.matchAll(/(sha(?:256|384|512))(?:-([\w+/-]*))?/gi)].map(
+    ([, name, digest = '']) => [name.toLowerCase(), digest],
   );
   const strongest = listed
     .map(([name]) => name)
@@ -142,8 +137,6 @@ async function fetch(input, init = undefined) {
     abortSignal: signal,
     ...wanted
   } = stateOf(new Request(input, init));
-  if (wanted.dispatcher)
-    throw require('../internal/errors').unsupported("fetch's dispatcher option");
   signal?.throwIfAborted();
   const hop = {
     url: new URL(url),
@@ -152,6 +145,12 @@ async function fetch(input, init = undefined) {
     signal,
     source: body?.take(),
     length: body?.length,
+    isText: body?.isText ?? false,
+    dispatcher: wanted.dispatcher ?? require('./dispatcher').globalDispatcher(),
+    mode: `${wanted.mode}`,
+    cache: `${wanted.cache}`,
+    referrer: `${wanted.referrer}`,
+    referrerPolicy: `${wanted.referrerPolicy}`,
   };
   try {
     const found = await retrieve(hop, wanted.redirect);

@@ -1,43 +1,40 @@
 'use strict';
 
-// One HTTP exchange on behalf of `fetch`.
+// One HTTP exchange on behalf of the standard dispatcher, reported to a handler and to channels.
 
-const { Agent, globalAgentOptions } = require('../http/agent');
+const { channel } = require('../diagnostics_channel');
 const { ClientRequest } = require('../http/request');
-const { Readable } = require('../stream/classes');
-const { fieldsOf } = require('./headers');
+const { parseFields } = require('./handlers');
+const { OutgoingRequest, failure, invalid } = require('./outgoing');
+const { agentFor } = require('./pool');
 
-/** @typedef {import('../http/incoming').Incoming} Incoming */
-/**
- * @typedef {object} Hop
- * @property {URL} url
- * @property {string} method
- * @property {import('./headers').Headers} headers
- * @property {import('./body').Source | undefined} source
- * @property {number | undefined} length
- * @property {AbortSignal | null} signal
- */
+/** @import { Incoming } from '../http/incoming' */
+/** @import { Request as Wire } from '../http/request' */
+/** @import { Options } from './dispatcher' */
+/** @import { Handler } from './handlers' */
 
 /** A server that is silent for this long has failed. */
 const SILENCE_LIMIT_MS = 300_000;
-const MAX_CODINGS = 5;
-const USUAL_HEADERS = {
-  accept: '*/*',
-  'accept-language': '*',
-  'sec-fetch-mode': 'cors',
-  'user-agent': 'node',
-  'accept-encoding': 'gzip, deflate',
-};
 
-/** @type {Record<string, import('../http/agent').AgentShape>} */
-const agents = {};
+const channels = Object.fromEntries(
+  [
+    ...[
+      'create',
+      'bodyChunkSent',
+      'bodySent',
+      'headers',
+      'bodyChunkReceived',
+      'trailers',
+      'error',
+    ].map((name) => ['request', name]),
+    ...['beforeConnect', 'connected', 'connectError', 'sendHeaders'].map((name) => [
+      'client',
+      name,
+    ]),
+  ].map(([group, name]) => [name, channel(`undici:${group}:${name}`)]),
+);
 
-/**
- * Programs tell the causes of failure apart by the names and codes that Node's client gives them.
- * @type {(name: string, code: string, message: string) => Error}
- */
-const failure = (name, code, message) =>
-  Object.assign(new Error(message), { name, code: `UND_ERR_${code}` });
+const cutShort = () => failure('SocketError', 'SOCKET', 'other side closed');
 
 /**
  * node:http reports an early but orderly end as ECONNRESET too, only without a system call.
@@ -45,180 +42,277 @@ const failure = (name, code, message) =>
  */
 const causeOf = (error) =>
   error?.code === 'ECONNRESET' && /^(aborted|socket hang up)$/.test(error.message)
-    ? failure('SocketError', 'SOCKET', 'other side closed')
+    ? cutShort()
     : error;
 
-/** @param {string} protocol */
-function agentFor(protocol) {
-  const Class = protocol === 'https:' ? require('../https/agent').Agent : Agent;
-  const options = globalAgentOptions();
-  if (agents[protocol]?.options.proxyEnv !== options.proxyEnv) delete agents[protocol];
-  return (agents[protocol] ??= new Class(options));
-}
+/** @param {string[] | undefined} raw */
+const toBuffers = (raw) => raw?.map((text) => Buffer.from(text, 'latin1')) ?? null;
 
 /**
- * @param {import('../http/request').Request} request
- * @param {Hop} hop
+ * @param {Wire} wire
+ * @param {OutgoingRequest} request
+ * @param {URL} url
  */
-function setHeaders(request, { url, method, headers, source, length }) {
-  request.setHeader('host', url.host).setHeader('connection', 'keep-alive');
-  for (const [name, value] of fieldsOf(headers)) {
-    if (/^(transfer-encoding|upgrade|expect)$/i.test(name))
-      throw new TypeError(`invalid ${name} header`);
-    if (/^set-cookie$/i.test(name)) request.appendHeader(name, value);
-    else if (!/^host$/i.test(name)) request.setHeader(name, value);
+function setHeaders(wire, { method, host, headers, body, contentLength, upgrade, reset }, url) {
+  wire.setHeader('host', host ?? url.host);
+  wire.setHeader('connection', upgrade ? 'upgrade' : reset ? 'close' : 'keep-alive');
+  if (upgrade) wire.setHeader('upgrade', upgrade);
+  for (let i = 0; i < headers.length; i += 2) wire.appendHeader(headers[i], headers[i + 1]);
+  const known = Buffer.isBuffer(body) ? body.length : body?.size;
+  const size = body ? (known ?? contentLength) : /^(POST|PUT|PATCH)$/.test(method) ? 0 : null;
+  if (size !== null && (contentLength ?? size) !== size) {
+    const message = 'Request body length does not match content-length header';
+    throw failure('RequestContentLengthMismatchError', 'REQ_CONTENT_LENGTH_MISMATCH', message);
   }
-  for (const [name, value] of Object.entries(USUAL_HEADERS)) {
-    if (headers.has(name)) continue;
-    request.setHeader(
-      name,
-      name === 'accept-encoding' && headers.has('range') ? 'identity' : value,
-    );
-  }
-  const size = source ? length : /^(POST|PUT|PATCH)$/.test(method) ? 0 : undefined;
-  if (size !== undefined && Number(headers.get('content-length') ?? size) !== size) {
-    throw new TypeError('Request body length does not match content-length header');
-  }
-  if (size !== undefined) request.setHeader('content-length', size);
-  else if (!source) request.removeHeader('content-length');
-  else if (!headers.has('content-length')) request.setHeader('transfer-encoding', 'chunked');
-  request.strictContentLength = true;
+  if (size !== null) wire.setHeader('content-length', size);
+  else if (body) wire.setHeader('transfer-encoding', 'chunked');
+  else wire.removeHeader('content-length');
+  wire.strictContentLength = true;
 }
 
-/**
- * @param {import('../http/request').Request} request
- * @param {import('./body').Source | undefined} source
- */
-async function upload(request, source) {
-  if (!source || Buffer.isBuffer(source)) return void request.end(source);
-  for await (const chunk of 'size' in source ? source.stream() : source) {
-    if (request.destroyed) return;
-    if (request.write(chunk)) continue;
-    await new Promise((resolve) => {
-      const proceed = () => resolve(request.off('drain', proceed).off('close', proceed));
-      request.on('drain', proceed).on('close', proceed);
-    });
-  }
-  request.end();
-}
+/** It is also the controller that the handler gets. */
+class Exchange {
+  aborted = false;
+  paused = false;
+  /** @type {unknown} */ reason = null;
+  #settled = false;
+  #handler;
+  /** @type {OutgoingRequest | undefined} */ #request;
+  /** @type {Wire | undefined} */ #wire;
+  /** @type {Incoming | undefined} */ #message;
 
-/**
- * Resolves once the head of the response has come.
- * @param {Hop} hop
- * @returns {Promise<Incoming>}
- */
-function exchange(hop) {
-  const { url, method, signal } = hop;
-  return new Promise((resolve, reject) => {
-    const request = new ClientRequest({
+  /**
+   * @param {Options} options
+   * @param {Handler} handler
+   */
+  constructor(options, handler) {
+    this.#handler = handler;
+    this.#guard(() => this.#start(options))();
+  }
+
+  get rawHeaders() {
+    return toBuffers(Reflect.get(this.#message ?? {}, 'rawHeaders'));
+  }
+
+  get rawTrailers() {
+    return toBuffers(Reflect.get(this.#message ?? {}, 'rawTrailers'));
+  }
+
+  pause() {
+    this.paused = true;
+    this.#message?.pause();
+  }
+
+  resume() {
+    this.paused = false;
+    this.#message?.resume();
+  }
+
+  /** @param {unknown} [reason] */
+  abort(reason = failure('AbortError', 'ABORTED', 'Request aborted')) {
+    if (this.#settled) return;
+    this.aborted = true;
+    this.reason = reason;
+    this.#fail(reason);
+  }
+
+  /** @param {unknown} error */
+  #fail(error) {
+    if (this.#settled) return;
+    this.#settled = true;
+    // A connection that has delivered all of its response can serve another.
+    if (this.#message?.complete && !this.#message.upgrade) this.#message.resume();
+    else this.#wire?.destroy();
+    if (this.#request) {
+      this.#request.aborted = true;
+      channels.error.publish({ request: this.#request, error });
+    }
+    this.#handler.onResponseError?.(this, error);
+  }
+
+  /**
+   * A step is skipped once the exchange is over, and ends it by throwing.
+   * @param {(...args: any[]) => unknown} step
+   */
+  #guard(step) {
+    return (/** @type {unknown[]} */ ...args) => {
+      try {
+        if (!this.#settled) step(...args);
+      } catch (error) {
+        this.#fail(error);
+      }
+    };
+  }
+
+  /** @param {Options} options */
+  #start(options) {
+    const { headersTimeout, bodyTimeout } = options;
+    const url = new URL(options.origin);
+    if (!/^https?:$/.test(url.protocol)) throw invalid('Invalid URL protocol');
+    const request = (this.#request = new OutgoingRequest(options));
+    channels.create.publish({ request });
+    this.#handler.onRequestStart(this, null);
+    if (this.#settled) return;
+    const wire = (this.#wire = new ClientRequest({
       agent: agentFor(url.protocol),
       protocol: url.protocol,
       hostname: url.hostname.replace(/^\[|\]$/g, ''),
       port: url.port,
-      path: url.pathname + url.search,
-      method,
-      timeout: SILENCE_LIMIT_MS,
-    });
-    /** @param {unknown} error */
-    const fail = (error) => {
-      reject(error);
-      request.destroy();
+      path: request.path,
+      method: request.method,
+      timeout: headersTimeout ?? SILENCE_LIMIT_MS,
+      _unobserved: true,
+    }));
+    const upgraded = this.#guard((message, socket, rest) => this.#upgrade(message, socket, rest));
+    wire
+      .on('error', (error) => this.#fail(causeOf(error)))
+      .on('close', () => this.#message || this.#fail(cutShort()))
+      .on('timeout', () => this.#timeOut())
+      .on(
+        'response',
+        this.#guard((message) => {
+          if (bodyTimeout !== headersTimeout)
+            message.socket.setTimeout(bodyTimeout ?? SILENCE_LIMIT_MS);
+          this.#receive(message);
+        }),
+      );
+    if (request.upgrade || request.method === 'CONNECT')
+      wire.on('upgrade', upgraded).on('connect', upgraded);
+    setHeaders(wire, request, url);
+    const send = () => this.#upload(wire, request).catch((error) => this.#fail(error));
+    const { beforeConnect, connected, connectError, sendHeaders } = channels;
+    if ([beforeConnect, connected, connectError, sendHeaders].some((one) => one.hasSubscribers))
+      wire.once('socket', (socket) => reportConnection(wire, socket, request, send));
+    else send();
+  }
+
+  #timeOut() {
+    if (!this.#message)
+      this.#fail(failure('HeadersTimeoutError', 'HEADERS_TIMEOUT', 'Headers Timeout Error'));
+    else this.#fail(failure('BodyTimeoutError', 'BODY_TIMEOUT', 'Body Timeout Error'));
+  }
+
+  /**
+   * @param {Wire} wire
+   * @param {OutgoingRequest} request
+   */
+  async #upload(wire, request) {
+    const { body } = request;
+    const sent = (/** @type {unknown} */ chunk) => {
+      channels.bodyChunkSent.publish({ request, chunk });
+      this.#handler.onBodySent?.(chunk);
     };
-    const abort = () => fail(signal?.reason);
-    signal?.addEventListener('abort', abort, { once: true });
-    /** @type {Incoming | undefined} */
-    let response;
-    request.on('error', (error) => fail(causeOf(error)));
-    request.on('timeout', () => {
-      if (response)
-        response.destroy(failure('BodyTimeoutError', 'BODY_TIMEOUT', 'Body Timeout Error'));
-      else fail(failure('HeadersTimeoutError', 'HEADERS_TIMEOUT', 'Headers Timeout Error'));
-    });
-    request.on('close', () => {
-      signal?.removeEventListener('abort', abort);
-      if (!response) reject(failure('SocketError', 'SOCKET', 'other side closed'));
-    });
-    request.on('response', (message) => resolve((response = message)));
-    Promise.try(() => {
-      setHeaders(request, hop);
-      return upload(request, hop.source);
-    }).catch(fail);
-  });
-}
+    if (!body || Buffer.isBuffer(body)) {
+      wire.end(body ?? undefined);
+      if (body) sent(body);
+    } else {
+      for await (const chunk of 'size' in body ? body.stream() : body) {
+        if (wire.destroyed) return;
+        const hasRoom = wire.write(chunk);
+        sent(chunk);
+        if (hasRoom) continue;
+        await new Promise((resolve) => {
+          const proceed = () => resolve(wire.off('drain', proceed).off('close', proceed));
+          wire.on('drain', proceed).on('close', proceed);
+        });
+      }
+      wire.end();
+    }
+    channels.bodySent.publish({ request });
+    this.#handler.onRequestSent?.();
+  }
 
-/**
- * Servers send "deflate" both with and without its zlib wrapper, and some cut the end of a stream.
- * @param {string} coding
- * @param {Buffer} start
- * @returns {import('node:stream').Duplex}
- */
-function createDecoder(coding, start) {
-  const zlib = /** @type {typeof import('node:zlib')} */ (
-    /** @type {unknown} */ (require('../zlib'))
-  );
-  const lenient = { finishFlush: zlib.constants.Z_SYNC_FLUSH };
-  if (coding === 'br') return zlib.createBrotliDecompress();
-  if (coding === 'zstd') return zlib.createZstdDecompress();
-  if (coding !== 'deflate') return zlib.createGunzip(lenient);
-  return (start[0] & 0x0f) === 8 ? zlib.createInflate(lenient) : zlib.createInflateRaw(lenient);
-}
+  /** @param {Incoming} message */
+  #takeHead(message) {
+    this.#message = message;
+    if (channels.headers.hasSubscribers) {
+      const { statusCode, statusMessage: statusText } = message;
+      const response = { statusCode, headers: this.rawHeaders, statusText };
+      channels.headers.publish({ request: this.#request, response });
+    }
+    return parseFields(Reflect.get(message, 'rawHeaders'));
+  }
 
-/**
- * @param {import('node:stream').Readable} source
- * @param {string} coding
- */
-function decode(source, coding) {
-  async function* decoded() {
-    const chunks = source[Symbol.asyncIterator]();
-    const { done, value: start } = await chunks.next();
-    if (done) return;
-    const decoder = createDecoder(coding, start);
-    const rest = Readable.from({ [Symbol.asyncIterator]: () => chunks }).on('error', (error) =>
-      decoder.destroy(error),
+  #complete() {
+    const request = /** @type {OutgoingRequest} */ (this.#request);
+    this.#settled = request.completed = true;
+    if (channels.trailers.hasSubscribers)
+      channels.trailers.publish({ request, trailers: this.rawTrailers });
+  }
+
+  /** @param {Incoming} message */
+  #receive(message) {
+    const handler = this.#handler;
+    message.on('error', (error) => this.#fail(causeOf(error)));
+    message.on(
+      'data',
+      this.#guard((chunk) => {
+        channels.bodyChunkReceived.publish({ request: this.#request, chunk });
+        handler.onResponseData?.(this, chunk);
+      }),
     );
-    decoder.write(start);
-    yield* rest.pipe(decoder);
+    message.on('end', () => {
+      if (this.#settled) return;
+      this.#complete();
+      handler.onResponseEnd?.(this, parseFields(Reflect.get(message, 'rawTrailers')));
+    });
+    handler.onResponseStarted?.();
+    const headers = this.#takeHead(message);
+    handler.onResponseStart?.(
+      this,
+      Number(message.statusCode),
+      headers,
+      message.statusMessage ?? '',
+    );
   }
-  return Readable.from(decoded(), { objectMode: false });
+
+  /** @type {(message: Incoming, socket: import('node:net').Socket, rest: Buffer) => void} */
+  #upgrade(message, socket, rest) {
+    const headers = this.#takeHead(message);
+    this.#complete();
+    if (rest.length > 0) socket.unshift(rest);
+    this.#handler.onRequestUpgrade?.(
+      this,
+      Number(message.statusCode),
+      headers,
+      socket.setTimeout(0),
+    );
+  }
 }
 
 /**
- * The decoded body. On failure it gives the standard's error and closes the connection.
- * @param {Incoming} message
- * @param {AbortSignal | null} signal
+ * Holds the request back until it has a connection, since subscribers ask for the peer's address.
+ * @param {Wire} wire
+ * @param {import('node:net').Socket & { secureConnecting?: boolean }} socket
+ * @param {OutgoingRequest} request
+ * @param {() => void} send
  */
-function bodyOf(message, signal) {
-  const codings = `${message.headers['content-encoding'] ?? ''}`
-    .toLowerCase()
-    .split(',')
-    .map((coding) => coding.trim());
-  if (codings.length > MAX_CODINGS) {
-    message.destroy();
-    throw new Error(`too many content-encodings in response: ${codings.length}`);
-  }
-  const isKnown = codings.every((coding) => /^(x-gzip|gzip|deflate|br|zstd)$/.test(coding));
-  const source = isKnown
-    ? codings.reduceRight(decode, /** @type {import('node:stream').Readable} */ (message))
-    : message;
-  const abort = () => body.destroy(signal?.reason);
-  const body = new Readable({
-    read: () => source.resume(),
-    destroy(error, done) {
-      signal?.removeEventListener('abort', abort);
-      if (!message.readableEnded) message.destroy();
-      done(error);
-    },
-  });
-  // A body that is never read must not fail the process; whoever reads it later finds the error.
-  body.on('error', () => {});
-  /** @param {Error} cause */
-  const fail = (cause) => body.destroy(new TypeError('terminated', { cause: causeOf(cause) }));
-  message.on('error', fail);
-  source.on('error', fail).on('end', () => body.push(null));
-  source.on('data', (chunk) => body.push(chunk) || source.pause());
-  if (signal?.aborted) abort();
-  else signal?.addEventListener('abort', abort, { once: true });
-  return body;
+function reportConnection(wire, socket, request, send) {
+  const ready = () => {
+    const lines = wire
+      .getRawHeaderNames()
+      .filter((name) => !/^(content-length|transfer-encoding)$/.test(name))
+      .flatMap((name) => [wire.getHeader(name)].flat().map((value) => `${name}: ${value}\r\n`));
+    const headers = `${request.method} ${request.path} HTTP/1.1\r\n${lines.join('')}`;
+    channels.sendHeaders.publish({ request, headers, socket });
+    send();
+  };
+  if (!socket.connecting && !socket.secureConnecting) return ready();
+  const { host, hostname, protocol, port } = new URL(request.origin);
+  const connectParams = { host, hostname, protocol, port, servername: null, localAddress: null };
+  const failed = (/** @type {Error} */ error) =>
+    channels.connectError.publish({ connectParams, error });
+  channels.beforeConnect.publish({ connectParams });
+  socket
+    .prependOnceListener('error', failed)
+    .once(socket.secureConnecting ? 'secureConnect' : 'connect', () => {
+      socket.off('error', failed);
+      channels.connected.publish({ connectParams: { ...connectParams, version: 'h1' }, socket });
+      ready();
+    });
 }
 
-module.exports = { bodyOf, exchange };
+/** @type {(options: Options, handler: Handler) => void} */
+const send = (options, handler) => void new Exchange(options, handler);
+
+module.exports = { send };

@@ -10,7 +10,8 @@ const { Headers } = require('./headers');
 /** @typedef {Record<string, unknown> & { signal?: AbortSignal | null }} Init */
 /**
  * @typedef {import('./body').Content & Record<keyof DEFAULTS, unknown> & {
- *   url: string, method: string, abortSignal: AbortSignal | null, dispatcher?: unknown,
+ *   url: string, method: string, abortSignal: AbortSignal | null,
+ *   dispatcher?: import('./dispatcher').Dispatcher,
  * }} State
  */
 
@@ -29,10 +30,22 @@ const DEFAULTS = {
   duplex: 'half',
 };
 
+const REFERRER_POLICIES = [
+  '',
+  'no-referrer',
+  'no-referrer-when-downgrade',
+  'same-origin',
+  'origin',
+  'strict-origin',
+  'origin-when-cross-origin',
+  'strict-origin-when-cross-origin',
+  'unsafe-url',
+];
+
 /** @type {Record<string, string[] | null>} The options that are kept, with the values they allow. */
 const CHOICES = {
-  referrer: null,
-  referrerPolicy: null,
+  referrerPolicy: REFERRER_POLICIES,
+  priority: ['high', 'low', 'auto'],
   integrity: null,
   mode: ['same-origin', 'no-cors', 'cors'],
   credentials: ['omit', 'same-origin', 'include'],
@@ -70,11 +83,33 @@ function parseMethod(method) {
   return /^(DELETE|GET|HEAD|OPTIONS|POST|PUT)$/i.test(method) ? method.toUpperCase() : method;
 }
 
+/** @param {string} text */
+function parseReferrer(text) {
+  try {
+    return text && new URL(text).href;
+  } catch (cause) {
+    throw new TypeError(`Referrer "${text}" is not a valid URL.`, { cause });
+  }
+}
+
+/** @param {State} state */
+function checkMode({ mode, cache, method }) {
+  if (cache === 'only-if-cached' && mode !== 'same-origin')
+    throw new TypeError("'only-if-cached' can be set only with 'same-origin' mode");
+  if (mode === 'no-cors' && !/^(GET|HEAD|POST)$/.test(method))
+    throw new TypeError(`'${method} is unsupported in no-cors mode.`);
+}
+
 /**
  * @param {State} state
  * @param {Init} init
  */
 function applyOptions(state, init) {
+  if (init.window != null) throw new TypeError("'window' option 'client' must be null");
+  // A request that is altered no longer comes from where the original did.
+  if (Object.keys(init).length > 0)
+    Object.assign(state, { referrer: DEFAULTS.referrer, referrerPolicy: '' });
+  if (init.referrer !== undefined) state.referrer = parseReferrer(`${init.referrer}`);
   for (const [name, choices] of Object.entries(CHOICES)) {
     if (init[name] === undefined) continue;
     if (choices && !choices.includes(`${init[name]}`)) {
@@ -91,7 +126,8 @@ function applyOptions(state, init) {
     throw new TypeError('Request constructor: signal is not an AbortSignal.');
   }
   if (signal !== undefined) state.abortSignal = signal;
-  state.dispatcher = dispatcher ?? state.dispatcher;
+  checkMode(state);
+  if (dispatcher) state.dispatcher = /** @type {State['dispatcher']} */ (dispatcher);
   state.headers = new Headers(
     /** @type {Headers} */ (headers === undefined ? state.headers : headers),
   );
@@ -107,6 +143,7 @@ function applyBody(state, { body = null, duplex }) {
   }
   if (body !== null) {
     state.body = bodyFor(body, state.headers);
+    if (state.body.length === undefined && state.keepalive) throw new TypeError('keepalive');
     if (state.body.length === undefined && duplex === undefined) {
       throw new TypeError('RequestInit: duplex option is required when sending a body.');
     }
@@ -115,7 +152,7 @@ function applyBody(state, { body = null, duplex }) {
       'Cannot construct a Request with a Request object that has already been used.',
     );
   } else if (state.body) {
-    state.body = new Body(state.body.take());
+    state.body = new Body(state.body.take(), state.body.isText);
   }
 }
 
@@ -167,4 +204,4 @@ addBodyMembers(Request, stateOf);
 addGetters(Request, stateOf, ['method', 'url', 'headers', ...Object.keys(DEFAULTS), 'signal']);
 webInterface(Request);
 
-module.exports = { Request, parseUrl, stateOf };
+module.exports = { REFERRER_POLICIES, Request, parseUrl, stateOf };

@@ -18,7 +18,7 @@ const failed = channel('http.client.request.error');
 
 /** @type {(request: Request, error: Error) => void} */
 function emitError(request, error) {
-  failed.publish({ request, error });
+  if (!request._unobserved) failed.publish({ request, error });
   request.emit('error', error);
 }
 
@@ -52,7 +52,8 @@ class Exchange {
     socket._httpMessage = request;
     request.socket = socket;
     request.emit('socket', socket);
-    if (started.hasSubscribers) request.once('prefinish', () => started.publish({ request }));
+    if (started.hasSubscribers && !request._unobserved)
+      request.once('prefinish', () => started.publish({ request }));
     output.flush(request);
     if (socket.closed) process.nextTick(() => this.closed());
   }
@@ -92,7 +93,7 @@ class Exchange {
     }
     request.res = Object.assign(message, { req: request });
     message.on('end', () => this.responseEnded());
-    answered.publish({ request, response: message });
+    if (!request._unobserved) answered.publish({ request, response: message });
     if (request.aborted || !request.emit('response', message)) message._dump();
     return bodiless ? binding.BODY_ABSENT : binding.BODY_FOLLOWS;
   }

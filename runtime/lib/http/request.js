@@ -38,6 +38,8 @@ class ClientRequest extends OutgoingMessage {
   upgradeOrConnect = false;
   _path = '/';
   _watchesTimeout = false;
+  /** Set for the requests of `fetch`, which has channels of its own. */
+  _unobserved = false;
 
   get path() {
     return this._path;
@@ -266,12 +268,13 @@ function setUpRequest(...args) {
   this.shouldKeepAlive = Boolean(agent && (agent.keepAlive || Number.isFinite(agent.maxSockets)));
   this._uniqueHeaders = rules.lowerCaseSet(options.uniqueHeaders);
   rules.copyParsingOptions(this, options);
+  if ('_unobserved' in options) this._unobserved = true;
   if (callback) this.once('response', callback);
   setInitialHeaders(this, options, defaultPort);
   if (signal) require('../stream/abort').addAbortSignal(signal, this);
   if (agent) agent.addRequest(this, options);
   else connectWithoutAgent(this, options);
-  created.publish({ request: this });
+  if (!this._unobserved) created.publish({ request: this });
 }
 
 rules.shareFields(ClientRequest);

@@ -3,11 +3,15 @@
 
 const { queueMicrotask, setTimeout } = require('../../bind/timers');
 const { webInterface } = require('../internal/define');
-const { missingArgs, unsupported } = require('../internal/errors');
+const { missingArgs } = require('../internal/errors');
 const events = require('../web/event');
 const { EventTarget, defineEventHandler } = require('../web/event-target');
 
 const frames = () => require('./frames');
+
+/** @type {(event: string, message: unknown) => void} */
+const publish = (event, message) =>
+  require('../diagnostics_channel').channel(`undici:websocket:${event}`).publish(message);
 
 const STATES = { CONNECTING: 0, OPEN: 1, CLOSING: 2, CLOSED: 3 };
 const { CONNECTING, OPEN, CLOSING, CLOSED } = STATES;
@@ -56,7 +60,6 @@ class WebSocket extends EventTarget {
       typeof given === 'object' && !(Symbol.iterator in Object(given))
         ? { ...given }
         : { protocols: given };
-    if (init.dispatcher) throw unsupported("WebSocket's dispatcher option");
     const protocols =
       typeof init.protocols === 'string'
         ? [init.protocols]
@@ -66,7 +69,7 @@ class WebSocket extends EventTarget {
     if (distinct.size < protocols.length || !protocols.every((name) => TOKEN.test(name)))
       throw new DOMException('Invalid Sec-WebSocket-Protocol value', 'SyntaxError');
     const { handshake } = require('./handshake');
-    this.#callOff = handshake(this.#url, protocols, new Headers(init.headers), (error, opened) => {
+    this.#callOff = handshake(this.#url, protocols, init, (error, opened) => {
       if (opened) return this.#open(opened);
       this.#error ??= error ?? undefined;
       this.#closed();
@@ -122,7 +125,7 @@ class WebSocket extends EventTarget {
   }
 
   /** @param {import('./handshake').Opened} opened */
-  #open({ socket, rest, protocol }) {
+  #open({ socket, protocol }) {
     const reader = new (frames().FrameReader)();
     this.#socket = socket;
     this.#protocol = protocol;
@@ -140,10 +143,16 @@ class WebSocket extends EventTarget {
       }
     };
     socket.on('error', (error) => (this.#error ??= error)).on('close', () => this.#closed());
-    socket.on('end', () => socket.end());
+    socket.on('error', (error) => publish('socket_error', error)).on('end', () => socket.end());
+    publish('open', {
+      address: socket.address?.(),
+      protocol: protocol || null,
+      extensions: null,
+      websocket: this,
+    });
     this.dispatchEvent(new events.Event('open'));
     // Code that awaits 'open' gets to listen before the first message.
-    queueMicrotask(() => process.nextTick(() => (receive(rest), socket.on('data', receive))));
+    queueMicrotask(() => process.nextTick(() => socket.on('data', receive)));
   }
 
   /** @type {(opcode: number, payload: Buffer) => void} */
@@ -153,6 +162,8 @@ class WebSocket extends EventTarget {
       const { code, reason } = (this.#farewell = readClose(payload));
       return this.#startClosing(code === 1005 ? undefined : code, reason);
     }
+    if (opcode > OPCODES.close)
+      publish(opcode === OPCODES.ping ? 'ping' : 'pong', { payload, websocket: this });
     if (this.#state !== OPEN || opcode === OPCODES.pong) return;
     if (opcode === OPCODES.ping) return this.#write(OPCODES.pong, payload);
     const binary = () =>
@@ -209,6 +220,7 @@ class WebSocket extends EventTarget {
     this.dispatchEvent(
       new events.CloseEvent('close', { code: 1006, ...farewell, wasClean: Boolean(farewell) }),
     );
+    publish('close', { websocket: this, code: 1006, reason: '', ...farewell });
   }
 }
 

@@ -7,10 +7,10 @@ import { listen } from './fixtures/tools.js';
 const [identity, member] = [certificate('a.test'), certificate('member')];
 const target = { host: '127.0.0.1', ca: identity.cert, checkServerIdentity() {} };
 
-const dhe = { ciphers: 'DHE-RSA-AES128-GCM-SHA256', maxVersion: 'TLSv1.2', dhparam: 'auto' };
+const dhe = { ecdhCurve: 'ffdhe2048' };
 const dhePort = await listen(tls.createServer({ ...identity, ...dhe }));
 for (const minDHSize of [2048, 3072]) {
-  const socket = tls.connect({ ...target, port: dhePort, minDHSize });
+  const socket = tls.connect({ ...target, ...dhe, port: dhePort, minDHSize });
   await once(socket, 'secureConnect').then(
     () => console.log(socket.getEphemeralKeyInfo().size),
     (error) => console.log(error.code),
