@@ -82,3 +82,5 @@ export function groupId(name: string): number | undefined;
 export function bytesPrinted(fd: number): number;
 /** Whether `writeAll` waits for a slow reader, and keeps no backlog. */
 export function setOutputBlocking(fd: number, blocks: boolean): void;
+/** Tells the reader of a socket that no more will come. */
+export function endOutput(fd: number): void;

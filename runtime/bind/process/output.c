@@ -7,6 +7,7 @@
 #include <limits.h>
 #include <poll.h>
 #include <stdlib.h>
+#include <sys/socket.h>
 #include <sys/stat.h>
 #include <sys/uio.h>
 #include <unistd.h>
@@ -237,6 +238,17 @@ static JSValue set_blocking(JSContext *ctx, JSValueConst self, int argc, JSValue
   return JS_UNDEFINED;
 }
 
+/* Only a socket can be ended while its descriptor stays open, so failure is no error. */
+static JSValue end_output(JSContext *ctx, JSValueConst self, int argc, JSValueConst *argv) {
+  int32_t fd;
+  if (rt_to_int32(ctx, argv[0], &fd) < 0)
+    return JS_EXCEPTION;
+  assert(fd == STDOUT_FILENO || fd == STDERR_FILENO);
+  flush(output_of(fd));
+  shutdown(fd, SHUT_WR);
+  return JS_UNDEFINED;
+}
+
 static JSValue set_on_drained(JSContext *ctx, JSValueConst self, int argc, JSValueConst *argv) {
   if (rt_callback_set(ctx, &on_drained, argv[0]) < 0)
     return JS_EXCEPTION;
@@ -249,6 +261,7 @@ static const JSCFunctionListEntry functions[] = {
     JS_CFUNC_DEF("writeAll", 2, write_all),
     JS_CFUNC_DEF("bytesPrinted", 1, count_printed),
     JS_CFUNC_DEF("setOutputBlocking", 2, set_blocking),
+    JS_CFUNC_DEF("endOutput", 1, end_output),
     JS_CFUNC_DEF("onOutputDrained", 1, set_on_drained),
 };
 

@@ -5,6 +5,7 @@
 
 const {
   bytesPrinted,
+  endOutput,
   onOutputDrained,
   setOutputBlocking,
   writeAll,
@@ -84,9 +85,17 @@ function createOutputStream(fd) {
       backlog = Math.max(status, 0);
       done(failure(status));
     }
+
+    /** @param {Done} done */
+    _final(done) {
+      onceWritten((error) => {
+        if (isSocket && !error) endOutput(fd);
+        done(error);
+      })();
+    }
   }
   // A Socket's own would go through its handle.
-  Object.assign(OutputStream.prototype, { _writev: null, _final: null });
+  Object.assign(OutputStream.prototype, { _writev: null });
   const options = isSocket ? { readable: false, writable: true } : { decodeStrings: false };
   const stream = new OutputStream(options);
   if (isSocket) Object.assign(stream, { _handle: outputHandle(fd), _type: 'pipe' });
