@@ -66,7 +66,12 @@ export class StreamHandle {
   getsockname(): Address | Status;
   getpeername(): Address | Status;
   setNoDelay(enable: boolean): Status;
-  setKeepAlive(enable: boolean, delaySeconds: number): Status;
+  setKeepAlive(
+    enable: boolean,
+    delaySeconds: number,
+    intervalSeconds?: number,
+    count?: number,
+  ): Status;
   setTypeOfService(value: number): Status;
   /** The value, or a negative error. */
   getTypeOfService(): number;

@@ -137,7 +137,7 @@ static const struct {
 };
 
 enum {
-  MOST_ARGUMENTS = 3
+  MOST_ARGUMENTS = 4
 };
 
 static JSValue call_method(JSContext *ctx, JSValueConst self, int argc, JSValueConst *argv,

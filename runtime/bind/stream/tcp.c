@@ -1,6 +1,7 @@
 /* Addresses and options that only TCP has. Other kinds of stream answer UV_ENOTSUP. */
 #include <errno.h>
 #include <netinet/ip.h>
+#include <netinet/tcp.h>
 
 #include "bind/ip/address.h"
 #include "bind/stream/private.h"
@@ -29,20 +30,33 @@ JSValue rt_stream_set_no_delay(JSContext *ctx, rt_stream_t *stream, JSValueConst
   return JS_NewInt32(ctx, uv_tcp_nodelay(&stream->uv.tcp, JS_ToBool(ctx, argv[0])));
 }
 
-JSValue rt_stream_set_keep_alive(JSContext *ctx, rt_stream_t *stream, JSValueConst *argv) {
-  uint32_t delay_s;
-  if (rt_to_uint32(ctx, argv[1], &delay_s) < 0)
-    return JS_EXCEPTION;
-  if (stream->kind != STREAM_TCP)
-    return JS_NewInt32(ctx, UV_ENOTSUP);
-  return JS_NewInt32(ctx, uv_tcp_keepalive(&stream->uv.tcp, JS_ToBool(ctx, argv[0]), delay_s));
-}
-
 /* The descriptor, or a libuv error. */
 static int tcp_fd(rt_stream_t *stream) {
   int fd = -1;
   int status = stream->kind == STREAM_TCP ? uv_fileno(&stream->uv.handle, &fd) : UV_ENOTSUP;
   return status < 0 ? status : fd;
+}
+
+/* Zero leaves the option as it is. */
+static int set_probing(int fd, int option, uint32_t value) {
+  return value == 0 || setsockopt(fd, IPPROTO_TCP, option, &value, sizeof value) == 0 ? 0 : -errno;
+}
+
+JSValue rt_stream_set_keep_alive(JSContext *ctx, rt_stream_t *stream, JSValueConst *argv) {
+  uint32_t delay_s, interval_s = 0, count = 0;
+  if (rt_to_uint32(ctx, argv[1], &delay_s) < 0 ||
+      (!JS_IsUndefined(argv[2]) && rt_to_uint32(ctx, argv[2], &interval_s) < 0) ||
+      (!JS_IsUndefined(argv[3]) && rt_to_uint32(ctx, argv[3], &count) < 0))
+    return JS_EXCEPTION;
+  if (stream->kind != STREAM_TCP)
+    return JS_NewInt32(ctx, UV_ENOTSUP);
+  int status = uv_tcp_keepalive(&stream->uv.tcp, JS_ToBool(ctx, argv[0]), delay_s);
+  int fd = tcp_fd(stream);
+  if (status == 0 && fd >= 0)
+    status = set_probing(fd, TCP_KEEPINTVL, interval_s);
+  if (status == 0 && fd >= 0)
+    status = set_probing(fd, TCP_KEEPCNT, count);
+  return JS_NewInt32(ctx, status);
 }
 
 static bool is_ipv6(int fd) {

@@ -15,18 +15,33 @@ const { TYPES, readRecords } = require('./records');
 /** @typedef {(this: ResolverBase, name: string, ...rest: unknown[]) => unknown} Query */
 
 const DNS_PORT = 53;
+const USUAL_TIMEOUT_MS = 2000;
+const LONGEST_TIMEOUT_MS = 2 ** 31 - 1;
 const UV_EINVAL = -22;
 
 class ResolverBase {
   #channel;
   #pending = 0;
+  /** @type {((attempt: number) => number) | undefined} Set if the retries are made here. */ #waitMs;
+  #tries = 1;
+  /** The queries with such retries that have yet to be answered. */
+  #unanswered = 0;
   /** @type {NodeJS.Timeout | undefined} */ #timer;
 
   /** @param {import('node:dns').ResolverOptions} [options] */
-  constructor({ timeout = -1, tries = 4 } = {}) {
+  constructor({ timeout = -1, tries = 4, maxTimeout = 0 } = {}) {
     validate.checkInt32(timeout, 'options.timeout', -1);
     validate.checkInt32(tries, 'options.tries', 1);
-    this.#channel = new Channel(timeout, tries);
+    validate.checkUint32(maxTimeout, 'options.maxTimeout');
+    // c-ares before 1.22 doubles its wait without limit, so with a limit it gets one try at a time.
+    if (maxTimeout > 0) {
+      const firstMs = timeout < 0 ? USUAL_TIMEOUT_MS : Math.max(timeout, 1);
+      this.#tries = tries;
+      this.#waitMs = (attempt) => Math.min(firstMs * 2 ** attempt, maxTimeout, LONGEST_TIMEOUT_MS);
+    }
+    this.#channel = this.#waitMs
+      ? new Channel(this.#waitMs(tries - 1), 1)
+      : new Channel(timeout, tries);
   }
 
   cancel() {
@@ -68,6 +83,29 @@ class ResolverBase {
    * @param {(answer: Buffer | string) => void} done Runs once c-ares is off the stack.
    */
   _ask(name, type, done) {
+    const waitMs = this.#waitMs;
+    if (!waitMs) return this.#send(name, type, done);
+    /** @type {NodeJS.Timeout | undefined} */
+    let retry;
+    let isOver = false;
+    /** @param {number} attempt */
+    const ask = (attempt) => {
+      const isLast = attempt === this.#tries - 1;
+      if (!isLast) retry = timers.setTimeout(ask, waitMs(attempt), attempt + 1);
+      this.#send(name, type, (answer) => {
+        if (isOver || (answer === 'ETIMEOUT' && !isLast)) return;
+        isOver = true;
+        timers.clearTimeout(retry);
+        if (--this.#unanswered === 0) this.#channel.cancel();
+        done(answer);
+      });
+    };
+    this.#unanswered++;
+    ask(0);
+  }
+
+  /** @type {ResolverBase['_ask']} */
+  #send(name, type, done) {
     this.#channel.query(toAscii(name), type, (answer) => {
       if (--this.#pending <= 0) timers.clearTimeout(this.#timer);
       timers.setImmediate(done, answer);
@@ -144,9 +182,14 @@ const queries = {
     const family = isIP(address);
     const bytes = family && ip.parse(address, family);
     if (!bytes) throw dnsError(UV_EINVAL, 'getHostByAddr', address);
+    const done = rest.at(-1);
+    validate.checkFunction(done, 'callback');
+    const listed = require('./hosts').namesInHostsFile(address);
+    // Node gives an entry's aliases, without its canonical name.
+    if (listed.length > 0) return void timers.setImmediate(done, null, listed.slice(1));
     const parts = family === 4 ? address.split('.') : [...Buffer.from(bytes).toString('hex')];
     const name = `${parts.reverse().join('.')}.${family === 4 ? 'in-addr' : 'ip6'}.arpa`;
-    run(this, { name, type: 'PTR', syscall: 'getHostByAddr', subject: address }, rest.at(-1));
+    run(this, { name, type: 'PTR', syscall: 'getHostByAddr', subject: address }, done);
   },
 };
 

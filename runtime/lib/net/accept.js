@@ -2,10 +2,13 @@
 
 // What a server does with an incoming connection: drops it, or makes a socket of it.
 
+const { channel } = require('../diagnostics_channel');
 const { Socket } = require('./socket');
 
 /** @import { Listener, ServerShape as Server } from './server' */
 /** @import { Handle } from './socket' */
+
+const accepted = channel('net.server.socket');
 
 /** @param {Server} server */
 const isFull = (server) => server._connections >= (server.maxConnections ?? Infinity);
@@ -69,6 +72,7 @@ function accept(status, connection) {
     socket.server = socket._server = server;
     server._connections++;
     server.emit('connection', socket);
+    if (accepted.hasSubscribers) accepted.publish({ socket });
   }
 }
 

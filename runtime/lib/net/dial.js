@@ -3,6 +3,7 @@
 // Makes a socket's connection: finds the addresses, then tries them in turn (RFC 8305).
 
 const { StreamHandle } = require('../../bind/stream');
+const { channel } = require('../diagnostics_channel');
 const validate = require('../internal/validate');
 const { blockedError, invalidAddressError, isIP } = require('./endpoint');
 const { toPort } = require('./port');
@@ -14,8 +15,12 @@ const { attachHandle, writeAfterPeerEnded } = require('./transfer');
 /** @typedef {import('node:dns').LookupAddress} Target A path has family 0. */
 
 const UV_ETIMEDOUT = -110;
+const dialled = channel('net.client.socket');
 
 const errors = () => require('../internal/errors');
+
+/** @param {unknown} value */
+const isAddress = (value) => typeof value === 'string' && isIP(value) !== 0;
 
 /**
  * Drops repeats and alternates the families, starting with that of the first address.
@@ -49,6 +54,11 @@ class Dial {
     return this.socket._dial === this;
   }
 
+  /** Its handle came with an address, which another handle would not have. */
+  get isBound() {
+    return this.socket._bound?.handle === this.socket._handle;
+  }
+
   abandon() {
     if (this.attemptTimer) require('../../bind/timers').clearTimeout(this.attemptTimer);
     this.socket._dial = null;
@@ -61,7 +71,12 @@ class Dial {
     const anyFamily = family !== 4 && family !== 6;
     /** @type {import('node:dns').LookupOptions} */
     const query = { family, hints: hints || (anyFamily ? dns.ADDRCONFIG : 0) };
-    if (anyFamily && !localAddress && (autoSelectFamily ?? settings.autoSelectFamily)) {
+    if (
+      anyFamily &&
+      !localAddress &&
+      !this.isBound &&
+      (autoSelectFamily ?? settings.autoSelectFamily)
+    ) {
       query.all = true;
     }
     this.socket._host = host;
@@ -93,7 +108,7 @@ class Dial {
     }
     if (!this.wanted) return;
     this.targets = alternateFamilies(
-      found.filter(({ address, family }) => isIP(address) && (family === 4 || family === 6)),
+      found.filter(({ address, family }) => isAddress(address) && (family === 4 || family === 6)),
     );
     if (this.targets.length === 0) {
       this.failSoon(this.unusableAnswer(host, found[0]));
@@ -110,7 +125,7 @@ class Dial {
    * @param {Target | undefined} answer
    */
   unusableAnswer(host, answer) {
-    if (!answer || !isIP(answer.address)) return invalidAddressError(answer?.address);
+    if (!answer || !isAddress(answer.address)) return invalidAddressError(answer?.address);
     const { port } = this;
     const message = `Invalid address family: ${answer.family} ${host}:${port}`;
     const error = errors().nodeError(RangeError, 'ERR_INVALID_ADDRESS_FAMILY', message);
@@ -218,7 +233,7 @@ class Dial {
     socket.connecting = false;
     socket._sockname = null;
     if (socket._noDelay) handle.setNoDelay(true);
-    if (socket._keepAliveSeconds !== undefined) handle.setKeepAlive(true, socket._keepAliveSeconds);
+    if (socket._keepAlive) handle.setKeepAlive(true, ...socket._keepAlive);
     if (socket._typeOfService !== undefined) handle.setTypeOfService(socket._typeOfService);
     socket._unrefTimer();
     socket.emit('connect');
@@ -232,6 +247,8 @@ function checkTcpOptions(options) {
   const { host, port, localAddress, localPort, lookup } = options;
   const { autoSelectFamily: select, autoSelectFamilyAttemptTimeout: attemptMs } = options;
   if (host) validate.checkString(host, 'options.host');
+  if (host && host.includes('\0'))
+    throw errors().invalidArgValue('options.host', host, 'must be a string without null bytes');
   if (localAddress && !isIP(localAddress)) throw invalidAddressError(localAddress);
   if (localPort) validate.checkNumber(localPort, 'options.localPort');
   if (port !== undefined && typeof port !== 'number' && typeof port !== 'string') {
@@ -268,6 +285,13 @@ function dial(socket, options, onConnect) {
     throw errors().missingArgs(['options', 'port', 'path']);
   }
   const call = new Dial(socket, options);
+  if (call.isBound && (options.localAddress ?? options.localPort) !== undefined)
+    throw errors().invalidArgValue(
+      'options',
+      options,
+      'cannot name a local address for a bound socket',
+    );
+  dialled.publish({ socket: socket._outer ?? socket });
   if (path) {
     validate.checkString(path, 'options.path');
   } else {
@@ -287,7 +311,8 @@ function dial(socket, options, onConnect) {
     call.attempt({ address: path, family });
   } else if (family) {
     call.targets = [{ address: host, family }];
-    process.nextTick(() => call.tryNext());
+    if (call.isBound) call.tryNext();
+    else process.nextTick(() => call.tryNext());
   } else {
     call.lookUp(host);
   }

@@ -12,6 +12,9 @@ const ip = require('../../bind/ip');
  * }} Endpoint
  */
 
+/** The method by which a BoundSocket gives up its handle. */
+const ADOPT = Symbol('adopt');
+
 /** @param {unknown} input */
 const isIP = (input) => ip.family(`${input}`);
 
@@ -69,6 +72,7 @@ function invalidAddressError(address) {
 }
 
 module.exports = {
+  ADOPT,
   blockedError,
   invalidAddressError,
   isIP,

@@ -53,6 +53,7 @@ module.exports = defineLazy(
     setDefaultAutoSelectFamilyAttemptTimeout,
   },
   {
+    BoundSocket: () => require('./bound-socket').BoundSocket,
     BlockList: () => require('./block-list').BlockList,
     SocketAddress: () => require('./socket-address').SocketAddress,
   },

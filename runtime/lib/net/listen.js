@@ -3,10 +3,11 @@
 // `server.listen()`: from its many signatures to a listening handle.
 
 const { StreamHandle } = require('../../bind/stream');
+const { channel } = require('../diagnostics_channel');
 const validate = require('../internal/validate');
 const { accept } = require('./accept');
 const { bindPlace, startListening } = require('./bind');
-const { isIP, isSocketPath, parseEndpointArgs } = require('./endpoint');
+const { ADOPT, isIP, isSocketPath, parseEndpointArgs } = require('./endpoint');
 const { toPort } = require('./port');
 const { settings } = require('./settings');
 
@@ -15,6 +16,9 @@ const { settings } = require('./settings');
 /** @typedef {import('./endpoint').Endpoint} Endpoint */
 
 const errors = () => require('../internal/errors');
+
+/** @type {(step: string, message: object) => void} */
+const trace = (step, message) => channel(`tracing:net.server.listen:${step}`).publish(message);
 
 /**
  * @param {Endpoint} options
@@ -54,12 +58,17 @@ function finish(server, bound, place) {
   if (typeof listener === 'number') {
     const { path, address = path, port = path ? -1 : undefined } = place;
     const error = errors().listenError(listener, 'listen', address, port);
+    trace('error', { server, error });
     process.nextTick(() => server.emit('error', error));
     return;
   }
   server._handle = listener;
   listener.owner = server;
   listener.onconnection = accept;
+  server._connectionKey = place.address
+    ? `${isIP(place.address)}:${place.address}:${place.port}`
+    : `-1:${place.path}:-1`;
+  trace('asyncEnd', { server });
   if (server._unref) listener.unref();
   process.nextTick(() => server._handle && server.emit('listening'));
 }
@@ -136,9 +145,13 @@ function listen(server, args) {
     throw errors().nodeError(Error, 'ERR_SERVER_ALREADY_LISTEN', message);
   }
   const [options, onListening] = parseEndpointArgs(args);
-  const existing = options._handle ?? options.handle ?? options;
+  trace('asyncStart', { server, options });
+  const given = options._handle ?? options.handle ?? options;
+  const bound = Reflect.get(Object(given), ADOPT)?.call(given);
+  const existing = bound?.handle ?? given;
   const portOmitted = args.length === 0 || typeof args[0] === 'function';
-  const place = existing instanceof StreamHandle ? {} : placeOf(options, portOmitted);
+  const place =
+    existing instanceof StreamHandle ? { path: bound?.path } : placeOf(options, portOmitted);
   const backlogArg = args.slice(1, 3).find((arg) => typeof arg !== 'object' && Number(arg) > 0);
   const exclusive = Boolean(options.exclusive || options.reusePort);
   const opening = {};

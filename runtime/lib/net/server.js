@@ -37,6 +37,7 @@ class Server extends EventEmitter {
   /** @type {Holder[]} The processes that were sent its connections. */ _workers = [];
   /** @type {boolean} */ _unref = false;
   /** @type {string | undefined} */ _pipeName;
+  /** @type {string | undefined} */ _connectionKey;
   /** @type {object | null} Identifies the `listen()` that has yet to bind. */ _opening = null;
 
   /** @param {unknown[]} args */

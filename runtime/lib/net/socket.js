@@ -3,13 +3,14 @@
 const { callableClass } = require('../internal/define');
 const validate = require('../internal/validate');
 const { Duplex } = require('../stream/classes');
-const { optionalBlockList, parseEndpointArgs } = require('./endpoint');
-const { attachHandle, send, startReading, toWire } = require('./transfer');
+const { ADOPT, optionalBlockList, parseEndpointArgs } = require('./endpoint');
+const { attachHandle, refuseLateWrites, send, startReading, toWire } = require('./transfer');
 
 /** @typedef {import('../../bind/stream').StreamHandle} Handle */
 /** @typedef {import('../../bind/stream').Address} Address */
 /** @typedef {import('./transfer').Done} Done */
 /** @typedef {Socket} SocketShape */
+/** @typedef {[delaySeconds: number, intervalSeconds?: number, count?: number]} Probing */
 /**
  * @typedef {import('node:stream').DuplexOptions & Omit<import('node:net').SocketConstructorOpts, 'blockList' | 'handle'> & {
  *   handle?: Handle,
@@ -28,6 +29,9 @@ const OBJECT_MODES = /** @type {const} */ ([
   'writableObjectMode',
 ]);
 
+/** @param {number} ms */
+const toSeconds = (ms) => Math.max(0, Math.trunc(ms / 1000) || 0);
+
 class Socket extends Duplex {
   /** @type {boolean} */ connecting = false;
   /** @type {number | undefined} */ timeout;
@@ -45,7 +49,9 @@ class Socket extends Duplex {
   /** @type {Address | null} */ _sockname = null;
   /** @type {boolean} */ _holdsLoop = true;
   /** @type {boolean} */ _noDelay = false;
-  /** @type {number | undefined} Undefined while keep-alive is off. */ _keepAliveSeconds;
+  /** @type {Probing | undefined} Undefined while keep-alive is off. */ _keepAlive;
+  /** @type {{ handle: Handle, path?: string } | undefined} What a BoundSocket gave. */ _bound;
+  /** @type {Socket | undefined} The TLS socket that programs know this one by. */ _outer;
   /** @type {number | undefined} */ _typeOfService;
   /** @type {number} Size of the write that waits for the connection. */ _earlyBytes = 0;
   /** @type {number} Kept from the handle when it closes. */ _finalBytesRead = 0;
@@ -57,6 +63,10 @@ class Socket extends Duplex {
     const [options, onConnect] = parseEndpointArgs(Array.isArray(args[0]) ? args[0] : args);
     require('./dial').dial(this, options, onConnect);
     return this;
+  }
+
+  get _connecting() {
+    return this.connecting;
   }
 
   get pending() {
@@ -126,7 +136,10 @@ class Socket extends Duplex {
   }
 
   get localAddress() {
-    return this._getsockname().address;
+    return (
+      this._getsockname().address ??
+      (this._bound?.handle === this._handle ? this._bound.path : undefined)
+    );
   }
 
   get localFamily() {
@@ -165,20 +178,36 @@ class Socket extends Duplex {
 
   /** @param {unknown} [enable] */
   setNoDelay(enable = true) {
-    if (this._noDelay !== Boolean(enable)) this._handle?.setNoDelay(Boolean(enable));
+    if (this._noDelay !== Boolean(enable)) this._handle?.setNoDelay?.(Boolean(enable));
     this._noDelay = Boolean(enable);
     return this;
   }
 
-  setKeepAlive(enable = false, initialDelayMs = 0) {
-    const seconds = enable ? Math.max(0, Math.trunc(initialDelayMs / 1000) || 0) : undefined;
-    if (seconds !== this._keepAliveSeconds) this._handle?.setKeepAlive(enable, seconds ?? 0);
-    this._keepAliveSeconds = seconds;
+  /**
+   * @param {boolean | { enable?: boolean, initialDelay?: number, interval?: number, count?: number }} [enable]
+   * @param {number} [intervalMs]
+   * @param {number} [count]
+   * @returns {this}
+   */
+  setKeepAlive(enable = false, initialDelayMs = 0, intervalMs = undefined, count = undefined) {
+    if (typeof enable === 'object' && enable !== null)
+      return this.setKeepAlive(enable.enable, enable.initialDelay, enable.interval, enable.count);
+    /** @type {Probing} */
+    const probing = [
+      toSeconds(initialDelayMs),
+      intervalMs === undefined ? undefined : toSeconds(intervalMs),
+      count,
+    ];
+    const before = this._keepAlive;
+    this._keepAlive = enable ? probing : undefined;
+    if (enable ? probing.some((value, i) => value !== before?.[i]) : before)
+      this._handle?.setKeepAlive?.(Boolean(enable), ...probing);
     return this;
   }
 
   /** @param {number} tos */
   setTypeOfService(tos) {
+    if (Number.isNaN(tos)) throw errors().invalidArgType('tos', 'number', tos);
     validate.checkInt32(tos, 'tos', 0, 255);
     this._typeOfService = tos;
     const status = this.pending ? 0 : this._handle?.setTypeOfService(tos);
@@ -325,7 +354,10 @@ function applyOptions(socket, options) {
     socket.blockList = optionalBlockList(options.blockList, 'options.blockList');
   }
   if (onread?.buffer && typeof onread.callback === 'function') socket._sink = onread;
+  const adopt = options.handle && Reflect.get(options.handle, ADOPT);
+  if (adopt) socket._bound = adopt.call(options.handle);
   const handle =
+    socket._bound?.handle ??
     options.handle ??
     (options.fd === undefined ? null : require('./descriptor').openDescriptor(options.fd));
   if (handle) attachHandle(socket, handle);
@@ -356,8 +388,9 @@ function setUpSocket(given) {
   this.server = this._server = this._handle = this._host = this._dial = this._idle = null;
   this._sink = this._onFlushed = this._peername = this._sockname = null;
   this._earlyBytes = this._finalBytesRead = this._finalBytesWritten = 0;
+  this.on('end', refuseLateWrites);
   applyOptions(this, options);
-  if (!this._handle || options.readable === false) return;
+  if (!this._handle || this._bound || options.readable === false) return;
   if (options.pauseOnCreate) this.pause();
   else if (!options.manualStart) this.read(0);
 }

@@ -72,7 +72,6 @@ function endInput(status) {
     return;
   }
   socket._idle?.restart();
-  socket.prependOnceListener('end', refuseLateWrites);
   socket.push(null);
   // With nothing buffered, 'end' must come even though nobody reads.
   socket.read(0);
@@ -155,4 +154,11 @@ function sendOnceConnected(socket, data, done) {
   });
 }
 
-module.exports = { attachHandle, send, startReading, toWire, writeAfterPeerEnded };
+module.exports = {
+  attachHandle,
+  refuseLateWrites,
+  send,
+  startReading,
+  toWire,
+  writeAfterPeerEnded,
+};

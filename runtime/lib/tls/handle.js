@@ -265,9 +265,14 @@ class SecureHandle {
     this.transport.setNoDelay?.(enable);
   }
 
-  /** @type {(enable: boolean, delaySeconds: number) => void} */
-  setKeepAlive(enable, delaySeconds) {
-    this.transport.setKeepAlive?.(enable, delaySeconds * 1000);
+  /** @type {(enable: boolean, ...probing: import('../net/socket').Probing) => void} */
+  setKeepAlive(enable, delaySeconds, intervalSeconds, count) {
+    this.transport.setKeepAlive?.(
+      enable,
+      delaySeconds * 1000,
+      intervalSeconds && intervalSeconds * 1000,
+      count,
+    );
   }
 
   /** @param {number} value */

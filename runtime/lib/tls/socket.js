@@ -39,6 +39,7 @@ class TLSSocket extends Socket {
     const [options, onConnect] = parseEndpointArgs(Array.isArray(args[0]) ? args[0] : args);
     const { host, port, path, localAddress } = options;
     this._tlsOptions = { ...{ host, port, path, localAddress }, ...this._tlsOptions };
+    this._secure.transport._outer = this;
     this._secure.transport.connect(options);
     this.connecting = true;
     return onConnect ? this.once('connect', onConnect) : this;
