@@ -51,7 +51,7 @@ export class Session {
   receive(bytes: Bytes): void;
   /** Bytes for the peer. */
   takeOutput(): Buffer | undefined;
-  handshake(): 'done' | 'waiting' | 'choosing';
+  handshake(): 'done' | 'waiting' | 'choosing' | 'looking up';
   /** Lets a paused handshake go on, with another certificate if one is given. */
   choose(context: Context | undefined): void;
   /** Null once the peer has said that it is finished. */
@@ -68,6 +68,21 @@ export class Session {
   getSession(): Buffer | undefined;
   /** A session that the server has offered since the last call. */
   takeNewSession(): Buffer | undefined;
+  /** The id of the session that `takeNewSession` would give. */
+  newSessionId(): Buffer | undefined;
+  /** A server that `looksUp` pauses when a client names a session; one that `stores` reports new ones. */
+  watch(logsKeys: boolean, looksUp: boolean, stores: boolean): void;
+  /** The lines since the last call. */
+  takeKeyLog(): string | undefined;
+  /** The id that the handshake is paused for. */
+  wantedSession(): Buffer | undefined;
+  restoreSession(der: Bytes | undefined): void;
+  /** Asks the server to staple an OCSP response, which `status` then gives. */
+  requestStatus(): void;
+  status(): Buffer | null | undefined;
+  /** While a server is choosing: what the client wants a response about, if it does. */
+  statusRequest(): [certificate: Buffer, issuer: Buffer | null] | undefined;
+  setStatus(response: Bytes): void;
   /** OpenSSL's number and words for why the peer is not trusted. */
   verifyError(): [number, string] | undefined;
   /** The peer's chain, or with `own` this end's certificate. */

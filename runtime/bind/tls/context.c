@@ -202,9 +202,9 @@ static JSValue set_id(JSContext *ctx, JSValueConst self, int argc, JSValueConst 
   rt_bytes id;
   if (context == NULL || rt_to_bytes(ctx, argv[0], &id) < 0)
     return JS_EXCEPTION;
-  return conclude(
-      ctx, openssl.SSL_CTX_set_session_id_context(context->ssl, id.data, (unsigned)id.length),
-      "The session id context is too long");
+  bool ok = openssl.SSL_CTX_set_session_id_context(context->ssl, id.data, (unsigned)id.length) &&
+            openssl.SHA256(id.data, id.length, context->id);
+  return conclude(ctx, ok, "The session id context is too long");
 }
 
 static JSValue set_timeout(JSContext *ctx, JSValueConst self, int argc, JSValueConst *argv) {
@@ -241,6 +241,7 @@ static JSValue construct(JSContext *ctx, JSValueConst new_target, int argc, JSVa
   openssl.SSL_CTX_set_dh_auto(ssl, 1);
   openssl.SSL_CTX_set_cert_verify_callback(ssl, tls_verify_chain, NULL);
   tls_prepare_for_sessions(ssl);
+  tls_prepare_for_events(ssl);
   return object;
 }
 

@@ -4,6 +4,7 @@
 
 #include <openssl/err.h>
 #include <openssl/pkcs12.h>
+#include <openssl/sha.h>
 #include <openssl/ssl.h>
 #include <openssl/x509v3.h>
 
@@ -45,6 +46,9 @@
   X(X509_STORE_CTX_set0_verified_chain) X(X509_STORE_CTX_set_error) \
   X(X509_STORE_CTX_set_verify_cb) X(X509_STORE_get_ex_data) X(X509_STORE_set_ex_data) \
   X(X509_VERIFY_PARAM_set1) X(X509_VERIFY_PARAM_set_flags) X(X509_verify_cert) \
+  X(BIO_puts) X(CRYPTO_memdup) X(SSL_CTX_sess_set_get_cb) X(SSL_CTX_set_keylog_callback) \
+  X(SSL_SESSION_get_id) X(SSL_client_hello_get0_session_id) X(SSL_get_SSL_CTX) \
+  X(X509_STORE_CTX_get1_issuer) X(X509_check_issued) X(X509_up_ref) X(i2d_X509) \
   X(ERR_pop_to_mark) X(ERR_set_mark) \
   X(d2i_PKCS12_bio) X(d2i_SSL_SESSION) X(i2d_SSL_SESSION)
 /* clang-format on */
@@ -58,7 +62,30 @@ extern struct tls_library { TLS_FUNCTIONS(RT_OPENSSL_POINTER) } openssl;
 typedef struct {
   SSL_CTX *ssl;
   bool trusts_system; /* and no others: it has, or will have, the store that such contexts share */
+  unsigned char id[SHA256_DIGEST_LENGTH]; /* a digest of the session id context */
 } tls_context;
+
+typedef struct {
+  SSL *ssl;
+  BIO *input; /* both belong to `ssl` */
+  BIO *output;
+  SSL_SESSION *offered;
+  unsigned char *protocols;
+  unsigned protocols_length;
+  bool choosing;
+  bool looking_up;     /* a server pauses to be told of the session that a client names */
+  bool stores;         /* a server keeps its new sessions in `offered` */
+  SSL_SESSION *stored; /* the answer to that pause */
+  BIO *key_log;        /* NULL unless it is wanted */
+  unsigned char context_id[SHA256_DIGEST_LENGTH];
+} tls_session;
+
+typedef JSValue tls_method(JSContext *ctx, tls_session *session, JSValueConst *argv);
+
+/* In events.c. */
+tls_method tls_watch, tls_take_key_log, tls_wanted_session, tls_restore_session, tls_request_status,
+    tls_status_request, tls_set_status, tls_status;
+void tls_prepare_for_events(SSL_CTX *context);
 
 extern rt_class tls_context_class;
 

@@ -10,19 +10,7 @@ enum {
   MAX_KEYING_BYTES = 64 * 1024
 };
 
-typedef struct {
-  SSL *ssl;
-  BIO *input; /* both belong to `ssl` */
-  BIO *output;
-  SSL_SESSION *offered;
-  unsigned char *protocols;
-  unsigned protocols_length;
-  bool choosing;
-} tls_session;
-
 static rt_class session_class;
-
-typedef JSValue method(JSContext *ctx, tls_session *session, JSValueConst *argv);
 
 /* The handshake always goes on: JavaScript checks the verification result before any data passes.
  */
@@ -35,9 +23,9 @@ static int await_choice(SSL *ssl, void *data) {
 }
 
 static int keep_offered(SSL *ssl, SSL_SESSION *offered) {
-  if (openssl.SSL_is_server(ssl))
-    return 0;
   tls_session *session = openssl.SSL_get_ex_data(ssl, 0);
+  if (openssl.SSL_is_server(ssl) && !session->stores)
+    return 0;
   openssl.SSL_SESSION_free(session->offered);
   session->offered = offered;
   return 1;
@@ -57,26 +45,8 @@ static int accept_name(SSL *ssl, int *alert, void *unused) {
   return SSL_TLSEXT_ERR_OK;
 }
 
-/* A resumed session keeps its verdict on the client's certificate, yet each server name may trust
- * other authorities. Sessions resume only within their id context, so the name becomes that. */
-static int tie_to_name(SSL *ssl, int *alert, void *unused) {
-  if (openssl.SSL_get_verify_mode(ssl) == SSL_VERIFY_NONE)
-    return SSL_CLIENT_HELLO_SUCCESS;
-  const unsigned char *name = (const unsigned char *)"";
-  size_t length = 0;
-  unsigned char id[SHA256_DIGEST_LENGTH];
-  _Static_assert(sizeof id <= SSL_MAX_SID_CTX_LENGTH, "a digest fits in an id context");
-  openssl.SSL_client_hello_get0_ext(ssl, TLSEXT_TYPE_server_name, &name, &length);
-  if (openssl.SHA256(name, length, id) && openssl.SSL_set_session_id_context(ssl, id, sizeof id))
-    return SSL_CLIENT_HELLO_SUCCESS;
-  *alert = SSL_AD_INTERNAL_ERROR;
-  return SSL_CLIENT_HELLO_ERROR;
-}
-
 void tls_prepare_for_sessions(SSL_CTX *context) {
-  openssl.SSL_CTX_set_client_hello_cb(context, tie_to_name, NULL);
-  openssl.SSL_CTX_set_session_cache_mode(context,
-                                         SSL_SESS_CACHE_CLIENT | SSL_SESS_CACHE_NO_INTERNAL);
+  openssl.SSL_CTX_set_session_cache_mode(context, SSL_SESS_CACHE_BOTH | SSL_SESS_CACHE_NO_INTERNAL);
   openssl.SSL_CTX_sess_set_new_cb(context, keep_offered);
   openssl.SSL_CTX_set_alpn_select_cb(context, select_protocol, NULL);
   openssl.SSL_CTX_set_tlsext_servername_callback(context, accept_name);
@@ -107,6 +77,7 @@ static JSValue handshake(JSContext *ctx, tls_session *session, JSValueConst *arg
   switch (openssl.SSL_get_error(session->ssl, openssl.SSL_do_handshake(session->ssl))) {
   case SSL_ERROR_NONE: return JS_NewString(ctx, "done");
   case SSL_ERROR_WANT_READ: return JS_NewString(ctx, "waiting");
+  case SSL_ERROR_WANT_CLIENT_HELLO_CB: return JS_NewString(ctx, "looking up");
   case SSL_ERROR_WANT_X509_LOOKUP: return JS_NewString(ctx, "choosing");
   default: return rt_openssl_throw(ctx, "The TLS handshake failed");
   }
@@ -158,6 +129,8 @@ static void finalize(JSRuntime *engine, void *self) {
   tls_session *ended = self;
   openssl.SSL_free(ended->ssl);
   openssl.SSL_SESSION_free(ended->offered);
+  openssl.SSL_SESSION_free(ended->stored);
+  openssl.BIO_free(ended->key_log);
   js_free_rt(engine, ended->protocols);
   *ended = (tls_session){0};
 }
@@ -213,6 +186,14 @@ static JSValue encode_session(JSContext *ctx, const SSL_SESSION *state) {
 
 static JSValue get_session(JSContext *ctx, tls_session *session, JSValueConst *argv) {
   return encode_session(ctx, openssl.SSL_get_session(session->ssl));
+}
+
+static JSValue new_session_id(JSContext *ctx, tls_session *session, JSValueConst *argv) {
+  unsigned length;
+  if (session->offered == NULL)
+    return JS_UNDEFINED;
+  const unsigned char *id = openssl.SSL_SESSION_get_id(session->offered, &length);
+  return rt_buffer_copy(ctx, id, length);
 }
 
 static JSValue take_new_session(JSContext *ctx, tls_session *session, JSValueConst *argv) {
@@ -336,7 +317,7 @@ static JSValue export_keying_material(JSContext *ctx, tls_session *session, JSVa
 
 static const struct {
   const char *name;
-  method *call;
+  tls_method *call;
 } actions[] = {
     {"receive", receive},
     {"takeOutput", take_output},
@@ -351,6 +332,15 @@ static const struct {
     {"setSession", set_session},
     {"getSession", get_session},
     {"takeNewSession", take_new_session},
+    {"newSessionId", new_session_id},
+    {"watch", tls_watch},
+    {"takeKeyLog", tls_take_key_log},
+    {"wantedSession", tls_wanted_session},
+    {"restoreSession", tls_restore_session},
+    {"requestStatus", tls_request_status},
+    {"statusRequest", tls_status_request},
+    {"setStatus", tls_set_status},
+    {"status", tls_status},
     {"verifyError", verify_error},
     {"certificates", certificates},
     {"describe", describe},
@@ -394,6 +384,7 @@ static JSValue construct(JSContext *ctx, JSValueConst new_target, int argc, JSVa
   }
   (JS_ToBool(ctx, argv[1]) ? openssl.SSL_set_accept_state : openssl.SSL_set_connect_state)(ssl);
   openssl.SSL_set_verify(ssl, verify_mode, defer_verdict);
+  memcpy(session->context_id, context->id, sizeof context->id);
   session->choosing = JS_ToBool(ctx, argv[3]);
   if (session->choosing)
     openssl.SSL_set_cert_cb(ssl, await_choice, session);

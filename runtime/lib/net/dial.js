@@ -68,7 +68,7 @@ class Dial {
   lookUp(host) {
     const { family, hints, localAddress, lookup, autoSelectFamily } = this.options;
     const dns = require('../dns');
-    const anyFamily = family !== 4 && family !== 6;
+    const anyFamily = !/^(IPv)?[46]$/.test(`${family}`);
     /** @type {import('node:dns').LookupOptions} */
     const query = { family, hints: hints || (anyFamily ? dns.ADDRCONFIG : 0) };
     if (

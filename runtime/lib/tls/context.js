@@ -25,7 +25,6 @@ const UNSUPPORTED_OPTIONS = [
   'privateKeyEngine',
   'privateKeyIdentifier',
   'ticketKeys',
-  'requestOCSP',
   'enableTrace',
   'pskCallback',
   'ALPNCallback',

@@ -8,7 +8,11 @@ const { systemError } = require('../internal/errors');
 /** @typedef {import('../net/socket').SocketShape} Transport Any Duplex will do. */
 /**
  * @typedef {object} Hooks
- * @property {() => void} choose The handshake waits for `resume()`.
+ * @property {() => void} starting
+ * @property {() => void} choose For this and the next two, the handshake waits for `resume()`.
+ * @property {() => void} lookUp
+ * @property {(id: Buffer) => void} store
+ * @property {(lines: string) => void} keys
  * @property {() => void} verify May close the handle, before any data has passed.
  * @property {() => void} established
  * @property {(session: Buffer) => void} offered
@@ -26,11 +30,12 @@ class SecureHandle {
   /** @type {(chunk: Buffer | number) => void} */ onread = () => {};
   /** @type {(status: number) => void} */ onreadend = () => {};
   /** @type {(status: number) => void} */ onflush = () => {};
-  /** @type {'handshaking' | 'choosing' | 'open' | 'closed'} */ state = 'handshaking';
+  /** @type {'handshaking' | 'paused' | 'open' | 'closed'} */ state = 'handshaking';
   /** @type {(() => void)[]} Writes, and the shutdown, that wait for the handshake. */ held = [];
   /** @type {StreamHandle | SecureHandle | null} The transport's, once its bytes come here. */ source =
     null;
   /** @type {Uint8Array | null} */ sink = null;
+  isServer = false;
   transportEnded = false;
   inputEnded = false;
   bytesRead = 0;
@@ -52,6 +57,7 @@ class SecureHandle {
   /** Takes over the transport's input, and starts the handshake. */
   start() {
     if (this.state === 'closed') return;
+    this.hooks.starting();
     const { transport } = this;
     const handle = /** @type {unknown} */ (transport._handle);
     /** @param {unknown} chunk */
@@ -113,11 +119,17 @@ class SecureHandle {
       else if (chunk === null || this.transportEnded) this.endInput();
       else break;
     }
-    this.flush();
+    if (this.state !== 'paused') this.flush();
   }
 
   shakeHands() {
     const progress = this.attempt(() => this.session.handshake());
+    const keys = this.session.takeKeyLog();
+    if (keys) this.hooks.keys(keys);
+    if (this.state === 'closed') return;
+    // The client must not learn of a session before the store has it.
+    const id = this.isServer && this.session.newSessionId();
+    if (id) return this.pauseFor(() => this.hooks.store(id));
     this.flush();
     if (progress === 'done') {
       this.hooks.verify();
@@ -126,18 +138,23 @@ class SecureHandle {
       for (const action of this.held.splice(0)) action();
       this.hooks.established();
     } else if (progress === 'choosing') {
-      this.state = 'choosing';
-      this.readStop();
-      this.hooks.choose();
+      this.pauseFor(this.hooks.choose);
+    } else if (progress === 'looking up') {
+      this.pauseFor(this.hooks.lookUp);
     } else if (progress && this.transportEnded) {
       this.hooks.failed();
     }
   }
 
-  /** @param {import('../../bind/tls').Context | undefined} context */
-  resume(context) {
-    if (this.state !== 'choosing') return;
-    this.session.choose(context);
+  /** @param {() => void} hook */
+  pauseFor(hook) {
+    this.state = 'paused';
+    this.readStop();
+    hook();
+  }
+
+  resume() {
+    if (this.state !== 'paused') return;
     this.state = 'handshaking';
     this.readStart();
     this.pump();
@@ -170,7 +187,7 @@ class SecureHandle {
   }
 
   readStart() {
-    if (this.inputEnded || this.state === 'choosing') return 0;
+    if (this.inputEnded || this.state === 'paused') return 0;
     if (this.source) this.source.readStart();
     else if (this.transport.listenerCount('data') > 0) this.transport.resume();
     return 0;

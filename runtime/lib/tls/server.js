@@ -13,6 +13,13 @@ const { TLSSocket, encodeProtocols } = require('./socket');
 
 const HANDSHAKE_LIMIT_MS = 120_000;
 
+/** Keeps apart the sessions of different programs that share a store. */
+const programId = () =>
+  `${new (require('../crypto/hash').Hash)('sha256').update(process.argv.join(' ')).digest('hex')}`.slice(
+    0,
+    32,
+  );
+
 class Server extends net.Server {
   requestCert = false;
   rejectUnauthorized = true;
@@ -27,6 +34,7 @@ class Server extends net.Server {
     validate.checkObject(options, 'options');
     this._sharedCreds = createSecureContext({
       ...options,
+      sessionIdContext: options.sessionIdContext || programId(),
       honorCipherOrder: options.honorCipherOrder ?? true,
     });
   }

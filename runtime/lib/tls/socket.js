@@ -7,6 +7,7 @@ const { isIP, parseEndpointArgs } = require('../net/endpoint');
 const { Socket } = require('../net/socket');
 const { toCertificate, toLinkedCertificates, trustError } = require('./certificate');
 const { SecureContext, contextForClient, refuseUnsupported } = require('./context');
+const events = require('./events');
 const { SecureHandle } = require('./handle');
 
 /** @typedef {TLSSocket} SecureSocket */
@@ -178,6 +179,9 @@ function verify(socket) {
   const facts = socket._secure.session.describe();
   socket.alpnProtocol = facts?.alpn ?? false;
   socket.servername = facts?.servername ?? false;
+  if (!isServer && socket._tlsOptions.requestOCSP)
+    socket.emit('OCSPResponse', socket._secure.session.status());
+  if (socket.destroyed) return;
   const { type, size = 0 } = socket.getEphemeralKeyInfo() ?? {};
   if (type === 'DH' && size < minDHSize) {
     const message = `DH parameter size ${size} is less than 2048`;
@@ -202,25 +206,6 @@ function established(socket) {
   socket._unrefTimer();
   if (!socket._tlsOptions.isServer) socket.emit('secureConnect');
   socket.emit('secure');
-}
-
-/** @param {TLSSocket} socket */
-function chooseContext(socket) {
-  const handle = socket._secure;
-  const name = handle.session.describe()?.servername;
-  if (!name) return handle.resume(undefined);
-  socket.servername = name;
-  socket._tlsOptions.SNICallback?.call(socket, name, (error, chosen) => {
-    // Older servers answer with the `context` field alone.
-    const context = chosen?.context ?? chosen;
-    if (error || (context && !(context instanceof require('../../bind/tls').Context))) {
-      socket.destroy(
-        error ?? nodeError(TypeError, 'ERR_TLS_INVALID_CONTEXT', 'context must be a SecureContext'),
-      );
-    } else {
-      process.nextTick(() => handle.resume(context || undefined));
-    }
-  });
 }
 
 /** @param {TLSSocket} socket */
@@ -253,11 +238,12 @@ function createSession(options) {
     secureContext.context,
     isServer,
     mode,
-    isServer && Boolean(SNICallback),
+    isServer && Boolean(SNICallback || options.server?.listenerCount('OCSPRequest')),
   );
   const protocols = encodeProtocols(options.ALPNProtocols);
   if (protocols?.length) created.setProtocols(protocols);
   if (servername && !isServer) created.setServername(servername);
+  if (options.requestOCSP && !isServer) created.requestStatus();
   if (session && !isServer) created.setSession(session);
   return created;
 }
@@ -277,13 +263,18 @@ function setUpSocket(stream, given) {
     options;
   const transport = /** @type {Transport} */ (stream ?? new Socket({ blockList }));
   const handle = new SecureHandle(session, transport, {
-    choose: () => chooseContext(this),
+    starting: () => events.watchEvents(this),
+    choose: () => events.chooseContext(this),
+    lookUp: () => events.lookUpSession(this),
+    store: (id) => events.storeSession(this, id),
+    keys: (lines) => events.emitKeys(this, lines),
     verify: () => verify(this),
     established: () => established(this),
     offered: (offered) => this.authorized && this.emit('session', offered),
     failed: (error) =>
       this.destroy(error ?? (this.secureConnecting ? lostDuringHandshake(this) : undefined)),
   });
+  handle.isServer = Boolean(options.isServer);
   const allowHalfOpen = stream ? transport.allowHalfOpen : options.allowHalfOpen;
   const shared = {
     highWaterMark,
