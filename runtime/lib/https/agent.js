@@ -82,8 +82,10 @@ function connect(agent, options) {
   const key = options._agentKey;
   if (key === undefined) return require('../tls').connect(options);
   options.session ??= agent._sessions.get(key);
-  return require('../tls')
-    .connect(options)
+  const socket = require('../tls').connect(options);
+  if (agent.listenerCount('keylog') > 0)
+    socket.on('keylog', (line) => agent.emit('keylog', line, socket));
+  return socket
     .on('session', (session) => remember(agent, key, session))
     .once('close', (hadError) => hadError && agent._sessions.delete(key));
 }
