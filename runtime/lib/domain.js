@@ -97,13 +97,15 @@ class Domain extends EventEmitter {
   }
 }
 
-const { init } = EventEmitter;
+const init = Reflect.get(EventEmitter, 'init');
 const { emit } = EventEmitter.prototype;
 
-EventEmitter.init = function (options) {
+/** @type {(this: NodeJS.EventEmitter, options: unknown) => void} */
+function join(options) {
   setDomain(this, this instanceof Domain ? null : (entered().at(-1) ?? null));
-  return init.call(this, options);
-};
+  init.call(this, options);
+}
+Reflect.set(EventEmitter, 'init', join);
 
 /** @type {(this: NodeJS.EventEmitter, ...args: any[]) => any} */
 EventEmitter.prototype.emit = function (...args) {

@@ -1,6 +1,6 @@
 'use strict';
 
-const { AsyncResource } = require('../async_hooks');
+const { AsyncResource } = require('../async_hooks/storage');
 const validate = require('../internal/validate');
 
 /**

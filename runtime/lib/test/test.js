@@ -3,7 +3,7 @@
 
 const { uptimeMs } = require('../../bind/process');
 const timers = require('../../bind/timers');
-const { AsyncLocalStorage } = require('../async_hooks');
+const { AsyncLocalStorage } = require('../async_hooks/storage');
 const validate = require('../internal/validate');
 const { TestContext, callerPlace } = require('./context');
 const { ignoresMarks, isSelected } = require('./selection');
