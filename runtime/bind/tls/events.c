@@ -122,7 +122,9 @@ static X509 *find_issuer(SSL *ssl, X509 *certificate) {
     if (openssl.X509_check_issued(link, certificate) == X509_V_OK && openssl.X509_up_ref(link))
       return link;
   }
-  X509_STORE *store = openssl.SSL_CTX_get_cert_store(openssl.SSL_get_SSL_CTX(ssl));
+  X509_STORE *store = session_of(ssl)->chosen_store;
+  if (store == NULL)
+    store = openssl.SSL_CTX_get_cert_store(openssl.SSL_get_SSL_CTX(ssl));
   X509_STORE_CTX *search = openssl.X509_STORE_CTX_new();
   if (search != NULL && openssl.X509_STORE_CTX_init(search, store, NULL, NULL))
     openssl.X509_STORE_CTX_get1_issuer(&issuer, search, certificate);

@@ -83,6 +83,28 @@ static JSValue handshake(JSContext *ctx, tls_session *session, JSValueConst *arg
   }
 }
 
+/* Switching to the context itself would also replace the server's ciphers and other limits. */
+static bool take_identity(tls_session *session, SSL_CTX *from) {
+  SSL *ssl = session->ssl;
+  openssl.SSL_certs_clear(ssl);
+  for (int step = SSL_CERT_SET_FIRST; openssl.SSL_CTX_set_current_cert(from, step);
+       step = SSL_CERT_SET_NEXT) {
+    STACK_OF(X509) *chain = NULL;
+    openssl.SSL_CTX_get0_chain_certs(from, &chain);
+    if (!openssl.SSL_use_cert_and_key(ssl, openssl.SSL_CTX_get0_certificate(from),
+                                      openssl.SSL_CTX_get0_privatekey(from), chain, 1))
+      return false;
+  }
+  STACK_OF(X509_NAME) *names = openssl.SSL_dup_CA_list(openssl.SSL_CTX_get_client_CA_list(from));
+  X509_STORE *store = openssl.SSL_CTX_get_cert_store(from);
+  openssl.SSL_set_client_CA_list(ssl, names);
+  if (names == NULL || !openssl.SSL_set1_verify_cert_store(ssl, store) ||
+      !openssl.SSL_set1_chain_cert_store(ssl, store))
+    return false;
+  session->chosen_store = store;
+  return true;
+}
+
 static JSValue choose(JSContext *ctx, tls_session *session, JSValueConst *argv) {
   if (!JS_IsUndefined(argv[0])) {
     tls_context *context = rt_unwrap(ctx, argv[0], &tls_context_class);
@@ -90,8 +112,8 @@ static JSValue choose(JSContext *ctx, tls_session *session, JSValueConst *argv) 
       return JS_EXCEPTION;
     if (openssl.SSL_get_verify_mode(session->ssl) != SSL_VERIFY_NONE)
       tls_load_roots(context);
-    if (openssl.SSL_set_SSL_CTX(session->ssl, context->ssl) == NULL)
-      return JS_ThrowOutOfMemory(ctx);
+    if (!take_identity(session, context->ssl))
+      return rt_openssl_throw(ctx, "The chosen context could not be used");
   }
   session->choosing = false;
   return JS_UNDEFINED;

@@ -81,6 +81,7 @@ class ResolverBase {
    * @param {string} name
    * @param {number} type
    * @param {(answer: Buffer | string) => void} done Runs once c-ares is off the stack.
+   * @returns {void}
    */
   _ask(name, type, done) {
     const waitMs = this.#waitMs;
@@ -186,7 +187,7 @@ const queries = {
     validate.checkFunction(done, 'callback');
     const listed = require('./hosts').namesInHostsFile(address);
     // Node gives an entry's aliases, without its canonical name.
-    if (listed.length > 0) return void timers.setImmediate(done, null, listed.slice(1));
+    if (listed.length > 0) return void timers.setImmediate(() => done(null, listed.slice(1)));
     const parts = family === 4 ? address.split('.') : [...Buffer.from(bytes).toString('hex')];
     const name = `${parts.reverse().join('.')}.${family === 4 ? 'in-addr' : 'ip6'}.arpa`;
     run(this, { name, type: 'PTR', syscall: 'getHostByAddr', subject: address }, done);

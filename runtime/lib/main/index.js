@@ -35,7 +35,7 @@ function offerDispatcher() {
     Object.defineProperty(globalThis, key, {
       configurable: true,
       get: () => require('../fetch/dispatcher').standard,
-      set: (value) => Object.defineProperty(globalThis, key, { value, writable: true }),
+      set: (value) => void Object.defineProperty(globalThis, key, { value, writable: true }),
     });
   }
 }

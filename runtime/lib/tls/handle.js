@@ -126,7 +126,6 @@ class SecureHandle {
     const progress = this.attempt(() => this.session.handshake());
     const keys = this.session.takeKeyLog();
     if (keys) this.hooks.keys(keys);
-    if (this.state === 'closed') return;
     // The client must not learn of a session before the store has it.
     const id = this.isServer && this.session.newSessionId();
     if (id) return this.pauseFor(() => this.hooks.store(id));

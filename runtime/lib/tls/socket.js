@@ -261,7 +261,9 @@ function setUpSocket(stream, given) {
   const session = createSession(options);
   const { highWaterMark, onread, signal, noDelay, keepAlive, keepAliveInitialDelay, blockList } =
     options;
-  const transport = /** @type {Transport} */ (stream ?? new Socket({ blockList }));
+  const transport = /** @type {Transport} */ (
+    stream ?? new Socket({ blockList, typeOfService: options.typeOfService })
+  );
   const handle = new SecureHandle(session, transport, {
     starting: () => events.watchEvents(this),
     choose: () => events.chooseContext(this),

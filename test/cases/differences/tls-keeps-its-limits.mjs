@@ -1,4 +1,5 @@
-// minDHSize is obeyed, and a client that one server name trusts cannot resume its way into another.
+// minDHSize is obeyed, a client that one server name trusts cannot resume its way into another, and
+// the context for a name does not bring back ciphers that the server left out.
 import { once } from 'node:events';
 import tls from 'node:tls';
 import certificate from './fixtures/certificate.js';
@@ -32,4 +33,19 @@ for (const maxVersion of ['TLSv1.2', 'TLSv1.3']) {
     console.log(maxVersion, servername, resumed, `${await socket.toArray()}`);
   }
 }
+
+const strict = tls.createServer({ ...identity, ciphers: 'ECDHE-RSA-AES128-GCM-SHA256' });
+strict.addContext('a.test', identity);
+const excluded = {
+  ciphers: 'ECDHE-RSA-AES256-GCM-SHA384',
+  maxVersion: 'TLSv1.2',
+  servername: 'a.test',
+};
+await once(
+  tls.connect({ ...target, ...excluded, port: await listen(strict) }),
+  'secureConnect',
+).then(
+  () => console.log('negotiated'),
+  () => console.log('refused'),
+);
 process.exit();
