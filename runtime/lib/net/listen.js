@@ -150,6 +150,7 @@ function listen(server, args) {
   const bound = Reflect.get(Object(given), ADOPT)?.call(given);
   const existing = bound?.handle ?? given;
   const portOmitted = args.length === 0 || typeof args[0] === 'function';
+  /** @type {Place} */
   const place =
     existing instanceof StreamHandle ? { path: bound?.path } : placeOf(options, portOmitted);
   const backlogArg = args.slice(1, 3).find((arg) => typeof arg !== 'object' && Number(arg) > 0);
