@@ -28,13 +28,16 @@ export interface ParserEvents {
 }
 
 export class Parser {
-  /** Events run in the async context of this call. A `maxFields` of 0 means no limit. */
+  /**
+   * Events run in the async context of this call. A `maxFields` of 0 means no limit. `leniency` is a
+   * PARSE_ constant.
+   */
   constructor(
     events: ParserEvents,
     forRequests: boolean,
     maxHeadBytes: number,
     maxFields: number,
-    lenient: boolean,
+    leniency: number,
   );
   execute(bytes: ArrayBufferView): void;
   /** The input has ended. */
@@ -55,9 +58,9 @@ export type FieldValue = string | number | readonly string[];
 /** Outgoing header fields, in order. Names are compared without regard to case. */
 export class Fields {
   /** Both return false, and do nothing, if the name or value may not be sent. */
-  set(name: string, value: unknown): boolean;
+  set(name: string, value: unknown, relaxed?: boolean): boolean;
   /** Keeps any other field of that name. */
-  add(name: string, value: unknown): boolean;
+  add(name: string, value: unknown, relaxed?: boolean): boolean;
   get(name: string): FieldValue | undefined;
   delete(name: string): void;
   /** As they were spelled. */
@@ -74,7 +77,8 @@ export function formatHead(message: object, startLine: string, fields: Fields | 
 export function mergeFields(fields: Packed, joinAll: boolean): Record<string, string | string[]>;
 
 export function isToken(text: unknown): boolean;
-export function isFieldValue(text: string): boolean;
+/** A relaxed value may hold any control character but NUL, CR and LF. */
+export function isFieldValue(text: string, relaxed?: boolean): boolean;
 export function utf8Length(text: string): number;
 /**
  * Answers as the handle's `write` does, but copies what has to wait. As in Node, the head is Latin-1
@@ -87,6 +91,9 @@ export const HEAD_UPGRADE: number;
 export const HEAD_HAS_HOST: number;
 export const HEAD_HAS_EXPECT: number;
 export const HEAD_VERSION_SHIFT: number;
+export const PARSE_STRICT: number;
+export const PARSE_RELAXED: number;
+export const PARSE_INSECURE: number;
 export const BODY_FOLLOWS: number;
 export const BODY_ABSENT: number;
 export const BODY_IS_UPGRADE: number;

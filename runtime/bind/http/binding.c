@@ -44,6 +44,10 @@ static bool is_value_unit(unsigned unit) {
   return unit >= ' ' ? unit != DELETE && unit < LATIN1_END : unit == '\t';
 }
 
+static bool is_relaxed_value_unit(unsigned unit) {
+  return unit != '\0' && unit != '\r' && unit != '\n' && unit < LATIN1_END;
+}
+
 static inline bool consists_of(JSContext *ctx, JSValueConst text, bool (*allows)(unsigned),
                                size_t least) {
   engine_units units;
@@ -67,8 +71,9 @@ bool http_is_token(JSContext *ctx, JSValueConst text) {
   return consists_of(ctx, text, is_token_unit, 1);
 }
 
-bool http_is_field_value(JSContext *ctx, JSValueConst text) {
-  return consists_of(ctx, text, is_value_unit, 0);
+bool http_is_field_value(JSContext *ctx, JSValueConst text, bool relaxed) {
+  return relaxed ? consists_of(ctx, text, is_relaxed_value_unit, 0)
+                 : consists_of(ctx, text, is_value_unit, 0);
 }
 
 JSAtom http_lower_atom(JSContext *ctx, const char *name, size_t length) {
@@ -91,7 +96,7 @@ static JSValue is_token(JSContext *ctx, JSValueConst self, int argc, JSValueCons
 }
 
 static JSValue is_field_value(JSContext *ctx, JSValueConst self, int argc, JSValueConst *argv) {
-  return JS_NewBool(ctx, http_is_field_value(ctx, argv[0]));
+  return JS_NewBool(ctx, http_is_field_value(ctx, argv[0], argc > 1 && JS_ToBool(ctx, argv[1])));
 }
 
 static JSValue utf8_length(JSContext *ctx, JSValueConst self, int argc, JSValueConst *argv) {

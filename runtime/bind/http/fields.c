@@ -39,13 +39,13 @@ static void release(JSRuntime *engine, http_field *field) {
 }
 
 /* 1 or 0, or -1 if turning it into text threw. */
-static int may_be_sent(JSContext *ctx, JSValueConst value) {
+static int may_be_sent(JSContext *ctx, JSValueConst value, bool relaxed) {
   if (JS_IsString(value))
-    return http_is_field_value(ctx, value);
+    return http_is_field_value(ctx, value, relaxed);
   if (JS_IsNumber(value) || JS_IsUndefined(value))
     return JS_IsNumber(value);
   JSValue text = JS_ToString(ctx, value);
-  int verdict = JS_IsException(text) ? -1 : http_is_field_value(ctx, text);
+  int verdict = JS_IsException(text) ? -1 : http_is_field_value(ctx, text, relaxed);
   JS_FreeValue(ctx, text);
   return verdict;
 }
@@ -67,7 +67,8 @@ static JSValue put(JSContext *ctx, JSValueConst self, int argc, JSValueConst *ar
   if (fields == NULL)
     return JS_EXCEPTION;
   JSAtom key;
-  int valid = may_be_sent(ctx, argv[1]);
+  bool relaxed = argc > 2 && JS_ToBool(ctx, argv[2]);
+  int valid = may_be_sent(ctx, argv[1], relaxed);
   if (valid > 0)
     valid = key_of(ctx, argv[0], &key);
   if (valid <= 0)
@@ -78,7 +79,8 @@ static JSValue put(JSContext *ctx, JSValueConst self, int argc, JSValueConst *ar
   } else if ((field = new_field(ctx, fields)) == NULL) {
     return JS_EXCEPTION;
   }
-  *field = (http_field){JS_DupAtom(ctx, key), JS_DupValue(ctx, argv[0]), JS_DupValue(ctx, argv[1])};
+  *field = (http_field){JS_DupAtom(ctx, key), JS_DupValue(ctx, argv[0]), JS_DupValue(ctx, argv[1]),
+                        relaxed};
   return JS_TRUE;
 }
 

@@ -22,6 +22,7 @@ typedef enum {
   IDLE_MS,
   MAX_REQUESTS,
   EXHAUSTED,
+  LATIN1_HEAD,
   FIELD_CONNECTION,
   FIELD_CODING,
   FIELD_LENGTH,
@@ -29,6 +30,7 @@ typedef enum {
   FIELD_TRAILER,
   FIELD_KEEP_ALIVE,
   FIELD_COOKIE,
+  FIELD_DISPOSITION,
   NAME_COUNT,
 } name;
 
@@ -48,6 +50,7 @@ static const char *const spellings[NAME_COUNT] = {
     [IDLE_MS] = "_keepAliveTimeout",
     [MAX_REQUESTS] = "_maxRequestsPerSocket",
     [EXHAUSTED] = "maxRequestsOnConnectionReached",
+    [LATIN1_HEAD] = "_latin1Head",
     [FIELD_CONNECTION] = "connection",
     [FIELD_CODING] = "transfer-encoding",
     [FIELD_LENGTH] = "content-length",
@@ -55,6 +58,7 @@ static const char *const spellings[NAME_COUNT] = {
     [FIELD_TRAILER] = "trailer",
     [FIELD_KEEP_ALIVE] = "keep-alive",
     [FIELD_COOKIE] = "cookie",
+    [FIELD_DISPOSITION] = "content-disposition",
 };
 static JSAtom atoms[NAME_COUNT];
 
@@ -144,6 +148,9 @@ static void take_note(head_writer *head, JSAtom key, JSValueConst value, size_t 
     set(head, mentions(head, start, "close") ? LAST : KEEP_ALIVE, JS_TRUE);
   } else if (field == FIELD_CODING) {
     head->chunked |= mentions(head, start, "chunked");
+  } else if (field == FIELD_DISPOSITION) {
+    /* Programs put the bytes of a file's name there, which must not be encoded a second time. */
+    set(head, LATIN1_HEAD, JS_TRUE);
   } else if (field == FIELD_LENGTH && JS_ToFloat64(head->ctx, &length, value) == 0) {
     set(head, LENGTH, JS_NewFloat64(head->ctx, length));
   }
@@ -155,7 +162,7 @@ static void append_value(head_writer *head, const http_field *field, JSValueCons
   size_t start = head->text.length;
   if (JS_IsException(text)) {
     head->text.failed = true;
-  } else if (JS_IsString(field->value) || http_is_field_value(head->ctx, text)) {
+  } else if (JS_IsString(field->value) || http_is_field_value(head->ctx, text, field->relaxed)) {
     append_string(head, text);
     take_note(head, field->key, text, start);
   } else {

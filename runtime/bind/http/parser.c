@@ -252,7 +252,10 @@ static JSValue construct(JSContext *ctx, JSValueConst new_target, int argc, JSVa
   JSValue object = rt_object_new(ctx, &parser_class, new_target, &parser);
   if (JS_IsException(object))
     return object;
-  http_scanner_init(&parser->scanner, JS_ToBool(ctx, argv[1]), JS_ToBool(ctx, argv[4]));
+  uint32_t leniency;
+  if (rt_to_uint32(ctx, argv[4], &leniency) < 0)
+    return rt_unless_failed(ctx, object, true);
+  http_scanner_init(&parser->scanner, JS_ToBool(ctx, argv[1]), (scan_leniency)leniency);
   parser->object = object;
   parser->receiver = JS_DupValue(ctx, argv[0]);
   parser->reader.on_bytes = read_from_loop;
@@ -311,7 +314,8 @@ static rt_class parser_class = {
 static const JSCFunctionListEntry constants[] = {
     CONSTANT(HEAD_KEEP_ALIVE), CONSTANT(HEAD_UPGRADE),       CONSTANT(HEAD_HAS_HOST),
     CONSTANT(HEAD_HAS_EXPECT), CONSTANT(HEAD_VERSION_SHIFT), CONSTANT(BODY_FOLLOWS),
-    CONSTANT(BODY_ABSENT),     CONSTANT(BODY_IS_UPGRADE),
+    CONSTANT(BODY_ABSENT),     CONSTANT(BODY_IS_UPGRADE),    CONSTANT(PARSE_STRICT),
+    CONSTANT(PARSE_RELAXED),   CONSTANT(PARSE_INSECURE),
 };
 
 int http_export_parser(JSContext *ctx, JSValueConst exports) {

@@ -25,7 +25,7 @@ void http_text_clear(JSContext *ctx, http_text *text);
 
 /* Each is false for what is not a string. */
 bool http_is_token(JSContext *ctx, JSValueConst text);
-bool http_is_field_value(JSContext *ctx, JSValueConst text);
+bool http_is_field_value(JSContext *ctx, JSValueConst text, bool relaxed);
 
 /* The atom of an ASCII name in lower case. */
 JSAtom http_lower_atom(JSContext *ctx, const char *name, size_t length);
@@ -34,6 +34,7 @@ typedef struct {
   JSAtom key; /* the name in lower case */
   JSValue name;
   JSValue value;
+  bool relaxed; /* the value may hold control characters */
 } http_field;
 
 typedef struct {

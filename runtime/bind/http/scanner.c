@@ -145,9 +145,13 @@ static const llhttp_settings_t settings = {
     .on_message_complete = on_message_complete,
 };
 
-void http_scanner_init(http_scanner *scanner, bool for_requests, bool lenient) {
+void http_scanner_init(http_scanner *scanner, bool for_requests, scan_leniency leniency) {
+  bool lenient = leniency == PARSE_INSECURE;
   llhttp_t *llhttp = &scanner->llhttp;
   llhttp_init(llhttp, for_requests ? HTTP_REQUEST : HTTP_RESPONSE, &settings);
+#if LLHTTP_VERSION_MINOR * 100 + LLHTTP_VERSION_PATCH >= 403
+  llhttp_set_lenient_header_value_relaxed(llhttp, leniency == PARSE_RELAXED);
+#endif
   llhttp_set_lenient_headers(llhttp, lenient);
   llhttp_set_lenient_chunked_length(llhttp, lenient);
   llhttp_set_lenient_keep_alive(llhttp, lenient);

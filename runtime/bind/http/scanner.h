@@ -20,6 +20,12 @@ typedef enum {
   IN_BODY
 } scan_place;
 
+typedef enum {
+  PARSE_STRICT,
+  PARSE_RELAXED, /* a field's value may hold control characters */
+  PARSE_INSECURE
+} scan_leniency;
+
 typedef struct {
   llhttp_t llhttp;
   size_t max_head_bytes;
@@ -42,7 +48,7 @@ typedef struct {
   bool unfinished;
 } http_scanner;
 
-void http_scanner_init(http_scanner *scanner, bool for_requests, bool lenient);
+void http_scanner_init(http_scanner *scanner, bool for_requests, scan_leniency leniency);
 
 /* Advances `*cursor` to the next thing to report. Call it until it returns SCAN_MORE. */
 scan_result http_scan(http_scanner *scanner, const char **cursor, const char *end);

@@ -165,7 +165,7 @@ class Exchange {
     }));
     const upgraded = this.#guard((message, socket, rest) => this.#upgrade(message, socket, rest));
     wire
-      .on('error', (error) => this.#fail(causeOf(error)))
+      .on('error', (error) => this.#message?.complete || this.#fail(causeOf(error)))
       .on('close', () => this.#message || this.#fail(cutShort()))
       .on('timeout', () => this.#timeOut())
       .on(

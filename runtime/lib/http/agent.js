@@ -47,6 +47,7 @@ class Agent extends EventEmitter {
   totalSocketCount = 0;
   scheduling = 'lifo';
   /** @type {import('./proxy').HttpProxy | null} */ _proxy = null;
+  /** @type {((this: Socket, line: Buffer) => void) | undefined} */ _onKeylog;
   static defaultMaxSockets = Infinity;
 
   /**
@@ -55,9 +56,12 @@ class Agent extends EventEmitter {
    */
   createConnection(...args) {
     const options = /** @type {Options} */ (args[0]);
-    if (typeof options === 'object' && this?._proxy?.serves(options))
-      return this._proxy.connect(options);
-    return net.createConnection(...args);
+    if (typeof options !== 'object' || !this?._proxy?.serves(options))
+      return net.createConnection(...args);
+    const socket = this._proxy.connect(options);
+    return typeof args[1] === 'function'
+      ? socket.once('connect', /** @type {() => void} */ (args[1]))
+      : socket;
   }
 
   /** @param {Options} options */
@@ -165,7 +169,6 @@ class Agent extends EventEmitter {
    * @param {Request} request
    */
   reuseSocket(socket, request) {
-    socket.off('error', discardIdle).off('data', discardIdle);
     request.reusedSocket = true;
     socket.ref();
   }
@@ -203,7 +206,7 @@ const hasRoom = (agent, name) =>
  * @param {Options} given
  */
 function connectionOptions(agent, request, given) {
-  const options = /** @type {Options} */ ({ ...given, ...agent.options });
+  const options = /** @type {Options} */ ({ __proto__: null, ...given, ...agent.options });
   if (options.socketPath) options.path = options.socketPath;
   if (options.servername || options.servername === '') return options;
   const header = request.getHeader('host');
@@ -221,7 +224,7 @@ function takeFree(agent, name) {
   for (let free; (free = agent.freeSockets[name]);) {
     const socket = free[agent.scheduling === 'fifo' ? 0 : free.length - 1];
     remove(agent.freeSockets, name, socket);
-    if (socket?.writable) return socket;
+    if (socket?.writable) return stopGuarding(socket);
   }
   return undefined;
 }
@@ -233,6 +236,8 @@ function takeFree(agent, name) {
  */
 function assignSocket(agent, request, socket) {
   request.onSocket(socket);
+  const side = Reflect.get(socket, '_writableState');
+  if (side && request._highWaterMark !== undefined) side.highWaterMark = request._highWaterMark;
   const { timeout } = request;
   if (timeout !== undefined && timeout !== (agent.options.timeout || 0)) socket.setTimeout(timeout);
 }
@@ -262,11 +267,24 @@ function connectForQueue(agent, name) {
   remove(agent.requests, name, request);
   onBehalfOf(request, (options) => {
     agent.createSocket(request, options, (error, socket) => {
-      if (socket && !error) return assignSocket(agent, request, socket);
+      if (socket && !error) return offer(agent, name, request, socket, options);
       request.onSocket(undefined, error);
       process.nextTick(retryQueue, agent, name);
     });
   });
+}
+
+/**
+ * A new socket reaches a queued request as a used one does, through 'free', which pools watch.
+ * @type {(agent: Agent, name: string, request: Request, socket: Socket, options: Options) => void}
+ */
+function offer(agent, name, request, socket, options) {
+  if (!socket.writable || agent.getName(options) !== name) {
+    assignSocket(agent, request, socket);
+    return;
+  }
+  (agent.requests[name] ??= []).unshift(request);
+  agent.emit('free', socket, options);
 }
 
 /** @type {typeof connectForQueue} */
@@ -289,20 +307,62 @@ function trackSocket(agent, socket, name, options) {
       .off('timeout', onTimeout)
       .off('close', leave)
       .off('agentRemove', leave);
+    if (agent._onKeylog) socket.off('keylog', agent._onKeylog);
     agent.totalSocketCount--;
     agent.removeSocket(socket, options);
   };
   (agent.sockets[name] ??= []).push(socket);
   agent.totalSocketCount++;
   socket.on('free', onFree).on('timeout', onTimeout).on('close', leave).on('agentRemove', leave);
+  if (agent._onKeylog) socket.on('keylog', agent._onKeylog);
 }
 
 /**
- * Bytes that no request asked for would be taken for the answer to the next.
- * @this {Socket}
+ * Sockets log their keys only once someone listens.
+ * @this {Agent}
+ * @param {string | symbol} event
  */
+function relayKeylog(event) {
+  if (event !== 'keylog' || this._onKeylog) return;
+  const agent = this;
+  this._onKeylog = function (line) {
+    agent.emit('keylog', line, this);
+  };
+  for (const table of [this.freeSockets, this.sockets]) {
+    for (const socket of Object.values(table).flat()) socket.on('keylog', this._onKeylog);
+  }
+}
+
+/** @this {Socket} */
 function discardIdle() {
   this.destroy().emit('agentRemove');
+}
+
+/**
+ * @this {Socket}
+ * @param {unknown} chunk
+ */
+function pushWhileIdle(chunk) {
+  if (chunk === null) return Object.getPrototypeOf(this).push.call(this, null);
+  discardIdle.call(this);
+  return false;
+}
+
+/**
+ * Bytes that no request asked for would be taken for the answer to the next. Packages count on an
+ * idle socket's having no 'data' listener, so they are caught on their way in where possible.
+ * @param {Socket} socket
+ */
+function guard(socket) {
+  socket.on('error', discardIdle);
+  if (Object.hasOwn(socket, 'push')) socket.on('data', discardIdle);
+  else socket.push = pushWhileIdle;
+}
+
+/** @param {Socket} socket */
+function stopGuarding(socket) {
+  if (socket.push === pushWhileIdle) Reflect.deleteProperty(socket, 'push');
+  return socket.off('error', discardIdle).off('data', discardIdle);
 }
 
 /**
@@ -332,7 +392,7 @@ function onSocketFree(socket, options) {
   socket._httpMessage = null;
   (this.freeSockets[name] ??= []).push(socket);
   this.removeSocket(socket, options);
-  socket.on('error', discardIdle).on('data', discardIdle);
+  guard(socket);
 }
 
 /**
@@ -365,7 +425,7 @@ function setUpAgent(given) {
   this.maxTotalSockets = maxTotalSockets;
   this.totalSocketCount = 0;
   this.agentKeepAliveTimeoutBuffer = Number.isFinite(bufferMs) && bufferMs >= 0 ? bufferMs : 1000;
-  this.on('free', onSocketFree);
+  this.on('free', onSocketFree).on('newListener', relayKeylog);
 }
 
 const Exported = callableClass(Agent, setUpAgent);

@@ -10,6 +10,8 @@ const { METHODS, STATUS_CODES } = require('./status');
 
 /** @typedef {import('./request').Arguments} RequestArguments */
 
+if (process.env.NODE_DEBUG) require('./debug');
+
 /** @param {ConstructorParameters<typeof import('./server').Server>} args */
 function createServer(...args) {
   return new (require('./server').Server)(...args);

@@ -5,13 +5,13 @@
 const binding = require('../../bind/http');
 const { isObserved, requestBegan } = require('../../bind/observer');
 const { StreamHandle } = require('../../bind/stream');
-const { systemError } = require('../internal/errors');
+const { nodeError, systemError } = require('../internal/errors');
 const { channel } = require('../diagnostics_channel');
 const { Socket } = require('../net/socket');
 const timers = require('../../bind/timers');
 const { completeMessage, resumeSocket, closeUnread, setVersion } = require('./incoming');
 const output = require('./output');
-const { connectionReset, createParser, observed } = require('./rules');
+const { connectionReset, createParser, isRelaxed, observed } = require('./rules');
 const { STATUS_CODES } = require('./status');
 
 /** @typedef {import('./incoming').Incoming} Incoming */
@@ -53,6 +53,7 @@ class Connection {
   /** @type {NodeJS.Timeout | null} */ idleTimer = null;
   /** The socket's own timeout is counting the keep-alive time. */
   timeoutBorrowed = false;
+  /** @type {import('./upgrade-stream').UpgradeStream | null} */ upgradeStream = null;
   heldMs = 0;
   failed = false;
   requestCount = 0;
@@ -79,6 +80,7 @@ class Connection {
     Reflect.set(socket, 'server', server);
     socket.parser = this.parser;
     socket._httpMessage = null;
+    socket.setEncoding = refuseEncoding;
     if (server.timeout) socket.setTimeout?.(server.timeout);
     for (const name in this.listeners)
       socket.on(name, /** @type {() => void} */ (this.listeners[name]));
@@ -117,25 +119,34 @@ class Connection {
       return this.receiveSpecialRequest(request, flags);
     }
     // A subscriber may replace `emit` while the response is being made.
-    const response = this.respondTo(request);
+    const response = this.respondTo(request, flags);
     server.emit('request', request, response);
     return BODY_FOLLOWS;
   }
 
-  /** @param {Incoming} request */
-  respondTo(request) {
+  /**
+   * @param {Incoming} request
+   * @param {number} flags
+   */
+  respondTo(request, flags) {
     const { server, socket } = this;
     const response = new server._Response(request, server._responseOptions);
     response._link = this;
     response._keepAliveTimeout = server.keepAliveTimeout;
-    if (this.response === null) {
+    if (flags !== USUAL_HEAD) response.shouldKeepAlive = (flags & HEAD_KEEP_ALIVE) !== 0;
+    if (isObserved) observed.set(response, requestBegan(`${request.method}`, `${request.url}`));
+    const isPublished = started.hasSubscribers;
+    if (isPublished) started.publish({ request, response, socket, server });
+    if (this.response !== null) {
+      this.waiting.push(response);
+    } else if (isPublished) {
+      // A subscriber may have written to the response, or be waiting for its socket.
+      this.response = response;
+      response.assignSocket(socket);
+    } else {
       this.response = socket._httpMessage = response;
       response.socket = socket;
-    } else {
-      this.waiting.push(response);
     }
-    if (isObserved) observed.set(response, requestBegan(`${request.method}`, `${request.url}`));
-    if (started.hasSubscribers) started.publish({ request, response, socket, server });
     return response;
   }
 
@@ -150,10 +161,11 @@ class Connection {
     if (flags & HEAD_UPGRADE) {
       request.upgrade =
         request.method === 'CONNECT' || Boolean(server.shouldUpgradeCallback(request));
-      if (request.upgrade) return BODY_IS_UPGRADE;
+      if (request.upgrade) return this.beginUpgrade(request);
     }
-    const response = this.respondTo(request);
-    response.shouldKeepAlive = (flags & HEAD_KEEP_ALIVE) !== 0;
+    const response = this.respondTo(request, flags);
+    if (server.optimizeEmptyRequests && !declaresBody(request)) request._dumpAndCloseReadable();
+    response._relaxed = isRelaxed(server);
     response._uniqueHeaders = server._uniqueHeaders;
     if (request.httpVersion !== '1.1') {
       server.emit('request', request, response);
@@ -167,6 +179,24 @@ class Connection {
     } else {
       server.emit('request', request, response);
     }
+    return BODY_FOLLOWS;
+  }
+
+  /**
+   * The event waits for a body that has come already, but not for one that is on its way.
+   * @param {Incoming} request
+   */
+  beginUpgrade(request) {
+    if (request.method === 'CONNECT' || !declaresBody(request)) return BODY_IS_UPGRADE;
+    this.stopConsuming();
+    timers.setImmediate(() => {
+      if (request.complete || this.failed || this.socket.destroyed) return;
+      for (const name of ['end', 'error', 'timeout'])
+        this.socket.off(name, /** @type {() => void} */ (this.listeners[name]));
+      const { UpgradeStream } = require('./upgrade-stream');
+      const stream = (this.upgradeStream = new UpgradeStream(this.socket, request));
+      if (!this.server.emit('upgrade', request, stream, Buffer.alloc(0))) stream.destroy();
+    });
     return BODY_FOLLOWS;
   }
 
@@ -235,7 +265,12 @@ class Connection {
     this.release();
     for (const name in this.listeners)
       socket.off(name, /** @type {() => void} */ (this.listeners[name]));
+    Reflect.deleteProperty(socket, 'setEncoding');
     Reflect.set(socket, 'readableFlowing', null);
+    if (this.upgradeStream) {
+      this.upgradeStream.bodyEnded(rest);
+      return;
+    }
     const event = request.method === 'CONNECT' ? 'connect' : 'upgrade';
     if (!server.emit(event, request, socket, rest)) socket.destroy();
   }
@@ -256,6 +291,7 @@ class Connection {
     if (handle === null || response !== this.response || socket._handle !== handle) return false;
     if (response._headerSent || response.chunkedEncoding || response.strictContentLength)
       return false;
+    if (response._latin1Head) return false;
     const side = socket._writableState;
     if (side.writing || side.corked !== 0 || side.ending || socket.write !== plainWrite)
       return false;
@@ -348,6 +384,10 @@ class Connection {
     const { socket } = this;
     if (this.failed) return;
     this.failed = true;
+    if (this.upgradeStream) {
+      socket.destroy();
+      return;
+    }
     if (this.server.emit('clientError', error, socket)) return;
     if (socket.writable && !this.response?._headerSent) {
       const status = STATUS_OF_FAULT[`${error.code}`] ?? 400;
@@ -382,6 +422,17 @@ class Connection {
     }
     unanswered.forEach(output.close);
   }
+}
+
+/** @param {Incoming} request */
+function declaresBody({ headers }) {
+  return headers['content-length'] !== undefined || headers['transfer-encoding'] !== undefined;
+}
+
+/** @returns {never} */
+function refuseEncoding() {
+  const message = 'Changing the socket encoding is not allowed per RFC7230 Section 3.';
+  throw nodeError(Error, 'ERR_HTTP_SOCKET_ENCODING', message);
 }
 
 /** @param {Response} response */

@@ -6,13 +6,12 @@ const binding = require('../../bind/http');
 const { channel } = require('../diagnostics_channel');
 const { IncomingMessage, completeMessage, resumeSocket, setVersion } = require('./incoming');
 const output = require('./output');
-const { connectionReset, createParser } = require('./rules');
+const { connectionReset, createParser, fieldLimitOf } = require('./rules');
 
 /** @typedef {import('./request').Request} Request */
 /** @typedef {import('./incoming').Incoming} Incoming */
 /** @typedef {import('./outgoing').Socket} Socket */
 
-const started = channel('http.client.request.start');
 const answered = channel('http.client.response.finish');
 const failed = channel('http.client.request.error');
 
@@ -27,7 +26,8 @@ class Exchange {
   message = null;
   /** The request has already emitted 'error'. */
   failed = false;
-  timedOut = false;
+  /** @type {Buffer[]} The chunk being parsed, and any that a listener has caused to arrive since. */
+  input = [];
   released = false;
 
   /**
@@ -45,23 +45,33 @@ class Exchange {
       end: () => this.inputEnded(),
       close: () => this.closed(),
       drain: () => output.drained(request),
-      timeout: () => this.onIdleTimeout(),
     };
     for (const name in this.listeners)
       socket.on(name, /** @type {() => void} */ (this.listeners[name]));
     socket._httpMessage = request;
+    socket.parser = this.parser;
     request.socket = socket;
+    request._exchange = this;
+    if (request.timeoutCb) socket.once('timeout', request.timeoutCb);
     request.emit('socket', socket);
-    if (started.hasSubscribers && !request._unobserved)
-      request.once('prefinish', () => started.publish({ request }));
     output.flush(request);
     if (socket.closed) process.nextTick(() => this.closed());
   }
 
   /** @param {Buffer} chunk */
   receive(chunk) {
-    if (this.request.res?.complete) this.socket.destroy();
-    else this.parser.execute(chunk);
+    const { input } = this;
+    if (input.push(chunk) > 1) return;
+    try {
+      for (let i = 0; i < input.length; i++) {
+        if (this.request.res?.complete) this.socket.destroy();
+        else this.parser.execute(input[i]);
+      }
+    } finally {
+      input.length = 0;
+    }
+    // A connection on which the server has begun an answer to nothing is not reused.
+    if (this.request.res?.complete && this.parser.inMessage) this.request.shouldKeepAlive = false;
   }
 
   /**
@@ -72,11 +82,16 @@ class Exchange {
    */
   onHead(flags, status, reason, fields) {
     const { request } = this;
+    if (request.res) {
+      this.parser.close();
+      this.socket.destroy();
+      return binding.BODY_ABSENT;
+    }
     const message = (this.message = new IncomingMessage(this.socket));
     setVersion(message, flags);
     message.statusCode = status;
     message.statusMessage = reason;
-    message._packedHeaders = fields;
+    message._packedHeaders = firstFields(fields, fieldLimitOf(request));
     message.joinDuplicateHeaders = request.joinDuplicateHeaders === true;
     message.upgrade = (flags & binding.HEAD_UPGRADE) !== 0 || request.method === 'CONNECT';
     if (message.upgrade) {
@@ -91,9 +106,12 @@ class Exchange {
     if (!(flags & binding.HEAD_KEEP_ALIVE) && !(bodiless && staysOpen(message))) {
       request.shouldKeepAlive = false;
     }
-    request.res = Object.assign(message, { req: request });
+    request.res = message;
+    if (answered.hasSubscribers && !request._unobserved)
+      answered.publish({ request, response: message });
+    Reflect.set(message, 'req', request);
     message.on('end', () => this.responseEnded());
-    if (!request._unobserved) answered.publish({ request, response: message });
+    this.socket.on('timeout', (this.listeners.timeout = () => message.emit('timeout')));
     if (request.aborted || !request.emit('response', message)) message._dump();
     return bodiless ? binding.BODY_ABSENT : binding.BODY_FOLLOWS;
   }
@@ -124,17 +142,12 @@ class Exchange {
     const message = /** @type {Incoming} */ (this.message);
     completeMessage(message, trailers);
     if (!message.upgrade) resumeSocket(this.socket);
-    return message === this.request.res;
+    return message.upgrade;
   }
 
   /** @param {Buffer} rest */
   onStop(rest) {
     const { request, socket, message } = this;
-    if (!message?.upgrade) {
-      // A connection on which the server sent extra data is not reused.
-      if (rest.some((byte) => byte !== 13 && byte !== 10)) request.shouldKeepAlive = false;
-      return;
-    }
     const event = request.method === 'CONNECT' ? 'connect' : 'upgrade';
     if (request.listenerCount(event) === 0) {
       socket.destroy();
@@ -145,7 +158,7 @@ class Exchange {
     socket.emit('agentRemove');
     socket._httpMessage = null;
     Reflect.set(socket, 'readableFlowing', null);
-    request.emit(event, message, socket, rest);
+    request.emit(event, message, socket, Buffer.concat([rest, ...this.input.splice(1)]));
     output.close(request);
   }
 
@@ -165,7 +178,8 @@ class Exchange {
   releaseSocket() {
     const { request, socket } = this;
     if (this.released || socket.destroyed) return;
-    if (request._watchesTimeout || request.timeout !== undefined) socket.setTimeout?.(0);
+    if (request.timeoutCb) socket.setTimeout?.(0);
+    this.stopWatchingTimeout();
     request.destroyed = this.released = true;
     if (request.res) request.res.socket = null;
     process.nextTick(() => {
@@ -177,27 +191,31 @@ class Exchange {
 
   release() {
     this.released = true;
-    this.parser.close();
+    this.stopParsing();
+    this.stopWatchingTimeout();
     for (const name in this.listeners)
       this.socket.off(name, /** @type {() => void} */ (this.listeners[name]));
   }
 
-  onIdleTimeout() {
-    const { request } = this;
-    const wanted =
-      request._watchesTimeout || request.timeout !== undefined || request.agent?.options?.timeout;
-    if (wanted && !this.timedOut) {
-      this.timedOut = true;
-      request.emit('timeout');
-    }
-    request.res?.emit('timeout');
+  stopParsing() {
+    const { socket } = this;
+    this.parser.close();
+    socket.parser = null;
+    for (const name of ['data', 'end'])
+      socket.off(name, /** @type {() => void} */ (this.listeners[name]));
+  }
+
+  stopWatchingTimeout() {
+    for (const listener of [this.request.timeoutCb, this.listeners.timeout])
+      if (listener) this.socket.off('timeout', /** @type {() => void} */ (listener));
+    this.request.timeoutCb = null;
   }
 
   /** @param {Error} error */
   onError(error) {
     if (this.failed || this.released) return;
     this.failed = true;
-    this.parser.close();
+    this.stopParsing();
     this.socket.destroy();
     emitError(this.request, error);
   }
@@ -225,9 +243,20 @@ class Exchange {
     if (!response) this.onError(connectionReset('socket hang up'));
     else if (!response.complete) response.destroy(connectionReset('aborted'));
     this.released = true;
-    this.parser.close();
+    this.stopParsing();
     output.close(request);
   }
+}
+
+/**
+ * @param {string} packed
+ * @param {number} limit 0 for none.
+ */
+function firstFields(packed, limit) {
+  const SHORTEST_FIELD = 3;
+  if (limit === 0 || packed.length <= limit * SHORTEST_FIELD) return packed;
+  const lines = packed.split('\n');
+  return lines.length > 2 * limit + 1 ? `${lines.slice(0, 2 * limit).join('\n')}\n` : packed;
 }
 
 /**

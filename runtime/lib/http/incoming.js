@@ -15,7 +15,7 @@ const { shareFields } = require('./rules');
 // What has become of a body while there was no stream state to record it.
 const UNFINISHED = 0;
 const EMPTY = 1;
-const CLOSED = 2;
+const CLOSED = EMPTY | 2;
 
 class IncomingMessage extends Readable {
   /** @type {Socket | null} */ socket = null;
@@ -111,6 +111,30 @@ class IncomingMessage extends Readable {
     else this._packedHeaders = packed;
   }
 
+  /**
+   * Merges one field into `fields`, by the rules for a repeat.
+   * @param {string} name
+   * @param {string} value
+   * @param {Record<string, string | string[]>} fields
+   */
+  _addHeaderLine(name, value, fields) {
+    const key = name.toLowerCase();
+    const earlier = fields[key];
+    if (key === 'set-cookie') fields[key] = [earlier ?? [], [value]].flat();
+    else if (typeof earlier !== 'string') fields[key] = value;
+    else
+      fields[key] = mergeFields([key, earlier, key, value].join('\n'), this.joinDuplicateHeaders)[
+        key
+      ];
+  }
+
+  /** For a message without a body: its stream has ended and closed, with no events. */
+  _dumpAndCloseReadable() {
+    this._dumped = true;
+    this._bodyStage = CLOSED;
+    if (this._hasState) markClosed(this._readableState);
+  }
+
   /** Throws away the body, which nobody is going to read. */
   _dump() {
     if (this._dumped) return;
@@ -141,10 +165,15 @@ function makeState(message) {
   if (message._bodyStage === EMPTY) {
     message.push(null);
   } else if (message._bodyStage === CLOSED) {
-    side.ended = side.endEmitted = true;
-    side.life.destroyed = side.life.closed = side.life.closeEmitted = true;
+    markClosed(side);
   }
   return side;
+}
+
+/** @param {IncomingMessage['_readableState']} side */
+function markClosed(side) {
+  side.ended = side.endEmitted = true;
+  side.life.destroyed = side.life.closed = side.life.closeEmitted = true;
 }
 
 /** @param {Packed} packed */
@@ -210,7 +239,7 @@ function completeMessage(message, trailers) {
   if (trailers !== undefined) message._packedTrailers = trailers;
   message.complete = true;
   if (message._hasState) message.push(null);
-  else message._bodyStage = EMPTY;
+  else message._bodyStage |= EMPTY;
 }
 
 /**
@@ -220,7 +249,7 @@ function completeMessage(message, trailers) {
 function closeUnread(message) {
   if (message._events === undefined) {
     message._bodyStage = CLOSED;
-  } else {
+  } else if (message._bodyStage !== CLOSED) {
     message._bodyStage = UNFINISHED;
     message._readableState.ended = true;
     message._readableState.end();

@@ -11,7 +11,7 @@ const output = require('./output');
 const rules = require('./rules');
 
 /** @typedef {OutgoingMessage} Outgoing */
-/** @typedef {import('node:net').Socket & { _httpMessage?: Outgoing | null, _opensTunnel?: boolean }} Socket */
+/** @typedef {import('node:net').Socket & { _httpMessage?: Outgoing | null, _opensTunnel?: boolean, parser?: object | null }} Socket */
 /** @typedef {import('./output').Chunk} Chunk */
 /** @typedef {import('./output').Callback} Callback */
 
@@ -42,6 +42,10 @@ class OutgoingMessage extends Stream {
   _last = false;
   _hasBody = true;
   _refusesBody = false;
+  /** The values of fields may hold control characters. */
+  _relaxed = false;
+  /** The head does not take the encoding of the body. */
+  _latin1Head = false;
   /** @type {number | null} */ _contentLength = null;
   _bodyBytes = 0;
   _trailer = '';
@@ -54,7 +58,7 @@ class OutgoingMessage extends Stream {
   _flushed = false;
   _closed = false;
   /** @type {number | undefined} */ _highWaterMark;
-  /** @type {Error | null} */ _errored = null;
+  /** @type {Error | null | undefined} */ _errored = null;
   /** @type {Callback[] | null} */ _endCallbacks = null;
 
   get connection() {
@@ -94,7 +98,9 @@ class OutgoingMessage extends Stream {
   }
 
   get writableLength() {
-    return this.outputSize + this._batchBytes + (this.socket?.writableLength ?? 0);
+    const batch = this._batchBytes;
+    const framed = batch > 0 ? `${batch.toString(16)}\r\n\r\n`.length + batch : 0;
+    return this.outputSize + framed + (this.socket?.writableLength ?? 0);
   }
 
   get writableHighWaterMark() {
@@ -115,7 +121,8 @@ class OutgoingMessage extends Stream {
    */
   setHeader(name, value) {
     if (this._header) throw rules.headersSent('set');
-    if (!(this._fields ??= new Fields()).set(name, value)) rules.refuseField(name, value);
+    if ((this._fields ??= new Fields()).set(name, value)) return this;
+    if (!this._fields.set(name, value, this._relaxed)) rules.refuseField(name, value);
     return this;
   }
 
@@ -142,10 +149,10 @@ class OutgoingMessage extends Stream {
     const fields = this._fields;
     const earlier = fields?.get(name);
     if (!fields || earlier === undefined) return this.setHeader(name, value);
-    rules.validateHeaderValue(name, value);
+    rules.validateHeaderValue(name, value, this._relaxed);
     const key = name.toLowerCase();
     const spelling = fields.names().find((other) => other.toLowerCase() === key) ?? name;
-    fields.set(spelling, [earlier, value].flat());
+    fields.set(spelling, [earlier, value].flat(), this._relaxed);
     return this;
   }
 
@@ -198,7 +205,8 @@ class OutgoingMessage extends Stream {
       for (const value of this._uniqueHeaders?.has(name.toLowerCase())
         ? [values.join('; ')]
         : values) {
-        if (!isFieldValue(value)) throw rules.invalidCharacter('trailer content', name);
+        if (!isFieldValue(value, this._relaxed))
+          throw rules.invalidCharacter('trailer content', name);
         text += `${name}: ${value}\r\n`;
       }
     }
@@ -214,9 +222,9 @@ class OutgoingMessage extends Stream {
    * @param {object | null} [headers] Sent as they are, in place of those that were set.
    */
   _storeHeader(startLine, headers) {
-    let fields = headers ? listFields(headers) : this._fields;
+    let fields = headers ? listFields(this, headers) : this._fields;
     if (fields && this._uniqueHeaders)
-      fields = joinUnique(headers ?? entriesOf(fields), this._uniqueHeaders);
+      fields = joinUnique(this, headers ?? entriesOf(fields), this._uniqueHeaders);
     this._header = formatHead(this, startLine, fields);
   }
 
@@ -273,8 +281,14 @@ class OutgoingMessage extends Stream {
       output.sendEnd(this, chunk, encoding);
     }
     this.finished = true;
-    if (this._events !== undefined && this._waiting === null && this.socket) this.emit('prefinish');
+    const isWatched = this._events !== undefined || this._link === null;
+    if (isWatched && this._waiting === null && this.socket) this._finish();
     return this;
+  }
+
+  /** The whole message has been handed to the socket. */
+  _finish() {
+    this.emit('prefinish');
   }
 
   cork() {
@@ -303,9 +317,13 @@ class OutgoingMessage extends Stream {
   destroy(error) {
     if (this.destroyed) return this;
     this.destroyed = true;
-    this._errored = error ?? null;
-    if (this.socket) this.socket.destroy(error);
-    else this.once('socket', (socket) => socket.destroy(error));
+    this._errored = error;
+    if (this.socket) {
+      this.socket.destroy(error);
+    } else {
+      this.once('socket', (socket) => socket.destroy(error));
+      process.nextTick(output.close, this);
+    }
     return this;
   }
 
@@ -328,19 +346,23 @@ function checkChunk(chunk) {
   throw nodeError(TypeError, 'ERR_STREAM_NULL_VALUES', 'May not write null values to stream');
 }
 
-/** @param {object} headers */
-function listFields(headers) {
+/**
+ * @param {OutgoingMessage} message
+ * @param {object} headers
+ */
+function listFields(message, headers) {
   const fields = new Fields();
   if (Array.isArray(headers)) {
     for (const [name, value] of rules.pairsOf(headers)) {
-      if (!fields.add(name, value)) rules.refuseField(name, value);
+      if (!fields.add(name, value, message._relaxed)) rules.refuseField(name, value);
     }
     return fields;
   }
   const names = Object.keys(headers);
   for (let i = 0; i < names.length; i++) {
     const value = /** @type {Record<string, unknown>} */ (headers)[names[i]];
-    if (!fields.add(names[i], value)) rules.refuseField(names[i], value);
+    if (!fields.add(names[i], value) && !fields.add(names[i], value, message._relaxed))
+      rules.refuseField(names[i], value);
   }
   return fields;
 }
@@ -349,11 +371,13 @@ function listFields(headers) {
 const entriesOf = (fields) => fields.names().map((name) => [name, fields.get(name)]);
 
 /**
+ * @param {OutgoingMessage} message
  * @param {object} headers
  * @param {Set<string>} unique The names that may have only one line.
  */
-function joinUnique(headers, unique) {
+function joinUnique(message, headers, unique) {
   return listFields(
+    message,
     rules.pairsOf(headers).map(([name, value]) => {
       const joins = Array.isArray(value) && unique.has(name.toLowerCase());
       return [name, joins ? value.join('; ') : value];

@@ -43,7 +43,8 @@ function send(message, data, encoding, callback) {
   const head = message._header;
   if (!message._headerSent && head !== null) {
     message._headerSent = true;
-    if (typeof data !== 'string' || (encoding && encoding !== 'utf8' && encoding !== 'latin1')) {
+    const isPlain = !encoding || encoding === 'utf8' || encoding === 'latin1';
+    if (typeof data !== 'string' || !isPlain || message._latin1Head) {
       sendRaw(message, head, 'latin1');
     } else if (data.length > JOINED_CHARACTERS) {
       sendRaw(message, head, encoding);
@@ -123,7 +124,9 @@ function sendBody(message, chunk, encoding, callback) {
   (message._batch ??= []).push({ data: chunk, encoding, callback });
   message._batchBytes += length;
   const mayWait =
-    socket && !socket.destroyed && message.writableLength < socket.writableHighWaterMark;
+    socket &&
+    !socket.destroyed &&
+    message.outputSize + message._batchBytes + socket.writableLength < socket.writableHighWaterMark;
   return mayWait || sendBatch(message);
 }
 
@@ -138,12 +141,21 @@ function sendEnd(message, chunk, encoding) {
     checkDeclaredLength(message, Buffer.byteLength(chunk, encoding ?? 'utf8'), true);
     message.strictContentLength = false;
   }
+  if (message._closed) process.nextTick(answerEnd, message, failureOf(message));
+  /** @type {Callback} */
+  const sent = (error) => void (error || finish(message));
+  const hasData = chunk.length > 0 && !message.destroyed;
   socket?.cork();
   try {
-    if (chunk.length > 0 && !message.destroyed) sendBody(message, chunk, encoding);
+    const isWhole = message._header !== null && !message._headerSent && !message.chunkedEncoding;
+    if (hasData && isWhole && message._hasBody) {
+      send(message, chunk, encoding, sent);
+      return;
+    }
+    if (hasData) sendBody(message, chunk, encoding);
     sendBatch(message);
     const last = message._hasBody && message.chunkedEncoding ? `0\r\n${message._trailer}\r\n` : '';
-    send(message, last, 'latin1', (error) => error || finish(message));
+    send(message, last, 'latin1', sent);
   } finally {
     message._corks = 0;
     for (let corks = socket?.writableCorked ?? 0; corks > 0; corks--) socket?.uncork();
@@ -161,6 +173,14 @@ function answerEnd(message, error) {
 }
 
 /**
+ * Why a closed message was not sent in full.
+ * @param {Outgoing} message
+ */
+function failureOf(message) {
+  return message._errored ?? message.socket?.errored ?? alreadyDestroyed('end');
+}
+
+/**
  * The whole message has been written to the kernel.
  * @param {Outgoing} message
  */
@@ -175,8 +195,7 @@ function finish(message) {
 function close(message) {
   if (message._closed) return;
   message.destroyed = message._closed = true;
-  if (message._endCallbacks !== null)
-    answerEnd(message, message._errored ?? alreadyDestroyed('end'));
+  if (message._endCallbacks !== null) answerEnd(message, failureOf(message));
   if (message._events !== undefined || message.emit !== plainEmit) message.emit('close');
 }
 
@@ -196,7 +215,7 @@ function flush(message) {
       socket.write(data, encoding ?? undefined, callback);
     socket.uncork();
   }
-  if (message.finished) message.emit('prefinish');
+  if (message.finished) message._finish();
   else if (!socket.writableNeedDrain) drained(message);
 }
 
@@ -234,6 +253,8 @@ function endAgain(message, chunk, callback) {
   } else if (typeof callback === 'function' && message._flushed) {
     const text = 'Cannot call end after a stream was finished';
     callback(nodeError(Error, 'ERR_STREAM_ALREADY_FINISHED', text));
+  } else if (typeof callback === 'function' && message._closed) {
+    process.nextTick(callback, failureOf(message));
   } else if (typeof callback === 'function') {
     (message._endCallbacks ??= []).push(callback);
   }

@@ -65,7 +65,7 @@ class HttpProxy {
 
   /**
    * Takes only the options that concern a TCP connection: the rest are meant for the destination.
-   * @param {Options} options
+   * @param {Options & { noDelay?: boolean }} options
    * @returns {Socket}
    */
   connect({ lookup, localAddress, timeout, noDelay = true }) {

@@ -2,6 +2,7 @@
 
 // A client's request: its options, its head, and getting it a socket.
 
+const { channel } = require('../diagnostics_channel');
 const { callableClass } = require('../internal/define');
 const { invalidArgType, nodeError } = require('../internal/errors');
 const validate = require('../internal/validate');
@@ -16,7 +17,8 @@ const rules = require('./rules');
 /** @typedef {import('node:http').ClientRequestArgs} Options */
 /** @typedef {[input?: unknown, options?: unknown, callback?: unknown]} Arguments */
 
-const created = require('../diagnostics_channel').channel('http.client.request.created');
+const created = channel('http.client.request.created');
+const started = channel('http.client.request.start');
 const USUALLY_BODILESS = new Set(['GET', 'HEAD', 'DELETE', 'OPTIONS', 'TRACE', 'CONNECT']);
 
 class ClientRequest extends OutgoingMessage {
@@ -37,9 +39,10 @@ class ClientRequest extends OutgoingMessage {
   reusedSocket = false;
   upgradeOrConnect = false;
   _path = '/';
-  _watchesTimeout = false;
   /** Set for the requests of `fetch`, which has channels of its own. */
   _unobserved = false;
+  /** @type {(() => void) | null} Listens to the socket, if a timeout is wanted. */ timeoutCb =
+    null;
 
   get path() {
     return this._path;
@@ -56,6 +59,11 @@ class ClientRequest extends OutgoingMessage {
   _implicitHeader() {
     if (this._header) throw rules.headersSent('render');
     fixHead(this, null);
+  }
+
+  _finish() {
+    super._finish();
+    if (started.hasSubscribers && !this._unobserved) started.publish({ request: this });
   }
 
   abort() {
@@ -84,9 +92,11 @@ class ClientRequest extends OutgoingMessage {
     const keepError = (/** @type {Error} */ early) => (error ??= early);
     socket?.on('error', keepError);
     process.nextTick(() => {
-      if (socket && !error && !this.destroyed) this._exchange = new Exchange(this, socket);
-      else failWithoutSocket(this, socket, error);
+      // A socket that has failed may have yet to emit its error.
+      if (this.destroyed) error ??= socket?.errored;
       if (!error) socket?.off('error', keepError);
+      if (socket && !error && !this.destroyed) new Exchange(this, socket);
+      else failWithoutSocket(this, socket, error);
     });
   }
 
@@ -97,7 +107,7 @@ class ClientRequest extends OutgoingMessage {
   setTimeout(msecs, callback) {
     if (this.res?.readableEnded) return this;
     validate.checkNumber(msecs, 'msecs', 0);
-    this._watchesTimeout = true;
+    watchTimeout(this);
     if (callback) this.once('timeout', callback);
     whenConnected(this, (socket) => socket.setTimeout(msecs));
     return this;
@@ -120,6 +130,13 @@ class ClientRequest extends OutgoingMessage {
   setSocketKeepAlive(enable, initialDelayMs) {
     whenConnected(this, (socket) => socket.setKeepAlive(enable, initialDelayMs));
   }
+}
+
+/** @param {ClientRequest} request */
+function watchTimeout(request) {
+  if (request.timeoutCb || request._exchange?.released) return;
+  request.timeoutCb = () => request.emit('timeout');
+  request.socket?.once('timeout', request.timeoutCb);
 }
 
 /**
@@ -156,7 +173,7 @@ function parseArguments(args) {
   const url = /** @type {URL & Options} */ (typeof first === 'string' ? new URL(first) : first);
   const isUrl = url?.href && url.protocol && url.auth === undefined && url.path === undefined;
   const base = isUrl ? require('../url').urlToHttpOptions(url) : first;
-  return [Object.assign({}, base, second), callback];
+  return [Object.assign(Object.create(null), base, second), callback];
 }
 
 /**
@@ -239,7 +256,10 @@ function connectWithoutAgent(request, options) {
  * @param {Arguments} args
  */
 function setUpRequest(...args) {
-  const [{ signal, ...options }, callback] = parseArguments(args);
+  const [options, callback] = parseArguments(args);
+  // The signal is for the request, not for a socket that others may use after it.
+  const { signal } = options;
+  if (signal) delete options.signal;
   const standard = /** @type {Agent} */ (
     options._defaultAgent ?? require('./defaults').globalAgent
   );
@@ -259,6 +279,7 @@ function setUpRequest(...args) {
   this.socketPath = options.socketPath;
   if (options.timeout !== undefined) validate.checkNumber(options.timeout, 'timeout', 0);
   this.timeout = options.timeout;
+  if (options.timeout !== undefined || agent?.options?.timeout) watchTimeout(this);
   if (options.method !== undefined && options.method !== null) {
     validate.checkString(options.method, 'options.method');
     if (options.method) rules.validateHeaderName(options.method, 'Method');
@@ -269,6 +290,7 @@ function setUpRequest(...args) {
   this._uniqueHeaders = rules.lowerCaseSet(options.uniqueHeaders);
   rules.copyParsingOptions(this, options);
   if ('_unobserved' in options) this._unobserved = true;
+  this._relaxed = rules.isRelaxed(options);
   if (callback) this.once('response', callback);
   setInitialHeaders(this, options, defaultPort);
   if (signal) require('../stream/abort').addAbortSignal(signal, this);

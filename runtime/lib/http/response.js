@@ -2,6 +2,7 @@
 
 const { isObserved, responseBegan } = require('../../bind/observer');
 const { isFieldValue } = require('../../bind/http');
+const { channel } = require('../diagnostics_channel');
 const { callableClass } = require('../internal/define');
 const { invalidArgValue, nodeError } = require('../internal/errors');
 const validate = require('../internal/validate');
@@ -15,6 +16,7 @@ const { STATUS_CODES } = require('./status');
 /** @typedef {import('./outgoing').Socket} Socket */
 /** @typedef {import('./output').Callback} Callback */
 
+const created = channel('http.server.response.created');
 const OK_LINE = 'HTTP/1.1 200 OK\r\n';
 const LINK = /^<[^>\r\n]*>(?:\s*;\s*[^;"\s]+(?:="[^"]*")?)*$/;
 
@@ -62,7 +64,7 @@ class ServerResponse extends OutgoingMessage {
     } else if (headers) {
       for (const [name, value] of rules.pairsOf(headers)) {
         rules.validateHeaderName(name);
-        rules.validateHeaderValue(name, value);
+        rules.validateHeaderValue(name, value, this._relaxed);
         head += `${name}: ${value}\r\n`;
       }
     }
@@ -170,6 +172,7 @@ function setUpResponse(request, options) {
     this.useChunkedEncodingByDefault = /\bchunked\b/i.test(`${request.headers.te}`);
     this.shouldKeepAlive = false;
   }
+  if (created.hasSubscribers) created.publish({ request, response: this });
 }
 
 rules.shareFields(ServerResponse);

@@ -2,11 +2,14 @@
 
 // What servers and clients have in common: limits, checks and errors.
 
-const { isFieldValue, isToken } = require('../../bind/http');
+const binding = require('../../bind/http');
 const { invalidArgValue, nodeError } = require('../internal/errors');
 const validate = require('../internal/validate');
+const { options: commandLine } = require('../main/settings');
 
-const MAX_HEAD_BYTES = 16384;
+const { isFieldValue, isToken } = binding;
+
+const MAX_HEAD_BYTES = Number(commandLine.get('--max-http-header-size')?.at(-1) ?? 16384);
 const MAX_FIELDS = 1000;
 
 /**
@@ -31,13 +34,14 @@ function invalidCharacter(place, name) {
 /**
  * @param {string} name
  * @param {unknown} value
+ * @param {boolean} [relaxed]
  */
-function validateHeaderValue(name, value) {
+function validateHeaderValue(name, value, relaxed) {
   if (value === undefined) {
     const message = `Invalid value "undefined" for header "${name}"`;
     throw nodeError(TypeError, 'ERR_HTTP_INVALID_HEADER_VALUE', message);
   }
-  if (!isFieldValue(`${value}`)) throw invalidCharacter('header content', name);
+  if (!isFieldValue(`${value}`, relaxed)) throw invalidCharacter('header content', name);
 }
 
 /**
@@ -99,6 +103,10 @@ function copyParsingOptions(target, options) {
       'relaxed',
       'insecure',
     ]);
+    if (insecureHTTPParser !== undefined) {
+      const reason = 'cannot be used together with options.insecureHTTPParser';
+      throw invalidArgValue('options.httpValidation', httpValidation, reason);
+    }
   }
   target.maxHeaderSize = maxHeaderSize;
   target.insecureHTTPParser = insecureHTTPParser;
@@ -106,19 +114,36 @@ function copyParsingOptions(target, options) {
   target.joinDuplicateHeaders = joinDuplicateHeaders;
 }
 
+/** @param {ParsingOptions} settings */
+function leniencyOf({ insecureHTTPParser, httpValidation }) {
+  if (insecureHTTPParser === true || httpValidation === 'insecure') return binding.PARSE_INSECURE;
+  return httpValidation === 'relaxed' ? binding.PARSE_RELAXED : binding.PARSE_STRICT;
+}
+
+/** @param {ParsingOptions} settings */
+const isRelaxed = (settings) => leniencyOf(settings) !== binding.PARSE_STRICT;
+
 /**
+ * @param {{ maxHeadersCount?: number | null }} settings
+ * @returns {number} 0 for no limit.
+ */
+function fieldLimitOf({ maxHeadersCount }) {
+  return typeof maxHeadersCount === 'number' ? Math.max(0, maxHeadersCount) >>> 0 : MAX_FIELDS;
+}
+
+/**
+ * A request with too many fields is refused. A response is not: its reader drops the excess.
  * @param {import('../../bind/http').ParserEvents} events
  * @param {boolean} forRequests
  * @param {ParsingOptions & { maxHeadersCount?: number | null }} settings
  */
 function createParser(events, forRequests, settings) {
-  const { maxHeaderSize, maxHeadersCount, insecureHTTPParser, httpValidation } = settings;
-  return new (require('../../bind/http').Parser)(
+  return new binding.Parser(
     events,
     forRequests,
-    maxHeaderSize || MAX_HEAD_BYTES,
-    typeof maxHeadersCount === 'number' ? Math.max(0, maxHeadersCount) >>> 0 : MAX_FIELDS,
-    insecureHTTPParser === true || httpValidation === 'insecure',
+    settings.maxHeaderSize || MAX_HEAD_BYTES,
+    forRequests ? fieldLimitOf(settings) : 0,
+    leniencyOf(settings),
   );
 }
 
@@ -154,8 +179,10 @@ module.exports = {
   connectionReset,
   copyParsingOptions,
   createParser,
+  fieldLimitOf,
   headersSent,
   invalidCharacter,
+  isRelaxed,
   lowerCaseSet,
   pairsOf,
   refuseField,

@@ -8,12 +8,13 @@ const timers = require('../../bind/timers');
 const { Connection } = require('./connection');
 const { QuickIncoming } = require('./incoming');
 const { QuickResponse, ServerResponse } = require('./response');
-const { copyParsingOptions, lowerCaseSet } = require('./rules');
+const { copyParsingOptions, isRelaxed, lowerCaseSet } = require('./rules');
 
 /** @typedef {Server} HttpServer */
 /** @typedef {import('node:http').ServerOptions} Options */
 /** @typedef {(...args: unknown[]) => void} Listener */
 
+const TIMEOUT_CHECKER = Symbol('http.server.connectionsCheckingInterval');
 const DEFAULT_TIMES_MS = {
   requestTimeout: 300_000,
   headersTimeout: 60_000,
@@ -34,6 +35,7 @@ class Server extends net.Server {
   /** @type {boolean | undefined} */ joinDuplicateHeaders;
   requireHostHeader = true;
   rejectNonStandardBodyWrites = false;
+  optimizeEmptyRequests = false;
   httpAllowHalfOpen = false;
   /** @type {(request: import('./incoming').Incoming) => unknown} */
   shouldUpgradeCallback = hasUpgradeListener;
@@ -44,7 +46,7 @@ class Server extends net.Server {
   /** @type {Set<string> | null} */ _uniqueHeaders = null;
   _hasRareOptions = false;
   /** @type {Set<Connection>} */ _links = new Set();
-  /** @type {NodeJS.Timeout | undefined} */ _timeoutChecker;
+  /** @type {NodeJS.Timeout | undefined} */ [TIMEOUT_CHECKER];
 
   /** @param {(error?: Error) => void} [callback] */
   close(callback) {
@@ -101,7 +103,7 @@ function hasUpgradeListener() {
 /** @param {Server} server */
 function stopServing(server) {
   server.closeIdleConnections();
-  timers.clearInterval(server._timeoutChecker);
+  timers.clearInterval(server[TIMEOUT_CHECKER]);
 }
 
 /** @param {Server} server */
@@ -120,8 +122,8 @@ function expireSlowRequests(server) {
 
 /** @this {Server} */
 function startTimeoutChecks() {
-  timers.clearInterval(this._timeoutChecker);
-  this._timeoutChecker = timers
+  timers.clearInterval(this[TIMEOUT_CHECKER]);
+  this[TIMEOUT_CHECKER] = timers
     .setInterval(expireSlowRequests, this.connectionsCheckingInterval, this)
     .unref();
 }
@@ -160,7 +162,8 @@ function copyTimes(server, options) {
  */
 function serveHttp(server, options, connectionEvent, onRequest) {
   const { requireHostHeader = true, rejectNonStandardBodyWrites = false, highWaterMark } = options;
-  const { shouldUpgradeCallback = hasUpgradeListener } = options;
+  const { shouldUpgradeCallback = hasUpgradeListener, optimizeEmptyRequests = false } = options;
+  validate.checkBoolean(optimizeEmptyRequests, 'options.optimizeEmptyRequests');
   validate.checkBoolean(requireHostHeader, 'options.requireHostHeader');
   validate.checkBoolean(rejectNonStandardBodyWrites, 'options.rejectNonStandardBodyWrites');
   validate.checkFunction(shouldUpgradeCallback, 'options.shouldUpgradeCallback');
@@ -171,6 +174,7 @@ function serveHttp(server, options, connectionEvent, onRequest) {
     requireHostHeader,
     rejectNonStandardBodyWrites,
     shouldUpgradeCallback,
+    optimizeEmptyRequests,
     httpAllowHalfOpen: false,
     timeout: 0,
     maxHeadersCount: null,
@@ -179,7 +183,12 @@ function serveHttp(server, options, connectionEvent, onRequest) {
     _Response: options.ServerResponse ?? QuickResponse,
     _responseOptions: tunesResponses ? { highWaterMark, rejectNonStandardBodyWrites } : undefined,
     _uniqueHeaders: lowerCaseSet(options.uniqueHeaders),
-    _hasRareOptions: Boolean(options.uniqueHeaders || options.joinDuplicateHeaders),
+    _hasRareOptions: Boolean(
+      options.uniqueHeaders ||
+      options.joinDuplicateHeaders ||
+      optimizeEmptyRequests ||
+      isRelaxed(options),
+    ),
     _links: new Set(),
   });
   if (onRequest) server.on('request', onRequest);
@@ -208,6 +217,7 @@ function setUpServer(given, onRequest) {
 
 module.exports = {
   Server: callableClass(Server, setUpServer),
+  TIMEOUT_CHECKER,
   connectionListener,
   serveHttp,
   stopServing,

@@ -10,6 +10,7 @@ const { CONTEXT_OPTIONS } = require('../tls/context');
 /** Connections that differ in any of these must never stand in for each other. */
 const DISTINGUISHING = [
   ...CONTEXT_OPTIONS,
+  'minDHSize',
   'rejectUnauthorized',
   'servername',
   'secureContext',

@@ -14,7 +14,7 @@ const createServer = (...args) => new (require('./server').Server)(...args);
 function request(...args) {
   const { ClientRequest, parseArguments } = require('../http/request');
   const [options, callback] = parseArguments(args);
-  return new ClientRequest({ ...options, _defaultAgent: https.globalAgent }, callback);
+  return new ClientRequest(Object.assign(options, { _defaultAgent: https.globalAgent }), callback);
 }
 
 /** @param {RequestArguments} args */

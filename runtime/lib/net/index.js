@@ -12,7 +12,8 @@ function connect(...args) {
   const [options, onConnect] = parseEndpointArgs(args);
   const socket = new Socket(options);
   if (options.timeout) socket.setTimeout(options.timeout);
-  return socket.connect(options, onConnect);
+  // Wrappers of the method expect the one array that Node passes.
+  return socket.connect([options, onConnect]);
 }
 
 /**

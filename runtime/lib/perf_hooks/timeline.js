@@ -8,7 +8,7 @@ const { setImmediate } = require('../../bind/timers');
 const errors = require('../internal/errors');
 const validate = require('../internal/validate');
 
-const ENTRY_TYPES = Object.freeze(['function', 'mark', 'measure']);
+const ENTRY_TYPES = Object.freeze(['function', 'http', 'mark', 'measure']);
 
 /** @type {Record<string, PerformanceEntry[]>} */
 const kept = { mark: [], measure: [] };
@@ -108,6 +108,24 @@ class PerformanceObserverEntryList {
   }
 }
 
+/** @type {Set<PerformanceObserver>} */
+const httpObservers = new Set();
+/** @type {(() => void) | undefined} */
+let stopWatchingHttp;
+
+/** @type {(observer: PerformanceObserver, wanted: boolean) => void} */
+function wantHttp(observer, wanted) {
+  if (wanted) {
+    httpObservers.add(observer);
+    stopWatchingHttp ??= require('./http-entries').watchHttp((name, start, duration, detail) =>
+      publish(new PerformanceEntry(name, 'http', start, duration, detail)),
+    );
+  } else if (httpObservers.delete(observer) && httpObservers.size === 0) {
+    stopWatchingHttp?.();
+    stopWatchingHttp = undefined;
+  }
+}
+
 class PerformanceObserver {
   static supportedEntryTypes = ENTRY_TYPES;
   /** @type {PerformanceEntry[]} */ #waiting = [];
@@ -135,11 +153,13 @@ class PerformanceObserver {
     if (entryTypes) validate.checkArray(entryTypes, 'options.entryTypes');
     this.#types = new Set(entryTypes ?? [...this.#types, type]);
     observers.set(this, (entry) => this.#offer(entry));
+    wantHttp(this, this.#types.has('http'));
     if (buffered && type) for (const entry of everything.getEntriesByType(type)) this.#offer(entry);
   }
 
   disconnect() {
     observers.delete(this);
+    wantHttp(this, false);
     this.#types.clear();
     this.#waiting = [];
   }

@@ -125,6 +125,10 @@ class TLSSocket extends Socket {
     return this._secure.session.exportKeyingMaterial(length, label, context);
   }
 
+  get _secureEstablished() {
+    return !this.secureConnecting;
+  }
+
   /** It is never on. */
   disableRenegotiation() {}
 

@@ -1,0 +1,3 @@
+'use strict';
+
+module.exports = { ClientRequest: require('./http/request').ClientRequest };
