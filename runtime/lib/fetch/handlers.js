@@ -25,16 +25,19 @@
  * @property {(controller: Controller, error: any) => void} [onResponseError]
  */
 
+/** @param {string | Buffer} item */
+const toText = (item) => (typeof item === 'string' ? item : item.toString('latin1'));
+
 /** @param {(string | Buffer)[] | null} raw Names and values in turn. */
 function parseFields(raw) {
   /** @type {Map<string, string | string[]>} */
   const fields = new Map();
   for (let i = 0; raw && i < raw.length; i += 2) {
-    const name = raw[i].toString('latin1').toLowerCase();
-    for (const item of [raw[i + 1]].flat()) {
-      const [earlier, value] = [fields.get(name), item.toString('latin1')];
-      fields.set(name, earlier === undefined ? value : [earlier, value].flat());
-    }
+    const name = toText(raw[i]).toLowerCase();
+    const given = raw[i + 1];
+    const value = Array.isArray(given) ? given.map(toText) : toText(given);
+    const earlier = fields.get(name);
+    fields.set(name, earlier === undefined ? value : [earlier, value].flat());
   }
   return Object.fromEntries(fields);
 }

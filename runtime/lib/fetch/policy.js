@@ -68,11 +68,14 @@ function referrerFor({ url, referrer, referrerPolicy }) {
  */
 function headersFor(hop) {
   const { method, headers, source, length, mode, cache } = hop;
-  const fields = fieldsOf(headers)
-    .filter(([name]) => !/^(host|sec-fetch-mode)$/i.test(name))
-    .map(([name, value]) => [name, /^set-cookie$/i.test(name) ? headers.getSetCookie() : value]);
+  const own = fieldsOf(headers).filter(([name]) => !/^(host|sec-fetch-mode)$/i.test(name));
+  const named = new Set(own.map(([name]) => name.toLowerCase()));
+  const fields = own.map(([name, value]) => [
+    name,
+    /^set-cookie$/i.test(name) ? headers.getSetCookie() : value,
+  ]);
   /** @type {(name: string, value: string) => void} */
-  const suggest = (name, value) => void (headers.has(name) || fields.push([name, value]));
+  const suggest = (name, value) => void (named.has(name) || fields.push([name, value]));
   suggest('accept', '*/*');
   suggest('accept-language', '*');
   const size = source ? length : /^(POST|PUT)$/.test(method) ? 0 : undefined;
@@ -80,13 +83,13 @@ function headersFor(hop) {
   if ((hop.referrer = referrerFor(hop))) fields.push(['referer', hop.referrer]);
   fields.push(['sec-fetch-mode', mode]);
   suggest('user-agent', 'node');
-  const isConditional = cache === 'default' && CONDITIONS.some((name) => headers.has(name));
+  const isConditional = cache === 'default' && CONDITIONS.some((name) => named.has(name));
   if (cache === 'no-cache') suggest('cache-control', 'max-age=0');
   if (cache === 'no-store' || cache === 'reload' || isConditional) {
     suggest('pragma', 'no-cache');
     suggest('cache-control', 'no-cache');
   }
-  suggest('accept-encoding', headers.has('range') ? 'identity' : 'gzip, deflate');
+  suggest('accept-encoding', named.has('range') ? 'identity' : 'gzip, deflate');
   return Object.fromEntries(fields);
 }
 
