@@ -8,7 +8,7 @@ const { setImmediate } = require('../../bind/timers');
 const errors = require('../internal/errors');
 const validate = require('../internal/validate');
 
-const ENTRY_TYPES = Object.freeze(['function', 'http', 'mark', 'measure']);
+const ENTRY_TYPES = Object.freeze(['function', 'http', 'mark', 'measure', 'net']);
 
 /** @type {Record<string, PerformanceEntry[]>} */
 const kept = { mark: [], measure: [] };
@@ -108,21 +108,34 @@ class PerformanceObserverEntryList {
   }
 }
 
-/** @type {Set<PerformanceObserver>} */
-const httpObservers = new Set();
-/** @type {(() => void) | undefined} */
-let stopWatchingHttp;
+/** @type {Record<string, (report: import('./http-entries').Report) => () => void>} */
+const SOURCES = {
+  http: (report) => require('./http-entries').watchHttp(report),
+  net: (report) => require('./net-entries').watchConnections(report),
+};
 
-/** @type {(observer: PerformanceObserver, wanted: boolean) => void} */
-function wantHttp(observer, wanted) {
-  if (wanted) {
-    httpObservers.add(observer);
-    stopWatchingHttp ??= require('./http-entries').watchHttp((name, start, duration, detail) =>
-      publish(new PerformanceEntry(name, 'http', start, duration, detail)),
-    );
-  } else if (httpObservers.delete(observer) && httpObservers.size === 0) {
-    stopWatchingHttp?.();
-    stopWatchingHttp = undefined;
+/** @type {Map<string, { wanting: Set<PerformanceObserver>, stop: () => void }>} */
+const running = new Map();
+
+/**
+ * A source runs only while an observer wants its type.
+ * @type {(observer: PerformanceObserver, types: Set<string | undefined>) => void}
+ */
+function wantTypes(observer, types) {
+  for (const [type, watch] of Object.entries(SOURCES)) {
+    const source = running.get(type);
+    if (!types.has(type)) {
+      if (!source?.wanting.delete(observer) || source.wanting.size > 0) continue;
+      source.stop();
+      running.delete(type);
+    } else if (source) {
+      source.wanting.add(observer);
+    } else {
+      const stop = watch((name, start, duration, detail) =>
+        publish(new PerformanceEntry(name, type, start, duration, detail)),
+      );
+      running.set(type, { wanting: new Set([observer]), stop });
+    }
   }
 }
 
@@ -153,14 +166,14 @@ class PerformanceObserver {
     if (entryTypes) validate.checkArray(entryTypes, 'options.entryTypes');
     this.#types = new Set(entryTypes ?? [...this.#types, type]);
     observers.set(this, (entry) => this.#offer(entry));
-    wantHttp(this, this.#types.has('http'));
+    wantTypes(this, this.#types);
     if (buffered && type) for (const entry of everything.getEntriesByType(type)) this.#offer(entry);
   }
 
   disconnect() {
     observers.delete(this);
-    wantHttp(this, false);
     this.#types.clear();
+    wantTypes(this, this.#types);
     this.#waiting = [];
   }
 
