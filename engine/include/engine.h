@@ -59,6 +59,16 @@ int engine_make_configurable(JSContext *ctx, JSValueConst object, JSAtom name);
 // ReferenceError. Null leaves the usual ones.
 void engine_explain_absent_globals(JSRuntime *engine, const char *(*explain)(const char *name));
 
+// Realms
+
+// Calls `hook` with the name of each global `var`, and the name and value of each global function,
+// as it is declared. If that returns true, the engine leaves the global object alone.
+void engine_take_declarations(JSContext *realm, JSValueConst hook);
+// Makes eval and the constructors of functions throw an EvalError. JS_Eval still works.
+void engine_forbid_eval(JSContext *realm);
+// The realm of the code that a promise's reaction runs, or `ctx` if it runs none.
+JSContext *engine_handler_realm(JSContext *ctx, JSValueConst handler);
+
 // Modules
 
 typedef enum {
@@ -154,6 +164,10 @@ void engine_freeze_regexp_statics(JSRuntime *engine, int change);
 
 // The bytes that the engine has in use.
 size_t engine_heap_bytes(JSRuntime *engine);
+// The sum of the lengths of all ArrayBuffers, with any that is being allocated.
+size_t engine_buffer_bytes(JSRuntime *engine);
+// js_realloc_rt for what is, or is about to be, the memory of an ArrayBuffer.
+void *engine_resize_buffer_bytes(JSRuntime *engine, void *data, size_t size);
 // Calls `watch` before and after each collection of the whole heap. It must not allocate objects.
 void engine_watch_collections(JSRuntime *engine, void (*watch)(bool has_ended));
 // Frees the unreachable cycles among what has been made since the last call.

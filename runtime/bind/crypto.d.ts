@@ -99,3 +99,6 @@ export const sign: KeyOperation,
   verifyDigest: KeyOperation;
 export const encrypt: KeyOperation, decrypt: KeyOperation, recover: KeyOperation;
 export function agree(done: Done, key: Key, params: Params, peer: Key): any;
+
+/** Returns whether it could. */
+export function loadLegacyProvider(): boolean;

@@ -50,6 +50,7 @@ export function usage(ofThread: boolean): number[];
 export function memory(): {
   rss: number;
   heapUsed: number;
+  buffers: number;
   heapLimit: number;
   available: number;
   constrained: number;

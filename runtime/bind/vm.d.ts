@@ -14,8 +14,18 @@ export type Evaluator = (
 
 export const evaluateHere: Evaluator;
 
-/** The realm lasts as long as this function or any of its own objects. */
-export function createRealm(): Evaluator;
+export function forbidEvalHere(): void;
+
+/**
+ * The realm lasts as long as the result or any of its own objects. `declare` hears of each global
+ * `var` and function, and returns whether it has made that variable. With `hasOwnJobs`, the realm's
+ * microtasks run only at the end of each evaluation.
+ */
+export function createRealm(
+  declare: ((name: string, value?: Function) => boolean) | undefined,
+  allowsEval: boolean,
+  hasOwnJobs: boolean,
+): Evaluator;
 
 /** Frees a global that `var` or `function` declared. The object's prototype must have been set. */
 export function makeConfigurable(global: object, name: string | symbol): void;

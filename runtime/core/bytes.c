@@ -36,7 +36,7 @@ int rt_to_byte_range(JSContext *ctx, JSValueConst value, JSValueConst offset, JS
 
 /* A size of 0 frees them. */
 static void *resize_bytes(JSRuntime *engine, void *opaque, void *data, size_t size) {
-  return js_realloc_rt(engine, data, size);
+  return engine_resize_buffer_bytes(engine, data, size);
 }
 
 /* Loading runs JavaScript, which must not happen between reading bytes and copying them. */
@@ -49,6 +49,13 @@ static int load_buffer_class(JSContext *ctx) {
   buffer_class = JS_GetPropertyStr(ctx, exports, "Buffer");
   JS_FreeValue(ctx, exports);
   return JS_IsException(buffer_class) ? -1 : 0;
+}
+
+static void *allocate_bytes(JSContext *ctx, size_t length) {
+  void *data = engine_resize_buffer_bytes(JS_GetRuntime(ctx), NULL, length > 0 ? length : 1);
+  if (data == NULL)
+    JS_ThrowOutOfMemory(ctx);
+  return data;
 }
 
 JSValue rt_buffer_adopt(JSContext *ctx, void *data, size_t length) {
@@ -67,12 +74,12 @@ JSValue rt_buffer_adopt(JSContext *ctx, void *data, size_t length) {
 }
 
 JSValue rt_buffer_new(JSContext *ctx, size_t length, uint8_t **data) {
-  *data = js_malloc(ctx, length > 0 ? length : 1);
+  *data = load_buffer_class(ctx) < 0 ? NULL : allocate_bytes(ctx, length);
   return *data == NULL ? JS_EXCEPTION : rt_buffer_adopt(ctx, *data, length);
 }
 
 JSValue rt_buffer_copy(JSContext *ctx, const void *data, size_t length) {
-  void *copy = js_malloc(ctx, length > 0 ? length : 1);
+  void *copy = allocate_bytes(ctx, length);
   if (copy == NULL)
     return JS_EXCEPTION;
   if (length > 0)

@@ -32,6 +32,8 @@ typedef struct {
 static task_queue ticks, microtasks;
 static task_queue cleanups; /* the callbacks of FinalizationRegistries */
 
+bool (*rt_divert_job)(JSContext *ctx, const engine_job *job, const rt_callback *callback);
+
 static void grow(task_queue *queue) {
   size_t capacity = queue->capacity == 0 ? FIRST_CAPACITY : 2 * queue->capacity;
   queue->slots = rt_must_realloc(queue->slots, capacity * sizeof(task));
@@ -162,7 +164,8 @@ static void enqueue(JSContext *ctx, const engine_job *job) {
     rt_schedule_reaction(ctx, &callback, job->handler, job->label);
   else
     rt_schedule(ctx, &callback, RT_QUEUE_MICROTASK, JS_UNDEFINED);
-  push(&microtasks, &callback, ctx, job->run, job->argc, job->argv);
+  if (rt_divert_job == NULL || !rt_divert_job(ctx, job, &callback))
+    push(&microtasks, &callback, ctx, job->run, job->argc, job->argv);
 }
 
 /* Those that become due meanwhile wait for the next turn. */

@@ -1,5 +1,6 @@
 #include "core/heap.h"
 
+#include <assert.h>
 #include <malloc.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -22,6 +23,11 @@ enum {
 /* What the engine has taken from the system, which includes the free room in its arenas. */
 static size_t used;
 
+/* The memory of ArrayBuffers that did not come from the engine. */
+static size_t adopted;
+
+static JSRuntime *engine; /* NULL while it is being made */
+
 /* Asking the system how much memory there is waits until the heap outgrows this first limit. */
 static size_t limit = 16 << 20;
 static bool limit_is_final;
@@ -38,8 +44,15 @@ size_t rt_heap_limit(void) {
   return limit;
 }
 
+/* As in Node, the bytes of ArrayBuffers are no part of the heap. */
+static size_t without_buffers(size_t bytes) {
+  size_t buffers = engine == NULL ? 0 : engine_buffer_bytes(engine);
+  return bytes > buffers ? bytes - buffers : 0;
+}
+
 static _Noreturn void die(void) {
-  fprintf(stderr, "gyre: JavaScript heap out of memory, with %zu MB in use\n", used >> 20);
+  fprintf(stderr, "gyre: JavaScript heap out of memory, with %zu MB in use\n",
+          without_buffers(used + adopted) >> 20);
   rt_exit(EXIT_OUT_OF_MEMORY);
 }
 
@@ -50,10 +63,10 @@ static void *refuse(size_t size) {
 }
 
 static bool fits(size_t size, size_t previous_size) {
-  size_t others = used - previous_size;
-  if (size <= limit && others <= limit - size)
-    return true;
-  return size <= rt_heap_limit() && others <= limit - size;
+  size_t total;
+  if (__builtin_add_overflow(used - previous_size + adopted, size, &total))
+    return false;
+  return total <= limit || without_buffers(total) <= rt_heap_limit();
 }
 
 static size_t size_of(const void *memory) {
@@ -89,21 +102,41 @@ static void engine_free(void *opaque, void *memory) {
 JSRuntime *rt_new_engine(void) {
   static const JSMallocFunctions functions = {engine_calloc, engine_malloc, engine_free,
                                               engine_realloc, size_of};
-  return JS_NewRuntime2(&functions, NULL);
+  engine = JS_NewRuntime2(&functions, NULL);
+  return engine;
 }
 
 void rt_heap_tidy(void) {
   static size_t least_used;
-  size_t now = rt_heap_used();
+  size_t now = engine_heap_bytes(engine);
   if (now > least_used + YOUNG_BYTES)
     engine_collect_young_cycles(rt_context());
   else if (now >= least_used)
     return;
-  least_used = rt_heap_used();
+  least_used = engine_heap_bytes(engine);
 }
 
 size_t rt_heap_used(void) {
-  return engine_heap_bytes(JS_GetRuntime(rt_context()));
+  return without_buffers(engine_heap_bytes(engine) + adopted);
+}
+
+static void *resize_adopted(JSRuntime *unused, void *opaque, void *data, size_t size) {
+  size_t previous = size_of(data);
+  assert(previous <= adopted);
+  void *moved = size > 0 ? realloc(data, size) : NULL;
+  if (size == 0)
+    free(data);
+  if (size == 0 || moved != NULL)
+    adopted += size_of(moved) - previous;
+  return moved;
+}
+
+JSValue rt_adopt_array_buffer(JSContext *ctx, void *data, size_t length) {
+  adopted += size_of(data);
+  JSValue buffer = JS_NewArrayBuffer(ctx, data, length, 0, resize_adopted, NULL, false);
+  if (JS_IsException(buffer))
+    resize_adopted(engine, NULL, data, 0);
+  return buffer;
 }
 
 void rt_set_heap_limit(size_t bytes) {
@@ -112,7 +145,7 @@ void rt_set_heap_limit(size_t bytes) {
 }
 
 void *rt_must_realloc(void *memory, size_t size) {
-  void *moved = js_realloc_rt(JS_GetRuntime(rt_context()), memory, size);
+  void *moved = js_realloc_rt(engine, memory, size);
   if (moved == NULL)
     die();
   return moved;

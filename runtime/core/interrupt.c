@@ -41,8 +41,8 @@ static JSValue throw_stopped(uint32_t timeout_ms) {
                   "Script execution timed out after %ums", timeout_ms);
 }
 
-JSValue rt_eval_bounded(JSContext *ctx, const char *source, size_t length, const char *name,
-                        int flags, uint32_t timeout_ms, bool stops_on_sigint) {
+JSValue rt_run_bounded(JSContext *ctx, JSValue (*run)(JSContext *ctx, void *data), void *data,
+                       uint32_t timeout_ms, bool stops_on_sigint) {
   uint64_t outer_ns = deadline_ns;
   uint64_t own_ns = timeout_ms == 0 ? UINT64_MAX : rt_now_ns() + timeout_ms * UINT64_C(1000000);
   if (own_ns < outer_ns)
@@ -51,7 +51,7 @@ JSValue rt_eval_bounded(JSContext *ctx, const char *source, size_t length, const
   if (stops_on_sigint)
     sigaction(SIGINT, &(struct sigaction){.sa_handler = note_sigint}, &previous);
 
-  JSValue result = JS_Eval(ctx, source, length, name, flags);
+  JSValue result = run(ctx, data);
 
   deadline_ns = outer_ns;
   if (stops_on_sigint)

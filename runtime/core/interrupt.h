@@ -8,8 +8,9 @@
 
 void rt_watch_interrupts(JSRuntime *engine);
 
-/* Evaluates a script, stopping it after `timeout_ms` unless that is 0, and on SIGINT if asked. */
-JSValue rt_eval_bounded(JSContext *ctx, const char *source, size_t length, const char *name,
-                        int flags, uint32_t timeout_ms, bool stops_on_sigint);
+/* Calls `run`, stopping its JavaScript after `timeout_ms` unless that is 0, and on SIGINT if asked.
+ */
+JSValue rt_run_bounded(JSContext *ctx, JSValue (*run)(JSContext *ctx, void *data), void *data,
+                       uint32_t timeout_ms, bool stops_on_sigint);
 
 #endif

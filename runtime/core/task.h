@@ -52,6 +52,9 @@ extern JSValue rt_async_context;
 /* Has the engine put its jobs in our microtask queue. */
 void rt_take_jobs(JSRuntime *engine);
 
+/* NULL until a realm has a queue of its own. Returns whether it took the job and `callback`. */
+extern bool (*rt_divert_job)(JSContext *ctx, const engine_job *job, const rt_callback *callback);
+
 /* Fills an unset callback, capturing the async context. */
 void rt_schedule(JSContext *ctx, rt_callback *callback, rt_queue queue, JSValueConst function);
 

@@ -17,7 +17,8 @@ const inputs = {
     'let a = []; for (let i = 0; i < 3e5; i++) a = [a]; JSON.stringify(a)',
     TOO_DEEP,
   ],
-  'a huge buffer': ['new ArrayBuffer(2 ** 30)', /RangeError: Allocation failed/],
+  'a huge buffer': ['new ArrayBuffer(2 ** 40)', /RangeError: /],
+  'a string larger than the heap': ['"x".repeat(2 ** 28)', /RangeError: Allocation failed/],
   'a huge string': ['"x".repeat(2 ** 30)', /RangeError: invalid string length/i],
   'a full heap': ['for (let list; ; ) try { list = { list }; } catch {}', /heap out of memory/],
   'endless ticks': [

@@ -40,6 +40,38 @@ test('a bad option is named, with status 9', async () => {
   }
 });
 
+test('a variable that cannot be obeyed is named, with status 9', async (t) => {
+  const TZDIR = scratch(t);
+  for (const env of [{ NODE_V8_COVERAGE: TZDIR }, { TZ: 'Asia/Tokyo', TZDIR }]) {
+    const { code, stderr } = await run([gyre, '-e', '1'], { env });
+    assert.equal(code, 9);
+    assert.ok(stderr.includes(Object.keys(env)[0]), stderr);
+  }
+  const env = { TZ: 'Etc/UTC', TZDIR };
+  const { stderr } = await run([gyre, '-e', 'process.env.TZ = "Europe/Rome"'], { env });
+  assert.match(stderr, /RangeError: TZ is Europe\/Rome.*tzdata/);
+});
+
+test("a copy of a time zone's file has that zone's name", async (t) => {
+  const folder = scratch(t, { localtime: fs.readFileSync('/usr/share/zoneinfo/Asia/Tokyo') });
+  const code = 'Intl.DateTimeFormat().resolvedOptions().timeZone';
+  const { stdout } = await run([gyre, '-p', code], { env: { TZ: `${folder}/localtime` } });
+  assert.equal(stdout, 'Asia/Tokyo\n');
+});
+
+// yarn reads it before each mkdir.
+test('reading the umask leaves alone the folders that the pool is making', async (t) => {
+  const cwd = scratch(t);
+  const code = `process.umask(0o027);
+    for (let name = 0; name < 200; name++) {
+      fs.mkdir(String(name), () => {});
+      for (let i = 0; i < 200; i++) assert.equal(process.umask(), 0o027);
+    }`;
+  assert.equal((await run([gyre, '-e', code], { cwd })).code, 0);
+  for (const name of fs.readdirSync(cwd))
+    assert.equal(fs.statSync(`${cwd}/${name}`).mode & 0o777, 0o750);
+});
+
 test('an error report gives the file, the line and what happened', async (t) => {
   const cwd = scratch(t, {
     'syntax.js': '\nlet x = ;',
@@ -94,14 +126,12 @@ test('a paused standard input lets the process end', async () => {
   );
 });
 
-test('what is unsupported loads, and says so when used', async () => {
+test('what is unsupported says so', async () => {
   const uses = {
-    http2: 'require("http2").createServer()',
-    Worker: 'new (class extends require("worker_threads").Worker {})()',
-    'Intl.DisplayNames': 'new Intl.DisplayNames("en", { type: "region" }).of("FR")',
+    'node:sqlite': 'require("node:sqlite")',
     'locale de': 'new Intl.NumberFormat("de").format(1)',
     WebAssembly: 'typeof WebAssembly === "undefined" && WebAssembly.compile()',
-    addon: 'process.dlopen()',
+    addon: 'require.extensions[".node"](module, "a.node")',
   };
   for (const [name, use] of Object.entries(uses)) {
     const { stdout } = await run([gyre, '-p', `try { ${use} } catch (error) { error.message }`]);

@@ -1,6 +1,6 @@
 'use strict';
-// Compares each public module's names on Node and on the runtime. A name counts when it exists and
-// is not a stand-in that only throws; that says nothing of how complete the thing behind it is.
+// Compares each public module's names on Node and on the runtime. That a name exists says nothing
+// of how complete the thing behind it is.
 const { execFileSync } = require('node:child_process');
 const { builtinModules } = require('node:module');
 const { gyre, node26 } = require('./programs');
@@ -9,21 +9,14 @@ const MOST_LISTED = 12;
 
 // Runs on each of the two.
 function listNames(ids) {
-  const usable = (holder, name) => {
-    try {
-      return holder[name]?.[Symbol.for('gyre.unsupported')] !== true;
-    } catch {
-      return false;
-    }
-  };
-  const namesOf = (holder, names) =>
-    names.filter((name) => name[0] !== '_' && usable(holder, name));
   const ownNames = (holder) => Reflect.ownKeys(holder).filter((name) => typeof name === 'string');
   const table = {};
   for (const id of ids) {
-    const exports = id === 'globalThis' ? globalThis : require(id);
+    const exports = id === 'globalThis' ? globalThis : (process.getBuiltinModule(id) ?? {});
     const listsAll = id === 'globalThis' || process.versions.gyre;
-    table[id] = namesOf(exports, listsAll ? ownNames(exports) : Object.keys(exports));
+    table[id] = (listsAll ? ownNames(exports) : Object.keys(exports)).filter(
+      (name) => name[0] !== '_',
+    );
   }
   require('node:fs').writeSync(1, JSON.stringify(table));
 }

@@ -36,6 +36,9 @@ int tool_main(const char *script, int argc, char **argv) {
   // These are meant for the program, and the tool's own runtime would act on them.
   unsetenv("NODE_OPTIONS");
   unsetenv("NODE_CHANNEL_FD");
+  unsetenv("NODE_PENDING_DEPRECATION");
+  unsetenv("NODE_V8_COVERAGE");
+  unsetenv("TZ");
   static char **arguments;
   arguments = calloc(argc + 2, sizeof *arguments);
   if (arguments == NULL)

@@ -3,6 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "core/heap.h"
+
 /* Node's limit, so that programs meet the same error at the same size. */
 #define MAX_STRING_LENGTH 0x1fffffe8
 
@@ -14,13 +16,6 @@ int rt_to_encoding(JSContext *ctx, JSValueConst value, rt_encoding *encoding) {
   return 0;
 }
 
-static void *resize_memory(JSRuntime *engine, void *opaque, void *data, size_t size) {
-  if (size > 0)
-    return realloc(data, size);
-  free(data);
-  return NULL;
-}
-
 JSValue rt_buffer_take(JSContext *ctx, void *data, size_t length) {
   /* A small copy is quicker, and the collector counts it. */
   if (length <= 65536) {
@@ -28,11 +23,9 @@ JSValue rt_buffer_take(JSContext *ctx, void *data, size_t length) {
     free(data);
     return copy;
   }
-  JSValue memory = JS_NewArrayBuffer(ctx, data, length, 0, resize_memory, NULL, false);
-  if (JS_IsException(memory)) {
-    free(data);
+  JSValue memory = rt_adopt_array_buffer(ctx, data, length);
+  if (JS_IsException(memory))
     return memory;
-  }
   JSValue buffer = rt_invoke(ctx, "runtime/lib/buffer/class", "Buffer", 1, &memory);
   JS_FreeValue(ctx, memory);
   return buffer;

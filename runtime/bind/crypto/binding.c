@@ -54,7 +54,13 @@ static JSValue version(JSContext *ctx, JSValueConst unused, int argc, JSValueCon
   return JS_NewInt64(ctx, libcrypto.OpenSSL_version_num());
 }
 
+static JSValue load_legacy_provider(JSContext *ctx, JSValueConst unused, int argc,
+                                    JSValueConst *argv) {
+  return JS_NewBool(ctx, libcrypto.OSSL_PROVIDER_try_load(NULL, "legacy", true) != NULL);
+}
+
 static const JSCFunctionListEntry functions[] = {
+    JS_CFUNC_DEF("loadLegacyProvider", 0, load_legacy_provider),
     JS_CFUNC_DEF("names", 1, names),
     JS_CFUNC_DEF("version", 0, version),
 };

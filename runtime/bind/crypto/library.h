@@ -10,6 +10,7 @@
 #include <openssl/kdf.h>
 #include <openssl/param_build.h>
 #include <openssl/pem.h>
+#include <openssl/provider.h>
 #include <openssl/x509v3.h>
 
 #include "bind/openssl/library.h"
@@ -39,7 +40,7 @@
   X(EVP_PKEY_get_utf8_string_param) X(EVP_PKEY_keygen_init) X(EVP_PKEY_sign) \
   X(EVP_PKEY_sign_init_ex) X(EVP_PKEY_up_ref) X(EVP_PKEY_verify) X(EVP_PKEY_verify_init_ex) \
   X(EVP_PKEY_verify_recover) X(EVP_PKEY_verify_recover_init_ex) X(EVP_get_digestbyname) \
-  X(OBJ_nid2sn) X(OPENSSL_init_crypto) X(OSSL_DECODER_CTX_free) X(OSSL_DECODER_CTX_new_for_pkey) \
+  X(OBJ_nid2sn) X(OPENSSL_init_crypto) X(OSSL_PROVIDER_try_load) X(OSSL_DECODER_CTX_free) X(OSSL_DECODER_CTX_new_for_pkey) \
   X(OSSL_DECODER_CTX_set_pem_password_cb) X(OSSL_DECODER_from_bio) X(OSSL_ENCODER_CTX_free) \
   X(OSSL_ENCODER_CTX_new_for_pkey) X(OSSL_ENCODER_CTX_set_cipher) \
   X(OSSL_ENCODER_CTX_set_pem_password_cb) X(OSSL_ENCODER_to_data) X(OSSL_PARAM_BLD_free) \

@@ -62,15 +62,18 @@ static JSValue set_directory(JSContext *ctx, JSValueConst self, int argc, JSValu
   return JS_NewInt32(ctx, status);
 }
 
+/* Reading the mask means setting it for a moment, which would change the mode of a file that the
+ * pool makes just then. So it is read once, at the start. */
+static mode_t current_mask;
+
 static JSValue swap_mask(JSContext *ctx, JSValueConst self, int argc, JSValueConst *argv) {
-  uint32_t mask = 0777;
-  bool only_reads = JS_IsUndefined(argv[0]);
-  if (!only_reads && rt_to_uint32(ctx, argv[0], &mask) < 0)
+  if (JS_IsUndefined(argv[0]))
+    return JS_NewUint32(ctx, current_mask);
+  uint32_t mask;
+  if (rt_to_uint32(ctx, argv[0], &mask) < 0)
     return JS_EXCEPTION;
-  mode_t previous = umask(mask);
-  if (only_reads)
-    umask(previous);
-  return JS_NewUint32(ctx, previous);
+  current_mask = mask & 0777;
+  return JS_NewUint32(ctx, umask(current_mask));
 }
 
 static JSValue title(JSContext *ctx, JSValueConst self, int argc, JSValueConst *argv) {
@@ -188,6 +191,8 @@ static const JSCFunctionListEntry functions[] = {
 };
 
 int rt_bind_process(JSContext *ctx, JSValue exports) {
+  current_mask = umask(0777);
+  umask(current_mask);
   bool failed = RT_EXPORT(ctx, exports, functions) < 0 || rt_export_environment(ctx, exports) < 0 ||
                 rt_export_credentials(ctx, exports) < 0 || rt_export_usage(ctx, exports) < 0 ||
                 rt_export_output(ctx, exports) < 0;

@@ -46,17 +46,32 @@ static int list_variables(JSContext *ctx, JSPropertyEnum **names, uint32_t *coun
   return 0;
 }
 
+static int check_time_zone(JSContext *ctx, const char *name) {
+  JSValue setting = rt_string_from_cstring(ctx, name);
+  if (JS_IsException(setting))
+    return -1;
+  JSValue result = rt_invoke(ctx, "runtime/lib/process/time-zone", "checkTimeZone", 1, &setting);
+  JS_FreeValue(ctx, setting);
+  JS_FreeValue(ctx, result);
+  return JS_IsException(result) ? -1 : 0;
+}
+
 /* A NULL `value` removes it. */
 static int change_variable(JSContext *ctx, JSAtom name, const char *value) {
   const char *key = JS_AtomToCString(ctx, name);
   if (key == NULL)
     return -1;
+  bool is_zone = strcmp(key, "TZ") == 0;
+  if (is_zone && value != NULL && check_time_zone(ctx, value) < 0) {
+    JS_FreeCString(ctx, key);
+    return -1;
+  }
   if (value == NULL) {
     unsetenv(key);
   } else {
     setenv(key, value, true);
   }
-  if (strcmp(key, "TZ") == 0)
+  if (is_zone)
     tzset();
   JS_FreeCString(ctx, key);
   return true;

@@ -51,6 +51,7 @@ static JSValue memory(JSContext *ctx, JSValueConst self, int argc, JSValueConst 
   JSValue facts = JS_NewObject(ctx);
   bool failed = set_number(ctx, facts, "rss", resident) ||
                 set_number(ctx, facts, "heapUsed", rt_heap_used()) ||
+                set_number(ctx, facts, "buffers", engine_buffer_bytes(JS_GetRuntime(ctx))) ||
                 set_number(ctx, facts, "heapLimit", rt_heap_limit()) ||
                 set_number(ctx, facts, "available", uv_get_available_memory()) ||
                 set_number(ctx, facts, "constrained", uv_get_constrained_memory());

@@ -1,3 +1,4 @@
+#include "bind/vm/jobs.h"
 #include "core/interrupt.h"
 #include "core/realm.h"
 #include "core/runtime.h"
@@ -6,6 +7,18 @@ static int flags_for(const char *mode) {
   if (strcmp(mode, "check") == 0)
     return JS_EVAL_FLAG_COMPILE_ONLY;
   return strcmp(mode, "await") == 0 ? JS_EVAL_FLAG_ASYNC : 0;
+}
+
+typedef struct {
+  const char *source, *name;
+  size_t length;
+  int flags;
+} script;
+
+static JSValue run_script(JSContext *ctx, void *data) {
+  const script *code = data;
+  JSValue result = JS_Eval(ctx, code->source, code->length, code->name, code->flags);
+  return JS_IsException(result) ? result : rt_unless_failed(ctx, result, rt_run_own_jobs(ctx) < 0);
 }
 
 /* `ctx` is the realm in which this function object was made. */
@@ -17,9 +30,11 @@ static JSValue evaluate(JSContext *ctx, JSValueConst self, int argc, JSValueCons
   const char *source = JS_ToCStringLen(ctx, &length, argv[0]);
   const char *name = source == NULL ? NULL : rt_to_cstring(ctx, argv[1]);
   const char *mode = name == NULL ? NULL : rt_to_cstring(ctx, argv[2]);
-  JSValue result = mode == NULL ? JS_EXCEPTION
-                                : rt_eval_bounded(ctx, source, length, name, flags_for(mode),
-                                                  timeout_ms, JS_ToBool(ctx, argv[4]));
+  JSValue result = JS_EXCEPTION;
+  if (mode != NULL) {
+    script code = {source, name, length, flags_for(mode)};
+    result = rt_run_bounded(ctx, run_script, &code, timeout_ms, JS_ToBool(ctx, argv[4]));
+  }
   JS_FreeCString(ctx, source);
   JS_FreeCString(ctx, name);
   JS_FreeCString(ctx, mode);
@@ -33,9 +48,19 @@ static JSValue create_realm(JSContext *ctx, JSValueConst self, int argc, JSValue
   JSContext *realm = rt_new_realm(JS_GetRuntime(ctx));
   if (realm == NULL)
     return JS_ThrowOutOfMemory(ctx);
-  JSValue evaluator = JS_NewCFunction(realm, evaluate, "evaluate", 5);
+  engine_take_declarations(realm, argv[0]);
+  if (!JS_ToBool(ctx, argv[1]))
+    engine_forbid_eval(realm);
+  JSValue evaluator = JS_ToBool(ctx, argv[2]) && rt_give_own_jobs(realm) < 0
+                          ? JS_EXCEPTION
+                          : JS_NewCFunction(realm, evaluate, "evaluate", 5);
   JS_FreeContext(realm);
   return evaluator;
+}
+
+static JSValue forbid_eval(JSContext *ctx, JSValueConst self, int argc, JSValueConst *argv) {
+  engine_forbid_eval(ctx);
+  return JS_UNDEFINED;
 }
 
 static JSValue make_configurable(JSContext *ctx, JSValueConst self, int argc, JSValueConst *argv) {
@@ -50,7 +75,8 @@ static JSValue make_configurable(JSContext *ctx, JSValueConst self, int argc, JS
 static const JSCFunctionListEntry functions[] = {
     JS_CFUNC_DEF("evaluateHere", 5, evaluate),
     JS_CFUNC_DEF("makeConfigurable", 2, make_configurable),
-    JS_CFUNC_DEF("createRealm", 0, create_realm),
+    JS_CFUNC_DEF("createRealm", 3, create_realm),
+    JS_CFUNC_DEF("forbidEvalHere", 0, forbid_eval),
 };
 
 int rt_bind_vm(JSContext *ctx, JSValue exports) {

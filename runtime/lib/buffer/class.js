@@ -6,6 +6,8 @@ const binding = require('../../bind/buffer');
 const { UTF8, encodingNumber, findEncoding, isEncoding } = require('./encodings');
 const { Bytes, MAX_LENGTH, checkUint8Array, checkedOffset } = require('./methods');
 
+const ZERO_FILLS = require('../main/settings').options.has('--zero-fill-buffers');
+
 const errors = () => require('../internal/errors');
 const bufferErrors = () => require('./errors');
 const types = () => require('../util/types');
@@ -35,7 +37,8 @@ function alloc(size, fill, encoding) {
 }
 
 /** @param {number} size */
-const allocUnsafe = (size) => binding.allocate(checkedSize(size));
+const allocUnsafe = (size) =>
+  ZERO_FILLS ? new Bytes(checkedSize(size)) : binding.allocate(checkedSize(size));
 
 /** @type {(memory: ArrayBufferLike, offset?: any, length?: any) => globalThis.Buffer} */
 function overMemory(memory, offset, length) {

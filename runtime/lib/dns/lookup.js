@@ -19,7 +19,8 @@ const { toPort } = require('../net/port');
 
 const ORDERS = ['verbatim', 'ipv4first', 'ipv6first'];
 const KNOWN_HINTS = binding.AI_ADDRCONFIG | binding.AI_ALL | binding.AI_V4MAPPED;
-let defaultOrder = 'verbatim';
+let defaultOrder =
+  require('../main/settings').options.get('--dns-result-order')?.at(-1) ?? 'verbatim';
 
 /**
  * @param {number | string} reason A libuv error, or the code of one from c-ares.

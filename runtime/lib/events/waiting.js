@@ -16,22 +16,38 @@ const { addAbortListener, listen, offers } = require('./sources');
  * @property {number} [lowWaterMark] It is resumed below this many.
  */
 
-/**
- * Listens for an event and for an error or abort that ends the wait.
- * @param {Source} source
- * @param {string | symbol} name
- * @param {AbortSignal | undefined} signal
- * @param {(...args: unknown[]) => void} onEvent
- * @param {(error: unknown) => void} onFailure
- * @returns {(() => void)[]} Functions that together stop listening.
- */
-function watch(source, name, signal, onEvent, onFailure) {
-  const stops = [listen(source, name, onEvent)];
-  if (name !== 'error' && offers(source, 'on')) stops.push(listen(source, 'error', onFailure));
-  if (signal) {
-    stops.push(addAbortListener(signal, () => onFailure(abortError(signal)))[Symbol.dispose]);
+/** Listeners that end together. An emitter may call one, and so end them, as it is being added. */
+class Listeners {
+  /** @type {(() => void)[]} */
+  #stops = [];
+  hasEnded = false;
+
+  /** @param {() => () => void} start Returns the way to stop. */
+  add(start) {
+    if (this.hasEnded) return;
+    const stop = start();
+    if (this.hasEnded) stop();
+    else this.#stops.push(stop);
   }
-  return stops;
+
+  /**
+   * Listens for an error or abort that ends the wait for an event.
+   * @param {Source} source
+   * @param {string | symbol} name
+   * @param {AbortSignal | undefined} signal
+   * @param {(error: unknown) => void} onFailure
+   */
+  addFailures(source, name, signal, onFailure) {
+    if (name !== 'error' && offers(source, 'on'))
+      this.add(() => listen(source, 'error', onFailure));
+    if (signal)
+      this.add(() => addAbortListener(signal, () => onFailure(abortError(signal)))[Symbol.dispose]);
+  }
+
+  end() {
+    this.hasEnded = true;
+    for (const stop of this.#stops.splice(0)) stop();
+  }
 }
 
 /** @param {{ signal?: AbortSignal }} options */
@@ -52,18 +68,14 @@ function liveSignal(options) {
 async function once(source, name, options = {}) {
   const signal = liveSignal(options);
   return new Promise((resolve, reject) => {
+    const listeners = new Listeners();
     /** @type {<T>(settle: (outcome: T) => void, outcome: T) => void} */
     const finish = (settle, outcome) => {
-      for (const stop of stops) stop();
+      listeners.end();
       settle(outcome);
     };
-    const stops = watch(
-      source,
-      name,
-      signal,
-      (...args) => finish(resolve, args),
-      (error) => finish(reject, error),
-    );
+    listeners.add(() => listen(source, name, (...args) => finish(resolve, args)));
+    listeners.addFailures(source, name, signal, (error) => finish(reject, error));
   });
 }
 
@@ -75,8 +87,7 @@ class EventIterator {
   #readers = new Set();
   /** @type {{ error: unknown } | undefined} */
   #failure;
-  /** @type {(() => void)[] | undefined} Undefined once closed. */
-  #stops;
+  #listeners = new Listeners();
   #paused = false;
   #source;
   #lowWaterMark;
@@ -95,8 +106,10 @@ class EventIterator {
     this.#lowWaterMark = lowWaterMark;
     /** @param {unknown[]} args */
     const onEvent = (...args) => this.#deliver(args, highWaterMark);
-    this.#stops = watch(source, name, signal, onEvent, (error) => this.#fail(error));
-    for (const ending of close) this.#stops.push(listen(source, ending, () => this.return()));
+    this.#listeners.add(() => listen(source, name, onEvent));
+    this.#listeners.addFailures(source, name, signal, (error) => this.#fail(error));
+    for (const ending of close)
+      this.#listeners.add(() => listen(source, ending, () => this.return()));
   }
 
   /**
@@ -134,7 +147,7 @@ class EventIterator {
     const failure = this.#failure;
     this.#failure = undefined;
     if (failure) return Promise.reject(failure.error);
-    if (!this.#stops) return this.return();
+    if (this.#listeners.hasEnded) return this.return();
     /** @type {PromiseWithResolvers<Step>} */
     const reader = Promise.withResolvers();
     this.#readers.add(reader);
@@ -143,8 +156,7 @@ class EventIterator {
 
   /** @returns {Promise<Step>} */
   return() {
-    for (const stop of this.#stops ?? []) stop();
-    this.#stops = undefined;
+    this.#listeners.end();
     for (const reader of this.#readers) reader.resolve({ value: undefined, done: true });
     this.#readers.clear();
     return Promise.resolve({ value: undefined, done: true });

@@ -11,6 +11,7 @@ const { isFieldValue, isToken } = binding;
 
 const MAX_HEAD_BYTES = Number(commandLine.get('--max-http-header-size')?.at(-1) ?? 16384);
 const MAX_FIELDS = 1000;
+const IS_LENIENT = commandLine.has('--insecure-http-parser');
 
 /**
  * @param {unknown} name
@@ -116,7 +117,8 @@ function copyParsingOptions(target, options) {
 
 /** @param {ParsingOptions} settings */
 function leniencyOf({ insecureHTTPParser, httpValidation }) {
-  if (insecureHTTPParser === true || httpValidation === 'insecure') return binding.PARSE_INSECURE;
+  if (httpValidation ? httpValidation === 'insecure' : (insecureHTTPParser ?? IS_LENIENT))
+    return binding.PARSE_INSECURE;
   return httpValidation === 'relaxed' ? binding.PARSE_RELAXED : binding.PARSE_STRICT;
 }
 

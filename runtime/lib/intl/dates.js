@@ -206,11 +206,7 @@ function DateTimeFormat(locales, given, kind = 'either') {
       ? undefined
       : require('./zones').namedZone(`${options.timeZone}`);
 
-  function namedOrLocalZone() {
-    const zone = named ?? require('./zones').localZone();
-    if (!zone) throw refusal('name for this local time zone');
-    return zone;
-  }
+  const namedOrLocalZone = () => named ?? require('./zones').localZone();
 
   /** @param {unknown} [value] */
   function formatToParts(value = Date.now()) {
@@ -224,7 +220,7 @@ function DateTimeFormat(locales, given, kind = 'either') {
     );
     const suffix =
       zone && period && fields.timeZoneName
-        ? [part('timeZoneName', zoneText(zone.name, period, fields.timeZoneName))]
+        ? [part('timeZoneName', zoneText(zone.name ?? '', period, fields.timeZoneName))]
         : [];
     const clock = timeParts(wall, fields);
     const { weekday, day, hour, minute, hour12, timeZoneName } = fields;

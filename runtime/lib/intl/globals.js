@@ -4,22 +4,21 @@
 
 // Packages make formatters as they load, so making one succeeds even where using it is refused.
 
-const { refusing, refusingAll } = require('../unsupported/stand-in');
-
 /** @typedef {(locales?: any, options?: any) => object} Maker */
 
 const METHODS = {
   Collator: 'compare',
-  DateTimeFormat: 'format formatToParts formatRange formatRangeToParts',
-  DisplayNames: 'of',
-  DurationFormat: 'format formatToParts',
-  ListFormat: 'format formatToParts',
-  NumberFormat: 'format formatToParts formatRange formatRangeToParts',
-  PluralRules: 'select selectRange',
-  RelativeTimeFormat: 'format formatToParts',
+  DateTimeFormat: 'format formatToParts resolvedOptions',
+  ListFormat: 'format formatToParts resolvedOptions',
+  NumberFormat: 'format formatToParts resolvedOptions',
+  PluralRules: 'select',
+  RelativeTimeFormat: 'format resolvedOptions',
 };
 
-/** @type {Record<string, () => Maker>} Each gives the methods that work. */
+// These can be passed around without their formatter, as to `sort` and `map`.
+const BOUND = ['Collator.compare', 'DateTimeFormat.format', 'NumberFormat.format'];
+
+/** @type {Record<string, () => Maker>} Each gives those methods. */
 const MAKERS = {
   Collator: () => (locales, options) => ({
     compare: (/** @type {string} */ a, /** @type {string} */ b) =>
@@ -37,28 +36,52 @@ const MAKERS = {
  * @param {string} list
  */
 function formatterClass(name, list) {
-  const names = `${list} resolvedOptions`;
+  const names = list.split(' ');
+  /** @type {WeakMap<object, Record<string, Function>>} */
+  const made = new WeakMap();
   /** @type {Maker} */
   function Formatter(locales, options) {
     const formatter = Object.create(new.target?.prototype ?? Formatter.prototype);
-    /** @type {[string, unknown][]} */
+    /** @type {[string, Function][]} */
     let methods;
     try {
-      methods = Object.entries(MAKERS[name]?.()(locales, options) ?? {});
+      methods = Object.entries(MAKERS[name]()(locales, options));
     } catch (error) {
       if (error.code !== 'ERR_GYRE_UNSUPPORTED') throw error;
       const refuse = () => {
         throw error;
       };
-      methods = names.split(' ').map((method) => [method, refuse]);
+      methods = names.map((method) => [method, refuse]);
     }
-    for (const [method, value] of methods)
-      Object.defineProperty(formatter, method, { value, writable: true, configurable: true });
+    made.set(formatter, Object.fromEntries(methods));
     return formatter;
   }
-  Object.assign(Formatter.prototype, refusingAll(`Intl.${name}`, names));
+  for (const method of names) {
+    /** @type {(formatter: object) => Function} */
+    const methodOf = (formatter) => {
+      const found = made.get(formatter)?.[method];
+      if (found) return found;
+      throw new TypeError(
+        `Method Intl.${name}.prototype.${method} called on incompatible receiver`,
+      );
+    };
+    /** @type {PropertyDescriptor & ThisType<object>} */
+    const property = BOUND.includes(`${name}.${method}`)
+      ? {
+          get() {
+            return methodOf(this);
+          },
+        }
+      : {
+          value(/** @type {unknown[]} */ ...args) {
+            return methodOf(this)(...args);
+          },
+          writable: true,
+        };
+    Object.defineProperty(Formatter.prototype, method, { ...property, configurable: true });
+  }
   Formatter.supportedLocalesOf = (/** @type {string | string[]} */ locales = []) =>
-    name in MAKERS ? [locales].flat().filter(require('./english').isEnglish) : [];
+    [locales].flat().filter(require('./english').isEnglish);
   return Object.defineProperty(Formatter, 'name', { value: name });
 }
 
@@ -75,7 +98,8 @@ class Segmenter {
 
   /** @param {unknown} text */
   segment(text) {
-    if (this.#granularity !== 'grapheme') refusing(`Intl.Segmenter by ${this.#granularity}`)();
+    if (this.#granularity !== 'grapheme')
+      throw require('../internal/errors').unsupported(`Intl.Segmenter by ${this.#granularity}`);
     const input = `${text}`;
     const { GRAPHEME } = require('../readline/width');
     const segments = () =>
@@ -92,7 +116,6 @@ const Intl = {
   ...Object.fromEntries(
     Object.entries(METHODS).map(([name, methods]) => [name, formatterClass(name, methods)]),
   ),
-  ...refusingAll('Intl', 'Locale getCanonicalLocales supportedValuesOf'),
   Segmenter,
   [Symbol.toStringTag]: 'Intl',
 };

@@ -2,11 +2,12 @@
 // Named time zones, read from the system's files (RFC 8536).
 
 const fs = require('../fs');
+const { zoneFolder } = require('../process/time-zone');
 
 /** @typedef {{ offset: number, abbreviation: string }} Period The offset is in seconds east. */
-/** @typedef {{ name: string, periodAt(seconds: number): Period }} Zone */
+/** @typedef {{ name?: string, periodAt(seconds: number): Period }} Zone */
 
-const FOLDER = '/usr/share/zoneinfo';
+const FOLDER = zoneFolder();
 const HEADER_SIZE = 44;
 const DAY_SECONDS = 86400;
 
@@ -124,12 +125,62 @@ function namedZone(name) {
   throw new RangeError(`Invalid time zone specified: ${name}${hint}`);
 }
 
-/** The zone that `Date` uses, if it has a name. */
+/**
+ * The name of the system's file that has these bytes.
+ * @param {Buffer} bytes
+ */
+function nameOfCopy(bytes) {
+  /** @param {string} name */
+  const matches = (name) => {
+    const stats = fs.statSync(`${FOLDER}/${name}`, { throwIfNoEntry: false });
+    return (
+      stats?.size === bytes.length &&
+      stats.isFile() &&
+      bytes.equals(fs.readFileSync(`${FOLDER}/${name}`))
+    );
+  };
+  /** @param {string} file */
+  const textOf = (file) => (fs.existsSync(file) ? `${fs.readFileSync(file)}` : '');
+  // Many names share their data, so those that are likely to be meant come first.
+  const likely = [
+    textOf('/etc/timezone').trim(),
+    'UTC',
+    ...(textOf(`${FOLDER}/zone1970.tab`).match(/(?<=^[^#\t]+\t[^\t]+\t)\S+/gm) ?? []),
+  ];
+  const everyName = () =>
+    fs.existsSync(FOLDER) ? fs.readdirSync(FOLDER, { recursive: true }).map(String) : [];
+  return likely.find(matches) ?? everyName().find((name) => /^[A-Z]/.test(name) && matches(name));
+}
+
+/** @param {string} file Such as /etc/localtime, which is a link to a zone's file or a copy of it. */
+function zoneOfFile(file) {
+  if (!fs.existsSync(file)) return findZone('UTC');
+  const [, linked] = /\/zoneinfo\/(?:posix\/)?(.*)/.exec(`${fs.realpathSync(file)}`) ?? [];
+  const name = linked ?? nameOfCopy(fs.readFileSync(file));
+  return name ? findZone(name) : undefined;
+}
+
+/** @type {Zone} What the C library makes of a rule, or of a file that has no known name. */
+const NAMELESS = {
+  periodAt: (seconds) => ({
+    offset: -60 * new Date(seconds * 1000).getTimezoneOffset() || 0,
+    abbreviation: '',
+  }),
+};
+
+/** @type {{ setting?: string, zone: Zone }} */
+const local = { zone: NAMELESS };
+
+/** The zone that `Date` uses. */
 function localZone() {
-  let setting = process.env.TZ?.replace(/^:/, '') ?? '/etc/localtime';
-  if (setting === '' || setting[0] === '/')
-    setting = fs.existsSync(setting) ? fs.realpathSync(setting) : 'UTC';
-  return findZone(setting.replace(/^.*\/zoneinfo\//, ''));
+  const setting = process.env.TZ?.replace(/^:?(?:posix\/)?/, '') ?? '/etc/localtime';
+  if (setting === local.setting) return local.zone;
+  const isFile = setting === '' || setting[0] === '/';
+  const zone = isFile ? zoneOfFile(setting) : findZone(setting);
+  // Unlike Intl, the C library minds case and takes no bare offset.
+  const isSame = isFile || zone?.name === 'UTC' || (zone?.name === setting && /^\w/.test(setting));
+  Object.assign(local, { setting, zone: (isSame && zone) || NAMELESS });
+  return local.zone;
 }
 
 module.exports = { localZone, namedZone };

@@ -47,6 +47,8 @@ function main() {
   const args = commandLine().slice(1);
   const hasOptions = args[0]?.[0] === '-' || env.NODE_OPTIONS;
   settings.scriptArgv = hasOptions ? require('./options').applyOptions(args) : args;
+  if (env.TZ || env.NODE_V8_COVERAGE || env.NODE_PENDING_DEPRECATION)
+    require('./variables').checkVariables();
   const { options, scriptArgv } = settings;
   const script = scriptArgv[0] === '-' ? undefined : scriptArgv[0];
   if (options.has('--test')) return require('../test/files').runTestFiles(scriptArgv);

@@ -24,6 +24,16 @@ function exposeModuleScope(name) {
 }
 
 /**
+ * In such code `crypto` is the module, though `globalThis.crypto` is still the web's.
+ * @param {string} source
+ */
+function offerCrypto(source) {
+  const mayDeclare = /\b(?:const|let|var|function|class)\b[^;]*?(?<![:'"`])\bcrypto\s*[=,;({}\]]/;
+  if (/(?<![\w$.:'"`])crypto\b/.test(source) && !mayDeclare.test(source))
+    loader.evaluate("let crypto = process.getBuiltinModule('crypto');", 'node:main');
+}
+
+/**
  * @param {string} source
  * @param {string} name
  */
@@ -38,6 +48,7 @@ function runSource(source, name) {
     return;
   }
   Object.assign(globalThis, { exports: module.exports, __filename: name, __dirname: '.' });
+  offerCrypto(source);
   const result = loader.evaluate(source, name);
   if (prints) process.once('exit', () => console.log(result));
 }

@@ -3,46 +3,17 @@
 // Node's command-line options.
 
 const binding = require('../../bind/process');
+const {
+  ALIASES,
+  CHOICES,
+  ONLY_ON_COMMAND_LINE,
+  OPTIONS,
+  WITHOUT_EFFECT,
+} = require('./option-table');
+const { refuse } = require('./refuse');
 const settings = require('./settings');
 
-const EXIT_BAD_ARGUMENT = 9;
-
-/** @type {[name: string, short: string, value: string, help: string][]} */
-const OPTIONS = [
-  ['--eval', '-e', 'CODE', 'run CODE'],
-  ['--print', '-p', '', 'run the CODE that follows, and print its value'],
-  ['--check', '-c', '', "check FILE's syntax without running it"],
-  ['--interactive', '-i', '', 'start the REPL even without a terminal'],
-  ['--test', '', '', 'run the test files that are named, or those that are found'],
-  ['--test-only', '', '', "run the tests that are marked 'only'"],
-  ['--test-name-pattern', '', 'REGEXP', 'run the tests whose names match'],
-  ['--test-skip-pattern', '', 'REGEXP', 'leave out the tests whose names match'],
-  ['--test-timeout', '', 'MS', 'fail a test that takes longer'],
-  ['--test-reporter', '', 'NAME', 'only spec, which is the default'],
-  ['--require', '-r', 'MODULE', 'require MODULE first'],
-  ['--import', '', 'MODULE', 'import MODULE first'],
-  ['--input-type', '', 'TYPE', 'treat CODE or standard input as module or commonjs'],
-  ['--conditions', '-C', 'NAME', 'add a condition for "exports" and "imports"'],
-  ['--preserve-symlinks', '', '', 'do not follow links when naming modules'],
-  ['--env-file', '', 'FILE', 'load environment variables from FILE'],
-  ['--env-file-if-exists', '', 'FILE', 'the same, if FILE exists'],
-  ['--unhandled-rejections', '', 'MODE', 'throw, strict, warn, warn-with-error-code or none'],
-  ['--max-old-space-size', '', 'MB', 'limit the heap (default: 4096, or 3/4 of memory)'],
-  ['--max-http-header-size', '', 'BYTES', 'limit HTTP headers (default: 16384)'],
-  ['--use-env-proxy', '', '', 'obey HTTP_PROXY, HTTPS_PROXY and NO_PROXY'],
-  ['--no-use-env-proxy', '', '', 'do not, whatever NODE_USE_ENV_PROXY says'],
-  ['--stack-trace-limit', '', 'N', 'set Error.stackTraceLimit'],
-  ['--expose-gc', '', '', 'define the global gc()'],
-  ['--title', '', 'TEXT', 'set process.title'],
-  ['--no-warnings', '', '', 'print no warnings'],
-  ['--disable-warning', '', 'CODE', 'print no warnings of this code or type'],
-  ['--trace-warnings', '', '', "print each warning's stack"],
-  ['--no-deprecation', '', '', 'emit no deprecation warnings'],
-  ['--throw-deprecation', '', '', 'throw deprecation warnings'],
-  ['--trace-deprecation', '', '', "print each deprecation warning's stack"],
-  ['--version', '-v', '', 'print the version'],
-  ['--help', '-h', '', 'print this'],
-];
+const HELP_COLUMN = 32;
 
 const COMMANDS = `       gyre COMMAND [--help] ...
 
@@ -57,24 +28,12 @@ Commands:
   replay    repeat one of those runs
 `;
 
-// These tune V8 or ask for what is always so, and a program runs the same without them.
-const IGNORED =
-  /^--(?:enable-source-maps|use-(?:openssl|system)-ca|no-addons|trace-uncaught|pending-deprecation|max-semi-space-size=.*|harmony.*|experimental-(?:modules|json-modules|require-module|detect-module|import-meta-resolve|fetch))$/;
-const ONLY_ON_COMMAND_LINE = /^--(?:eval|print|check|test|interactive|version|help)$/;
-const CHOICES = {
-  '--input-type': ['module', 'commonjs'],
-  '--test-reporter': ['spec'],
-  '--unhandled-rejections': ['throw', 'strict', 'warn', 'warn-with-error-code', 'none'],
-};
+/** @param {string} spelling */
+const findOption = (spelling) => OPTIONS.find((row) => row[0] === spelling || row[1] === spelling);
 
-/**
- * @param {string} message
- * @returns {never}
- */
-function refuse(message) {
-  binding.writeAll(2, `gyre: ${message}\n`);
-  return binding.exit(EXIT_BAD_ARGUMENT);
-}
+/** @param {string} flag */
+const opposite = (flag) =>
+  flag.startsWith('--no-') ? `--${flag.slice(5)}` : `--no-${flag.slice(2)}`;
 
 /**
  * @param {string} name
@@ -92,12 +51,16 @@ function record(name, value) {
 function takeOptions(args, fromEnvironment) {
   while (args[0]?.[0] === '-' && args[0] !== '-' && args[0] !== '--') {
     const arg = /** @type {string} */ (args.shift());
-    const [, given, inline] = /^([^=]*)(?:=([^]*))?$/.exec(arg === '-pe' ? '-p' : arg) ?? [];
-    const spelling = given.replaceAll('_', '-');
-    const [name, , takes] = OPTIONS.find((row) => row[0] === spelling || row[1] === spelling) ?? [];
+    const [, given, inline] = /^([^=]*)(?:=([^]*))?$/.exec(arg) ?? [];
+    const spelling = ALIASES[given] ?? given.replaceAll('_', '-');
+    const [name, , takes] = findOption(spelling) ?? [];
+    // Of a flag and its opposite, the later one holds.
+    const isUndoing = findOption(opposite(spelling))?.[2] === '';
+    if (isUndoing) settings.options.delete(opposite(spelling));
     if (!name) {
-      if (IGNORED.test(arg.replaceAll('_', '-'))) continue;
-      refuse(`bad option: ${arg} (see --help; \`gyre exec -- node\` takes all of Node's)`);
+      if (isUndoing || WITHOUT_EFFECT.includes(spelling + (inline === undefined ? '' : '=')))
+        continue;
+      return refuse(`bad option: ${arg} (see --help; \`gyre exec -- node\` takes all of Node's)`);
     }
     if (fromEnvironment && ONLY_ON_COMMAND_LINE.test(name)) {
       refuse(`${given} is not allowed in NODE_OPTIONS`);
@@ -110,7 +73,9 @@ function takeOptions(args, fromEnvironment) {
 
 function helpText() {
   const rows = OPTIONS.map(([name, short, value, help]) => {
-    return `  ${`${short && `${short}, `}${name} ${value}`.padEnd(32)}${help}\n`;
+    const usage = `${short && `${short}, `}${name} ${value}`.trimEnd();
+    const gap = usage.length < HELP_COLUMN ? '' : `\n  ${' '.repeat(HELP_COLUMN)}`;
+    return `  ${usage.padEnd(HELP_COLUMN)}${gap}${help}\n`;
   });
   return `Usage: gyre [OPTION...] [FILE | -] [ARG...]\n${COMMANDS}\nOptions:\n${rows.join('')}`;
 }
@@ -122,13 +87,52 @@ function wholeNumber(name) {
   return text === undefined ? undefined : Number(text);
 }
 
+/** This must not load `process`, which reads the options that the files may add to. */
 function loadEnvironmentFiles() {
-  const { kindOf } = require('../../bind/loader');
+  const { kindOf, readText } = require('../../bind/loader');
   const required = settings.options.get('--env-file') ?? [];
-  for (const file of required) if (!kindOf(file)) refuse(`${file}: not found`);
-  const optional = settings.options.get('--env-file-if-exists')?.filter(kindOf) ?? [];
+  const files = [...required, ...(settings.options.get('--env-file-if-exists') ?? [])];
   // A variable that is already set stays, so the last file goes first.
-  for (const file of [...required, ...optional].reverse()) process.loadEnvFile(file);
+  for (const file of files.reverse()) {
+    if (kindOf(file)) {
+      const variables = require('../util/parse-env').parseEnv(readText(file));
+      const complaint =
+        !('TZ' in binding.env) &&
+        variables.TZ &&
+        require('../process/time-zone').lackOfData(variables.TZ);
+      if (complaint) refuse(complaint);
+      for (const [name, value] of Object.entries(variables)) binding.env[name] ??= value;
+    } else if (required.includes(file)) {
+      refuse(`${file}: not found`);
+    } else {
+      binding.writeAll(2, `${file} not found. Continuing without it.\n`);
+    }
+  }
+}
+
+function limitHeap() {
+  const heapMb = wholeNumber('--max-old-space-size');
+  if (heapMb) binding.setHeapLimit(heapMb * 2 ** 20);
+  const text = settings.options.get('--max-old-space-size-percentage')?.at(-1);
+  if (text === undefined) return;
+  const share = Number(text) / 100;
+  if (!(share > 0 && share <= 1))
+    refuse('--max-old-space-size-percentage must be above 0 and at most 100');
+  const memory = Math.min(require('../os').totalmem(), binding.memory().constrained || Infinity);
+  binding.setHeapLimit(Math.floor(memory * share));
+}
+
+function shapeGlobals() {
+  const { options } = settings;
+  if (options.has('--expose-gc'))
+    Object.assign(globalThis, { gc: require('../internal/collect').gc });
+  if (options.has('--no-experimental-websocket')) Reflect.deleteProperty(globalThis, 'WebSocket');
+  if (options.has('--no-experimental-global-navigator')) {
+    for (const name of ['navigator', 'Navigator']) Reflect.deleteProperty(globalThis, name);
+  }
+  if (options.has('--disallow-code-generation-from-strings'))
+    require('../../bind/vm').forbidEvalHere();
+  if (options.has('--disable-proto')) require('../vm/proto').disableProto(Object.prototype);
 }
 
 function actOnOptions() {
@@ -142,13 +146,21 @@ function actOnOptions() {
       refuse(`invalid value for ${name}: use one of ${choices.join(', ')}`);
     }
   }
-  const heapMb = wholeNumber('--max-old-space-size');
-  if (heapMb) binding.setHeapLimit(heapMb * 2 ** 20);
+  limitHeap();
+  wholeNumber('--network-family-autoselection-attempt-timeout');
   wholeNumber('--max-http-header-size');
   wholeNumber('--test-timeout');
   Error.stackTraceLimit = wholeNumber('--stack-trace-limit') ?? Error.stackTraceLimit;
-  if (options.has('--expose-gc'))
-    Object.assign(globalThis, { gc: require('../internal/collect').gc });
+  if (options.has('--tls-min-v1.3') && options.has('--tls-max-v1.2'))
+    refuse('--tls-min-v1.3 and --tls-max-v1.2 cannot be used together');
+  shapeGlobals();
+  if (
+    options.has('--openssl-legacy-provider') &&
+    !require('../../bind/crypto').loadLegacyProvider()
+  )
+    refuse('--openssl-legacy-provider: OpenSSL could not load that provider');
+  if (options.has('--enable-source-maps'))
+    require('../module/source-maps').setSourceMapsEnabled(true);
   if (options.has('--title')) binding.title(options.get('--title')?.at(-1));
 }
 
@@ -157,6 +169,10 @@ function actOnOptions() {
  * @returns {string[]} Those that are left for the script.
  */
 function applyOptions(args) {
+  // The files that the command line names may set NODE_OPTIONS, whose options come before its own.
+  takeOptions([...args]);
+  loadEnvironmentFiles();
+  settings.options.clear();
   const words = binding.env.NODE_OPTIONS?.match(/(?:[^\s"]|"(?:[^"\\]|\\.)*")+/g) ?? [];
   takeOptions(
     words.map((word) => word.replace(/\\(["\\])|"/g, '$1')),
@@ -168,8 +184,7 @@ function applyOptions(args) {
   if (rest[0] === '--') rest.shift();
   settings.scriptArgv = rest;
   actOnOptions();
-  loadEnvironmentFiles();
   return rest;
 }
 
-module.exports = { OPTIONS, applyOptions };
+module.exports = { applyOptions };

@@ -18,6 +18,12 @@ module.exports = {
   streams: {},
   /** @type {object | undefined} The entry module, if it is CommonJS. */
   mainModule: undefined,
+  /** @type {{ fs: Record<string, any>, original: unknown } | undefined} Once a program can patch it. */
+  fileReader: undefined,
+  /** @type {((name: string, source: string) => void) | undefined} Set while source maps are on. */
+  noteSource: undefined,
+  /** @type {Map<string, () => Error> | undefined} Why node:vm's scripts, by name, cannot import(). */
+  importRefusals: undefined,
   /** `events.defaultMaxListeners`, which EventTarget obeys too. */
   defaultMaxListeners: 10,
   /**

@@ -8,7 +8,7 @@ const settings = require('../main/settings');
 const { WRAPPER, compileCommonJs, couldBeModule } = require('./compile');
 const { formatOf, readJson } = require('./packages');
 const { dirname, isRelative, moduleFolders, resolvePath } = require('./paths');
-const { searchFolder, searchOwnPackage } = require('./search');
+const { canonical, searchFolder, searchOwnPackage } = require('./search');
 
 const builtins = () => require('./builtins');
 const errors = () => require('../internal/errors');
@@ -38,6 +38,8 @@ class Module {
   /** @type {string[]} */
   static globalPaths = [];
   static wrapper = [...WRAPPER];
+  /** @param {string} source */
+  static wrap = (source) => Module.wrapper[0] + source + Module.wrapper[1];
 
   /**
    * @param {string} [id]
@@ -92,7 +94,7 @@ class Module {
     if (format === 'module') return settings.requireEsModule?.(this, filename, source);
     let body;
     try {
-      body = compileCommonJs(source, filename, Module.wrapper);
+      body = compileCommonJs(source, filename, (text) => Module.wrap(text));
     } catch (error) {
       if (format || !couldBeModule(source, error)) throw error;
       return settings.requireEsModule?.(this, filename, source);
@@ -135,21 +137,21 @@ class Module {
   /**
    * @param {string} request
    * @param {Module | null} [parent]
-   * @param {boolean} [_isMain]
+   * @param {boolean} [isMain]
    * @param {ResolveOptions} [options]
    * @returns {string}
    */
-  static _resolveFilename(request, parent, _isMain, options) {
+  static _resolveFilename(request, parent, isMain, options) {
     if (!isPath(request)) {
       if (builtins().isBuiltin(request)) return request;
       const own = parent?.filename && searchOwnPackage(request, parent.filename);
-      if (own) return own[0] === '/' ? own : Module._resolveFilename(own, parent);
+      if (own) return own[0] === '/' ? canonical(own) : Module._resolveFilename(own, parent);
     }
     const folders =
       options?.paths === undefined
         ? Module._resolveLookupPaths(request, parent)
         : foldersFrom(options.paths, request);
-    const filename = Module._findPath(request, folders ?? []);
+    const filename = Module._findPath(request, folders ?? [], isMain);
     if (filename) return filename;
     throw notFound(request, parent);
   }
@@ -167,9 +169,10 @@ class Module {
   /**
    * @param {string} request
    * @param {string[]} folders
+   * @param {boolean} [isMain]
    * @returns {string | false}
    */
-  static _findPath(request, folders) {
+  static _findPath(request, folders, isMain) {
     const key = `${request}\0${folders.join('\0')}`;
     const known = Module._pathCache[key];
     if (known) return known;
@@ -177,7 +180,7 @@ class Module {
     for (const folder of request[0] === '/' ? ['/'] : folders) {
       const base = folder[0] === '/' ? folder : absolute(folder);
       const filename = searchFolder(request, base, !isPath(request), extensions);
-      if (filename) return (Module._pathCache[key] = filename);
+      if (filename) return (Module._pathCache[key] = canonical(filename, isMain));
     }
     return false;
   }
@@ -188,6 +191,7 @@ class Module {
   }
 
   static _initPaths() {
+    if (settings.options.has('--no-global-search-paths')) return;
     const { HOME, NODE_PATH } = binding.env;
     const listed = NODE_PATH ? NODE_PATH.split(':').filter(Boolean) : [];
     const personal = HOME ? [`${HOME}/.node_modules`, `${HOME}/.node_libraries`] : [];
@@ -280,14 +284,24 @@ function notFound(request, parent) {
   return Object.assign(error, { code: 'MODULE_NOT_FOUND', requireStack });
 }
 
+/**
+ * Transpilers and virtual file systems replace `fs.readFileSync`.
+ * @param {string} filename
+ */
+function readSource(filename) {
+  const reader = settings.fileReader;
+  if (!reader || reader.fs.readFileSync === reader.original) return readText(filename);
+  return `${reader.fs.readFileSync(filename, 'utf8')}`.replace(/^\ufeff/, '');
+}
+
 /** @type {(module: Module, filename: string) => void} */
 function loadScript(module, filename) {
-  module._compile(readText(filename), filename, formatOf(filename));
+  module._compile(readSource(filename), filename, formatOf(filename));
 }
 
 /** @type {(module: Module, filename: string) => void} */
 function loadJson(module, filename) {
-  module.exports = readJson(filename);
+  module.exports = readJson(filename, readSource(filename));
 }
 
 /** @type {(module: Module, filename: string) => void} */

@@ -1,6 +1,7 @@
 'use strict';
 
 const { evaluate } = require('../../bind/loader');
+const settings = require('../main/settings');
 
 const WRAPPER = ['(function (exports, require, module, __filename, __dirname) { ', '\n});'];
 
@@ -17,12 +18,15 @@ function withOffsets(name, lines, columns) {
 /**
  * @param {string} source
  * @param {string} filename
- * @param {string[]} [wrapper]
+ * @param {(source: string) => string} [wrap]
  */
-function compileCommonJs(source, filename, [head, tail] = WRAPPER) {
+function compileCommonJs(source, filename, wrap = (text) => WRAPPER[0] + text + WRAPPER[1]) {
   const body = source.startsWith('#!') ? `//${source.slice(2)}` : source;
-  const name = withOffsets(filename, 0, -head.length);
-  return /** @type {Function} */ (evaluate(head + body + tail, name));
+  const wrapped = wrap(body);
+  // On Node, too, columns count a wrapper that the program has changed.
+  const name = withOffsets(filename, 0, wrapped.startsWith(WRAPPER[0]) ? -WRAPPER[0].length : 0);
+  settings.noteSource?.(filename, source);
+  return /** @type {Function} */ (evaluate(wrapped, name));
 }
 
 /**
@@ -33,6 +37,7 @@ function compileCommonJs(source, filename, [head, tail] = WRAPPER) {
 function couldBeModule(source, error) {
   const MODULE_SYNTAX =
     /(?:^|[;}]|\*\/)\s*(?:import(?:\s+[\w$]|\s*[{*'"])|export\s*[\w{*])|\bimport\s*\.\s*meta\b|\bawait\b|\b(?:const|let|class)\s+(?:require|module|exports|__filename|__dirname)\b/m;
+  if (settings.options.has('--no-experimental-detect-module')) return false;
   return error instanceof SyntaxError && MODULE_SYNTAX.test(source);
 }
 

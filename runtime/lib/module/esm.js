@@ -7,7 +7,7 @@ const { cwd } = require('../../bind/process');
 const { queueMicrotask } = require('../../bind/timers');
 const settings = require('../main/settings');
 const Module = require('./commonjs');
-const { entryFor, explainLinkError, loadGraph, sourceEntry } = require('./graph');
+const { entryFor, explainLinkError, isLoaded, loadGraph, sourceEntry } = require('./graph');
 const { resolvePath, toFileUrl } = require('./paths');
 
 /** @typedef {import('./graph').Entry} Entry */
@@ -71,7 +71,11 @@ async function importModule(specifier, referrer, attributes) {
  * @param {Record<string, string>} [attributes]
  */
 function importDynamically(resolve, reject, referrer, specifier, attributes) {
-  importModule(specifier, referrer, attributes).then(resolve, reject);
+  const name = String(referrer);
+  // A script may have been given the name of a real module, which keeps its own right to import.
+  const refusal = settings.importRefusals?.get(name);
+  if (refusal && !Module._cache[name] && !isLoaded(name)) reject(refusal());
+  else importModule(specifier, referrer, attributes).then(resolve, reject);
 }
 
 /**
@@ -137,6 +141,8 @@ function loadForRequire(target, file, source) {
     Module.mainModule = undefined;
     delete Module._cache[file];
     runSourceAsEntry(source, file);
+  } else if (settings.options.has('--no-require-module')) {
+    throw loaderError('ERR_REQUIRE_ESM', `require() of ES Module ${file} not supported.`);
   } else {
     const entry = sourceEntry(toFileUrl(file), () => source);
     target.exports = entry.required ??= requireNamespace(entry);

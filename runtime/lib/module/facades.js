@@ -38,7 +38,10 @@ function builtinFacade(url, wanted) {
   if (!module) {
     const exports = require('./builtins').loadBuiltin(url);
     const names = wanted
-      ? [...new Set(wanted)].filter((name) => name in exports)
+      ? [...new Set(wanted)].filter(
+          (name) =>
+            name in exports || require('../unsupported/absent-names').isAbsentExport(url, name),
+        )
       : Object.keys(exports);
     builtinFacades.set(key, (module = facade(names, () => exports)));
   }

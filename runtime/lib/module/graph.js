@@ -3,6 +3,7 @@
 // Compiles ES modules and joins them to their imports.
 
 const { EsModule, readText } = require('../../bind/loader');
+const settings = require('../main/settings');
 const Module = require('./commonjs');
 const { compileCommonJs, couldBeModule } = require('./compile');
 const { formatOf } = require('./packages');
@@ -55,7 +56,9 @@ function remember(key, make) {
  */
 function sourceEntry(url, read) {
   return remember(url, () => {
-    const module = new EsModule(read(), url);
+    const source = read();
+    settings.noteSource?.(url, source);
+    const module = new EsModule(source, url);
     const filename = url.startsWith('file:') ? fromFileUrl(url) : undefined;
     Object.assign(module.meta, filename && { dirname: dirname(filename), filename }, {
       main: false,
@@ -233,4 +236,7 @@ function explainLinkError(error, graph) {
   });
 }
 
-module.exports = { entryFor, explainLinkError, loadGraph, sourceEntry };
+/** @param {string} url */
+const isLoaded = (url) => entries.has(url);
+
+module.exports = { entryFor, explainLinkError, isLoaded, loadGraph, sourceEntry };

@@ -2,8 +2,8 @@
 
 // node:module is the CommonJS class, with the members that loading does not itself need.
 
+const { defineLazy } = require('../internal/define');
 const { invalidArgValue } = require('../internal/errors');
-const { refusing } = require('../unsupported/stand-in');
 const { BUILTIN_NAMES, isBuiltin } = require('./builtins');
 const Module = require('./commonjs');
 const { packageOf } = require('./packages');
@@ -52,6 +52,10 @@ for (const name of [
   Object.defineProperty(Module, name, { enumerable: true });
 }
 
+for (const name of ['SourceMap', 'findSourceMap', 'getSourceMapsSupport', 'setSourceMapsSupport']) {
+  defineLazy(Module, { [name]: () => Reflect.get(require('./source-maps'), name) });
+}
+
 module.exports = Object.assign(Module, {
   Module,
   _preloadModules: (/** @type {string[]=} */ requests) =>
@@ -61,15 +65,9 @@ module.exports = Object.assign(Module, {
   createRequire,
   findPackageJSON,
   isBuiltin,
-  wrap: (/** @type {string} */ source) => Module.wrapper[0] + source + Module.wrapper[1],
   syncBuiltinESMExports: () => require('./facades').refreshBuiltins(),
-  // There is no compile cache and no source map support, and these are Node's ways to say so.
+  // There is no compile cache, and these are Node's ways to say so.
   enableCompileCache: () => ({ status: compileCacheStatus.DISABLED }),
   flushCompileCache() {},
   getCompileCacheDir() {},
-  findSourceMap() {},
-  getSourceMapsSupport: () => ({ enabled: false, nodeModules: false, generatedCode: false }),
-  register: refusing('module.register'),
-  registerHooks: refusing('module.registerHooks'),
-  stripTypeScriptTypes: refusing('module.stripTypeScriptTypes'),
 });

@@ -19,9 +19,11 @@ const { dirname } = require('./paths');
 /** @type {Map<string, Package | undefined>} */
 const packages = new Map();
 
-/** @param {string} file */
-function readJson(file) {
-  const text = readText(file);
+/**
+ * @param {string} file
+ * @param {string} [text]
+ */
+function readJson(file, text = readText(file)) {
   try {
     return JSON.parse(text);
   } catch (error) {
@@ -63,7 +65,10 @@ function packageAt(folder) {
       name: typeof name === 'string' ? name : undefined,
       main: typeof main === 'string' ? main : undefined,
       type: type === 'module' || type === 'commonjs' ? type : undefined,
-      exports: exports ?? undefined,
+      exports:
+        typeof exports === 'string' || typeof exports === 'object'
+          ? (exports ?? undefined)
+          : undefined,
       imports,
     };
   }

@@ -42,6 +42,10 @@ function toFileUrl(path) {
 
 /** @param {string} url */
 function fromFileUrl(url) {
+  if (!url.startsWith('file:///') && /^file:\/\/(?!localhost(?:\/|$))[^/]/i.test(url)) {
+    const message = 'File URL host must be "localhost" or empty on linux';
+    throw require('../internal/errors').nodeError(TypeError, 'ERR_INVALID_FILE_URL_HOST', message);
+  }
   return decodeURIComponent(url.replace(/^file:(?:\/\/[^/]*)?|[?#][^]*$/g, ''));
 }
 

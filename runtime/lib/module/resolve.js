@@ -68,9 +68,10 @@ function locate(specifier, importer) {
     const message = `Invalid module "${specifier}" must not include encoded "/" or "\\" characters`;
     throw loaderError('ERR_INVALID_MODULE_SPECIFIER', message, TypeError);
   }
-  if (specifier.startsWith('file:')) return resolvePath('/', fromFileUrl(specifier));
-  if (specifier[0] === '/' || isRelative(specifier)) {
-    const path = resolvePath(dirname(importer), decodeURIComponent(specifier));
+  const isUrl = specifier.startsWith('file:');
+  if (isUrl || specifier[0] === '/' || isRelative(specifier)) {
+    const text = isUrl ? fromFileUrl(specifier) : decodeURIComponent(specifier);
+    const path = resolvePath(dirname(importer), text);
     return specifier.endsWith('/') && path !== '/' ? `${path}/` : path;
   }
   if (specifier[0] !== '#') return resolvePackage(specifier, importer);
@@ -79,21 +80,37 @@ function locate(specifier, importer) {
 }
 
 /**
+ * The URL that a specifier spells, if it is one. Most are plain enough to need no parser.
  * @param {string} specifier
+ * @param {string} referrer
+ */
+function normalize(specifier, referrer) {
+  if (/^(?:data:|(?:node:|file:\/\/(?=\/))?(?!\/\/)[\w@#~+./-]*$)/.test(specifier))
+    return specifier;
+  const isPath = specifier[0] === '/' || isRelative(specifier);
+  const { URL } = require('../web/url');
+  return URL.parse(specifier, isPath ? referrer : undefined)?.href ?? specifier;
+}
+
+/**
+ * @param {string} given
  * @param {string} referrer A URL.
  * @param {boolean} [mustExist]
  */
-function resolveImport(specifier, referrer, mustExist = true) {
+function resolveImport(given, referrer, mustExist = true) {
+  const specifier = normalize(given, referrer);
   if (/^(?!file:)[a-z][a-z\d+.-]*:/i.test(specifier)) return specifier;
   if (!referrer.startsWith('file:') && !specifier.startsWith('file:') && !isBuiltin(specifier)) {
     const message = `Failed to resolve module specifier "${specifier}" from "${referrer}"`;
     throw loaderError('ERR_UNSUPPORTED_RESOLVE_REQUEST', message, TypeError);
   }
   const importer = referrer.startsWith('file:') ? fromFileUrl(referrer) : '/';
-  const [, bare, suffix] = /^(#?[^?#]*)([^]*)$/.exec(specifier) ?? [];
+  const [, bare, query = '', hash = ''] =
+    /^(#?[^?#]*)(?:(\?[^#]+)|\?)?(?:(#[^]+)|#)?$/.exec(specifier) ?? [];
+  const suffix = query + hash;
   const path = locate(bare, importer);
   if (path[0] !== '/') return path;
-  const kind = kindOf(path);
+  const kind = path.endsWith('/') ? 'directory' : kindOf(path);
   if (kind === 'file') return toFileUrl(canonical(path)) + suffix;
   const url = toFileUrl(path) + suffix;
   if (!mustExist) return url;

@@ -3,18 +3,22 @@
 // Finds the file that `require` means.
 
 const { kindOf, realPath } = require('../../bind/loader');
+const { env } = require('../../bind/process');
 const { options } = require('../main/settings');
 const { packageAt, packageOf } = require('./packages');
 const { resolvePath } = require('./paths');
+
+const keepsLinks = options.has('--preserve-symlinks') || env.NODE_PRESERVE_SYMLINKS === '1';
 
 const maps = () => require('./package-maps');
 
 /**
  * A module's one name, however it was reached.
  * @param {string} file
+ * @param {boolean} [isMain]
  */
-function canonical(file) {
-  return options.has('--preserve-symlinks') ? file : realPath(file);
+function canonical(file, isMain) {
+  return (isMain ? options.has('--preserve-symlinks-main') : keepsLinks) ? file : realPath(file);
 }
 
 /**
@@ -56,7 +60,7 @@ function splitRequest(request) {
  * @param {string} packageFile
  */
 function mappedFile(path, packageFile) {
-  if (kindOf(path) === 'file') return canonical(path);
+  if (kindOf(path) === 'file') return path;
   const facts = { code: 'MODULE_NOT_FOUND', path: packageFile };
   throw Object.assign(new Error(`Cannot find module '${path}'`), facts);
 }
@@ -82,9 +86,22 @@ function searchFolder(request, folder, isBare, extensions, importer) {
   const kind = kindOf(path);
   const last = request.slice(request.lastIndexOf('/') + 1);
   const namesFolder = last === '' || last === '.' || last === '..';
-  let file = namesFolder ? undefined : kind === 'file' ? path : withExtension(path, extensions);
-  if (!file && kind === 'directory') file = entryOf(path, extensions);
-  return file && canonical(file);
+  const file = namesFolder ? undefined : kind === 'file' ? path : withExtension(path, extensions);
+  if (file || kind !== 'directory') return file;
+  return entryOf(path, extensions) ?? refuseBrokenPackage(path, request);
+}
+
+/**
+ * Going on to look elsewhere could load another version of a package that is only half installed.
+ * @param {string} folder
+ * @param {string} request
+ */
+function refuseBrokenPackage(folder, request) {
+  const owner = packageAt(folder);
+  if (!owner?.main) return undefined;
+  const message = `Cannot find module '${resolvePath(folder, owner.main)}'. Please verify that the package.json has a valid "main" entry`;
+  const facts = { code: 'MODULE_NOT_FOUND', path: owner.file, requestPath: request };
+  throw Object.assign(new Error(message), facts);
 }
 
 /**

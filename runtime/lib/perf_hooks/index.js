@@ -11,6 +11,7 @@ module.exports = {
   PerformanceMeasure: timeline.PerformanceMeasure,
   PerformanceObserver: timeline.PerformanceObserver,
   PerformanceObserverEntryList: timeline.PerformanceObserverEntryList,
+  PerformanceResourceTiming: require('./resource').PerformanceResourceTiming,
   createHistogram,
   eventLoopUtilization,
   monitorEventLoopDelay,

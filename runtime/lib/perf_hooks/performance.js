@@ -58,9 +58,14 @@ class Performance {
 }
 
 const TIMELINE_METHODS = `mark measure clearMarks clearMeasures getEntries
-getEntriesByName getEntriesByType timerify`;
+getEntriesByName getEntriesByType timerify clearResourceTimings`;
 for (const name of TIMELINE_METHODS.split(/\s/)) {
   const forward = (/** @type {unknown[]} */ ...args) => Reflect.get(timeline(), name)(...args);
+  Object.assign(Performance.prototype, { [name]: forward });
+}
+for (const name of ['markResourceTiming', 'setResourceTimingBufferSize']) {
+  const forward = (/** @type {unknown[]} */ ...args) =>
+    Reflect.get(require('./resource'), name)(...args);
   Object.assign(Performance.prototype, { [name]: forward });
 }
 Object.assign(Performance.prototype, { now: uptimeMs, eventLoopUtilization });

@@ -8,10 +8,10 @@ const { setImmediate } = require('../../bind/timers');
 const errors = require('../internal/errors');
 const validate = require('../internal/validate');
 
-const ENTRY_TYPES = Object.freeze(['function', 'http', 'mark', 'measure', 'net']);
+const ENTRY_TYPES = Object.freeze(['function', 'http', 'mark', 'measure', 'net', 'resource']);
 
 /** @type {Record<string, PerformanceEntry[]>} */
-const kept = { mark: [], measure: [] };
+const kept = { mark: [], measure: [], resource: [] };
 
 /** @type {Map<string, number>} The time of the latest mark of each name. */
 const markTimes = new Map();
@@ -184,9 +184,12 @@ class PerformanceObserver {
 
 const everything = new PerformanceObserverEntryList(() => Object.values(kept).flat());
 
-/** @param {PerformanceEntry} entry */
-function publish(entry) {
-  kept[entry.entryType]?.push(entry);
+/**
+ * @param {PerformanceEntry} entry
+ * @param {number} [mostKept] Of its type.
+ */
+function publish(entry, mostKept = Infinity) {
+  if (kept[entry.entryType]?.length < mostKept) kept[entry.entryType].push(entry);
   for (const offer of observers.values()) offer(entry);
   return entry;
 }
@@ -271,10 +274,12 @@ module.exports = {
   PerformanceObserverEntryList,
   clearMarks: clearer('mark'),
   clearMeasures: clearer('measure'),
+  clearResourceTimings: clearer('resource'),
   getEntries: everything.getEntries.bind(everything),
   getEntriesByName: everything.getEntriesByName.bind(everything),
   getEntriesByType: everything.getEntriesByType.bind(everything),
   mark,
   measure,
+  publish,
   timerify,
 };

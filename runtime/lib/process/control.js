@@ -5,7 +5,6 @@
 const native = require('../../bind/process');
 const errors = require('../internal/errors');
 const validate = require('../internal/validate');
-const { refusing } = require('../unsupported/stand-in');
 
 /** @param {string} directory */
 function chdir(directory) {
@@ -85,20 +84,13 @@ function refMethod(name) {
 }
 
 module.exports = {
-  get allowedNodeEnvironmentFlags() {
-    return new Set(require('../main/options').OPTIONS.map(([name]) => name));
-  },
-  binding: refusing('process.binding'),
   chdir,
-  dlopen: refusing('A native addon'),
   execve,
   getBuiltinModule,
   kill,
   loadEnvFile,
   openStdin: () => process.stdin.resume(),
   ref: refMethod('ref'),
-  // Stack traces stay as they are, and `sourceMapsEnabled` says so.
-  setSourceMapsEnabled: (/** @type {unknown} */ value) => validate.checkBoolean(value, 'enabled'),
   umask,
   unref: refMethod('unref'),
   _rawDebug(/** @type {unknown[]} */ ...args) {

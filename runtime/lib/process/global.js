@@ -11,6 +11,9 @@ const settings = require('../main/settings');
 /** The release whose API and ordering the runtime follows. */
 const NODE_VERSION = '26.10.0';
 
+/** That release's number for its addons, by which package managers label what they install. */
+const ADDON_ABI = '147';
+
 const control = () => require('./control');
 const usage = () => require('./usage');
 
@@ -64,7 +67,7 @@ const execPath = binding.execPath();
 
 Object.assign(process, {
   version: `v${NODE_VERSION}`,
-  versions: { node: NODE_VERSION, ...binding.versions() },
+  versions: { node: NODE_VERSION, modules: ADDON_ABI, ...binding.versions() },
   arch: binding.arch,
   platform: 'linux',
   release: { name: 'node' },
@@ -84,10 +87,9 @@ Object.assign(process, {
     tls: true,
     tls_alpn: true,
     tls_sni: true,
-    require_module: true,
+    require_module: !settings.options.has('--no-require-module'),
     typescript: false,
   },
-  sourceMapsEnabled: false,
   _exiting: false,
   abort: binding.abort,
   cwd: binding.cwd,
@@ -116,7 +118,10 @@ function from(load, names) {
 
 defineLazy(process, {
   ...from(control, 'chdir umask kill execve loadEnvFile getBuiltinModule ref unref openStdin'),
-  ...from(control, 'binding dlopen setSourceMapsEnabled allowedNodeEnvironmentFlags _rawDebug'),
+  ...from(control, '_rawDebug'),
+  ...from(() => require('./legacy-binding'), 'binding'),
+  ...from(() => require('./allowed-flags'), 'allowedNodeEnvironmentFlags'),
+  ...from(() => require('../module/source-maps'), 'setSourceMapsEnabled'),
   ...from(
     usage,
     'cpuUsage threadCpuUsage resourceUsage memoryUsage availableMemory constrainedMemory',
@@ -139,6 +144,11 @@ defineLazy(process, {
 Object.defineProperties(process, {
   [Symbol.toStringTag]: { value: 'process', writable: true, configurable: true },
   exitCode: { get: () => exitCode, set: setExitCode, enumerable: true },
+  sourceMapsEnabled: {
+    get: () => settings.noteSource !== undefined,
+    enumerable: true,
+    configurable: true,
+  },
   ppid: { get: binding.ppid, enumerable: true, configurable: true },
   title: { get: () => binding.title(), set: binding.title, enumerable: true, configurable: true },
 });

@@ -58,6 +58,10 @@ function onUncaught(error, origin = 'uncaughtException') {
     const words = Error.isError(error) ? [error.name, Reflect.get(error, 'code')] : [];
     observer.crashed(words.filter((word) => typeof word === 'string').join(' '));
   }
+  if (options.has('--abort-on-uncaught-exception')) {
+    report().printFatal(error);
+    binding.abort();
+  }
   if (!process._exiting) {
     process._exiting = true;
     process.exitCode = EXIT_UNCAUGHT;

@@ -18,10 +18,9 @@ function cpuMeter(ofThread) {
   };
 }
 
-/** The engine keeps buffers in its one heap, so nothing counts as external. */
 function memoryUsage() {
-  const { rss, heapUsed } = native.memory();
-  return { rss, heapTotal: heapUsed, heapUsed, external: 0, arrayBuffers: 0 };
+  const { rss, heapUsed, buffers } = native.memory();
+  return { rss, heapTotal: heapUsed, heapUsed, external: buffers, arrayBuffers: buffers };
 }
 memoryUsage.rss = () => native.memory().rss;
 

@@ -58,7 +58,22 @@ function print(process, warning) {
     options.has('--trace-warnings') || (name === 'DeprecationWarning' && process.traceDeprecation);
   const text = traced ? warning.stack : `${name}: ${warning.message}`;
   const line = `(gyre:${process.pid}) ${code ? `[${code}] ` : ''}${text}`;
-  require('../console').console.error(typeof detail === 'string' ? `${line}\n${detail}` : line);
+  const whole = typeof detail === 'string' ? `${line}\n${detail}` : line;
+  const file = options.get('--redirect-warnings')?.at(-1) ?? process.env.NODE_REDIRECT_WARNINGS;
+  if (!file || !append(file, `${whole}\n`)) require('../console').console.error(whole);
+}
+
+/**
+ * @param {string} file
+ * @param {string} text
+ */
+function append(file, text) {
+  try {
+    require('../fs').appendFileSync(file, text);
+    return true;
+  } catch {
+    return false;
+  }
 }
 
 module.exports = { print, warningEmitter };

@@ -4,7 +4,6 @@
 const { uptimeMs } = require('../../bind/process');
 const validate = require('../internal/validate');
 const { setTimeout } = require('../../bind/timers');
-const { refusingAll } = require('../unsupported/stand-in');
 
 /** @import { Test, Options } from './test' */
 
@@ -81,7 +80,7 @@ class TestContext {
     if (this.#assert) return this.#assert;
     const assert = require('../assert');
     const standard = ASSERTIONS.map((name) => [name, Reflect.get(assert, name)]);
-    this.#assert = refusingAll('node:test.assert', 'snapshot fileSnapshot');
+    this.#assert = {};
     for (const [name, assertion] of [...standard, ...registered]) {
       this.#assert[name] = (/** @type {unknown[]} */ ...args) => {
         this.#assertions++;

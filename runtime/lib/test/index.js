@@ -2,7 +2,6 @@
 // node:test
 
 const { defineLazy } = require('../internal/define');
-const { refusing, refusingAll } = require('../unsupported/stand-in');
 const { rootTest } = require('./harness');
 const { HOOKS, running } = require('./test');
 
@@ -33,13 +32,8 @@ Object.assign(test, {
   describe: suite,
   getTestContext: () => running.getStore()?.context,
   it: test,
-  run: refusing('node:test.run'),
   suite,
   test,
-  snapshot: refusingAll(
-    'node:test.snapshot',
-    'setDefaultSnapshotSerializers setResolveSnapshotPath',
-  ),
   assert: { register: require('./context').registerAssertion },
 });
 

@@ -3,7 +3,6 @@
 
 const { invalidArgValue } = require('../internal/errors');
 const validate = require('../internal/validate');
-const { refusing } = require('../unsupported/stand-in');
 
 /** @typedef {{ times?: number, getter?: boolean, setter?: boolean }} Options */
 
@@ -203,10 +202,6 @@ class MockTracker {
     return new Proxy(object, {
       get: (target, key) => (key === 'mock' ? mock : Reflect.get(target, key)),
     });
-  }
-
-  module() {
-    refusing('node:test.mock.module')();
   }
 
   /** Last first, so that a method mocked twice ends as it began. */

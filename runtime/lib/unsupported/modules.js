@@ -1,9 +1,7 @@
 'use strict';
 
-// Node's modules that the runtime lacks. They load, so that a package which only might use one
-// still works, and fail when used.
-
-const { refusing, refusingAll } = require('./stand-in');
+// Node's modules of which the runtime has only a part: what packages touch as they load. The rest
+// is absent, so that a feature test gets a true answer.
 
 const PSEUDO_HEADERS = ['status', 'method', 'authority', 'scheme', 'path', 'protocol'];
 
@@ -16,10 +14,15 @@ function http2Constants() {
   return Object.fromEntries(headers.map((header) => [`HTTP2_HEADER_${key(header)}`, header]));
 }
 
-function inspector() {
-  const methods = refusingAll('inspector', 'open waitForDebugger Session');
-  return { ...methods, url() {}, close() {} };
+/** Servers tell the protocols apart with `instanceof`. No stream exists to make one from. */
+class Http2Message {
+  /** @param {unknown} stream */
+  constructor(stream) {
+    throw require('../internal/errors').invalidArgType('stream', 'Http2Stream', stream);
+  }
 }
+
+const inspector = () => ({ url() {}, close() {} });
 
 function mainThread() {
   const data = new Map();
@@ -27,10 +30,7 @@ function mainThread() {
   /** @type {(marks: WeakSet<object>) => (value: object) => void} */
   const marker = (marks) => (value) => void (Object(value) === value && marks.add(value));
   return {
-    ...refusingAll(
-      'worker_threads',
-      'Worker moveMessagePortToContext postMessageToThread receiveMessageOnPort',
-    ),
+    receiveMessageOnPort: require('../web/messaging').receiveMessageOnPort,
     isMainThread: true,
     isInternalThread: false,
     parentPort: null,
@@ -54,42 +54,19 @@ function mainThread() {
 /** @type {Record<string, () => object>} */
 const MAKERS = {
   http2: () => ({
-    ...refusingAll(
-      'http2',
-      `connect createServer createSecureServer getDefaultSettings
-      getPackedSettings getUnpackedSettings performServerHandshake Http2ServerRequest Http2ServerResponse`,
-    ),
+    Http2ServerRequest: class Http2ServerRequest extends Http2Message {},
+    Http2ServerResponse: class Http2ServerResponse extends Http2Message {},
     constants: http2Constants(),
     sensitiveHeaders: Symbol('sensitiveHeaders'),
   }),
   worker_threads: mainThread,
   inspector,
   'inspector/promises': inspector,
-  trace_events: () => ({
-    ...refusingAll('trace_events', 'createTracing'),
-    getEnabledCategories() {},
-  }),
-  wasi: () => refusingAll('wasi', 'WASI'),
-  sea: () => ({
-    ...refusingAll('sea', 'getAsset getRawAsset getAssetAsBlob getAssetKeys'),
-    isSea: () => false,
-  }),
-  sqlite: () => refusingAll('sqlite', 'DatabaseSync StatementSync backup'),
+  trace_events: () => ({ getEnabledCategories() {} }),
+  sea: () => ({ isSea: () => false }),
 };
 
 /** @param {string} name */
-function standIn(name) {
-  if (Object.hasOwn(MAKERS, name)) return MAKERS[name]();
-  return new Proxy(
-    {},
-    {
-      get(target, key) {
-        const isProbe =
-          typeof key === 'symbol' || key in target || key === 'then' || key === '__esModule';
-        return isProbe ? Reflect.get(target, key) : refusing(`${name}.${key}`);
-      },
-    },
-  );
-}
+const partOf = (name) => MAKERS[name]();
 
-module.exports = { standIn };
+module.exports = { partOf };

@@ -4,10 +4,9 @@
 
 const { memory } = require('../../bind/process');
 const { checkString } = require('../internal/validate');
-const { refusingAll } = require('../unsupported/stand-in');
 
 function getHeapStatistics() {
-  const { heapUsed, heapLimit } = memory();
+  const { heapUsed, heapLimit, buffers } = memory();
   return {
     total_heap_size: heapUsed,
     total_heap_size_executable: 0,
@@ -16,7 +15,7 @@ function getHeapStatistics() {
     used_heap_size: heapUsed,
     heap_size_limit: heapLimit,
     malloced_memory: heapUsed,
-    external_memory: 0,
+    external_memory: buffers,
   };
 }
 
@@ -46,9 +45,7 @@ module.exports = {
     require('./deserialize').deserialize(bytes),
   promiseHooks: require('./promise-hooks'),
   startupSnapshot: { isBuildingSnapshot: () => false },
-  ...refusingAll(
-    'v8',
-    `Serializer Deserializer DefaultSerializer DefaultDeserializer GCProfiler
-    getHeapSnapshot writeHeapSnapshot getHeapCodeStatistics queryObjects takeCoverage stopCoverage`,
-  ),
+  // Without NODE_V8_COVERAGE, which is refused, these do nothing on Node either.
+  takeCoverage() {},
+  stopCoverage() {},
 };

@@ -4,23 +4,33 @@
 //
 // The engine cannot intercept its global object, so the two are joined in three ways. Properties
 // that the sandbox has are accessors on the global. A proxy above the global forwards new ones.
-// Those that `var` and `function` declare are plain values until the end of the run that declared
-// them, and then move to the sandbox.
+// The engine tells of those that `var` and `function` declare. What `Object.defineProperty` puts on
+// the global moves to the sandbox at the end of the run.
 
 const { createRealm, makeConfigurable } = require('../../bind/vm');
+const { options } = require('../main/settings');
 
 /** @typedef {Record<string | symbol, unknown>} Bag */
 
 class Context {
-  evaluate = createRealm();
-  global = /** @type {Bag} */ (this.evaluate('globalThis', 'node:vm', 'run', 0, false));
   /** @type {Set<string | symbol>} */ #forwarded = new Set();
+  /** @type {Set<string | symbol>} These exist even while the sandbox lacks them. */
+  #declared = new Set();
   #standard;
   #sandbox;
 
-  /** @param {Bag} [sandbox] Without one, the realm keeps its own global. */
-  constructor(sandbox) {
-    const { global } = this;
+  /**
+   * @param {Bag | undefined} sandbox Without one, the realm keeps its own global.
+   * @param {{ allowsEval?: boolean, hasOwnJobs?: boolean }} [rules]
+   */
+  constructor(sandbox, { allowsEval = true, hasOwnJobs = false } = {}) {
+    /** @type {Parameters<typeof createRealm>[0]} */
+    const declare = sandbox && ((name, value) => this.#declare(sandbox, name, value));
+    this.evaluate = createRealm(declare, allowsEval, hasOwnJobs);
+    const global = /** @type {Bag} */ (this.evaluate('globalThis', 'node:vm', 'run', 0, false));
+    this.global = global;
+    if (options.has('--disable-proto'))
+      require('./proto').disableProto(Object.getPrototypeOf(global));
     const silent = Object.keys(console)
       .filter((name) => name !== 'Console')
       .map((name) => [name, () => {}]);
@@ -54,16 +64,31 @@ class Context {
       set(value) {
         Reflect.set(sandbox, key, value);
       },
-      enumerable: Object.prototype.propertyIsEnumerable.call(sandbox, key),
+      enumerable:
+        Object.getOwnPropertyDescriptor(sandbox, key)?.enumerable ?? this.#declared.has(key),
       configurable: true,
     });
     return true;
   }
 
+  /**
+   * @param {Bag} sandbox
+   * @param {string} name
+   * @param {Function} [value] Only a function has one from the start.
+   */
+  #declare(sandbox, name, value) {
+    if (!value && Object.hasOwn(this.global, name)) return true;
+    // A frozen sandbox refuses it, and then it stays on the global.
+    if (!(value ? Reflect.set(sandbox, name, value) : Object.isExtensible(sandbox))) return false;
+    this.#declared.add(name);
+    this.#standard.delete(name);
+    return this.#forward(sandbox, name);
+  }
+
   /** @param {Bag} sandbox */
   #copyIn(sandbox) {
     for (const key of this.#forwarded) {
-      if (!(key in sandbox) && this.#forwarded.delete(key))
+      if (!(key in sandbox) && !this.#declared.has(key) && this.#forwarded.delete(key))
         Reflect.deleteProperty(this.global, key);
     }
     for (const key of Reflect.ownKeys(sandbox)) {

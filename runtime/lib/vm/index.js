@@ -3,6 +3,7 @@
 const { evaluateHere } = require('../../bind/vm');
 const errors = require('../internal/errors');
 const validate = require('../internal/validate');
+const settings = require('../main/settings');
 const { withOffsets } = require('../module/compile');
 
 /** @typedef {import('./context').Context} Context */
@@ -31,11 +32,20 @@ function isContext(sandbox) {
  */
 function createContext(sandbox = {}, options = {}) {
   validate.checkObject(options, 'options');
-  if (options.codeGeneration?.strings === false)
-    throw errors.unsupported("vm's codeGeneration option");
+  const { name, origin, codeGeneration = {}, microtaskMode } = options;
+  if (name !== undefined) validate.checkString(name, 'options.name');
+  if (origin !== undefined) validate.checkString(origin, 'options.origin');
+  validate.checkObject(codeGeneration, 'options.codeGeneration');
+  const { strings = true, wasm = true } = codeGeneration;
+  validate.checkBoolean(strings, 'options.codeGeneration.strings');
+  validate.checkBoolean(wasm, 'options.codeGeneration.wasm');
+  validate.checkOneOf(microtaskMode, 'options.microtaskMode', ['afterEvaluate', undefined]);
   const given = sandbox === constants.DONT_CONTEXTIFY ? undefined : /** @type {{}} */ (sandbox);
   if (given !== undefined && isContext(given)) return given;
-  const context = new (require('./context').Context)(given);
+  const context = new (require('./context').Context)(given, {
+    allowsEval: strings,
+    hasOwnJobs: microtaskMode !== undefined,
+  });
   contexts.set(given ?? context.global, context);
   return given ?? context.global;
 }
@@ -53,14 +63,35 @@ function toOptions(given = {}) {
   return options;
 }
 
+/** @param {boolean} hasCallback */
+function importRefusal(hasCallback) {
+  if (hasCallback) return () => errors.unsupported('A function as importModuleDynamically');
+  const message = 'A dynamic import callback was not specified.';
+  return () => errors.nodeError(TypeError, 'ERR_VM_DYNAMIC_IMPORT_CALLBACK_MISSING', message);
+}
+
 /**
- * @param {Options} options
+ * A script can use import() only if it was given the usual loader.
+ * @param {string} filename
+ * @param {unknown} loader
+ */
+function setImporter(filename, loader) {
+  const refusals = (settings.importRefusals ??= new Map());
+  if (loader === constants.USE_MAIN_CONTEXT_DEFAULT_LOADER) refusals.delete(filename);
+  else refusals.set(filename, importRefusal(loader !== undefined));
+}
+
+/**
+ * @param {string} code
+ * @param {import('node:vm').BaseOptions & { importModuleDynamically?: unknown }} options
  * @param {number} [headLength] Of what was put before the first line.
  */
-function scriptName({ filename = DEFAULT_NAME, lineOffset = 0, columnOffset = 0 }, headLength = 0) {
+function scriptName(code, options, headLength = 0) {
+  const { filename = DEFAULT_NAME, lineOffset = 0, columnOffset = 0 } = options;
   validate.checkString(filename, 'options.filename');
   validate.checkInt32(lineOffset, 'options.lineOffset');
   validate.checkInt32(columnOffset, 'options.columnOffset');
+  if (code.includes('import')) setImporter(filename, options.importModuleDynamically);
   return withOffsets(filename, lineOffset, columnOffset - headLength);
 }
 
@@ -89,7 +120,7 @@ class Script {
    */
   constructor(code, options) {
     this.#code = `${code}`;
-    this.#name = scriptName(toOptions(options));
+    this.#name = scriptName(this.#code, toOptions(options));
     evaluateHere(this.#code, this.#name, 'check', 0, false);
     if (Object(options).cachedData !== undefined) this.cachedDataRejected = true;
     this.sourceMapURL = /\/\/[#@] sourceMappingURL=(\S+)\s*$/.exec(this.#code.slice(-4096))?.[1];
@@ -107,10 +138,8 @@ class Script {
 
   /** @type {(sandbox?: object, options?: Options) => unknown} */
   runInNewContext(sandbox, options) {
-    return this.runInContext(
-      createContext(sandbox, { codeGeneration: Object(options).contextCodeGeneration }),
-      options,
-    );
+    const { contextCodeGeneration: codeGeneration, microtaskMode } = Object(options);
+    return this.runInContext(createContext(sandbox, { codeGeneration, microtaskMode }), options);
   }
 
   /** Holds nothing, so any Script that is given it reports `cachedDataRejected`. */
@@ -133,10 +162,15 @@ function compileFunction(code, params = [], options = {}) {
     filename = '',
     lineOffset,
     columnOffset,
+    importModuleDynamically,
   } = options;
   const scopes = contextExtensions.map((_, i) => `with (this[${i}]) `).join('');
   const head = `(function () { ${scopes}return function (${params.join(', ')}) {`;
-  const name = scriptName({ filename, lineOffset, columnOffset }, head.length);
+  const name = scriptName(
+    code,
+    { filename, lineOffset, columnOffset, importModuleDynamically },
+    head.length,
+  );
   const body = code.replace(/^#!/, '//');
   const make = run(`${head}${body}\n}})`, name, parsingContext && contextOf(parsingContext), {});
   return /** @type {Function} */ (make).call(contextExtensions);
@@ -145,13 +179,13 @@ function compileFunction(code, params = [], options = {}) {
 /** @type {(code: string, options?: Options | string) => unknown} */
 function runInThisContext(code, given) {
   const options = toOptions(given);
-  return run(`${code}`, scriptName(options), undefined, options);
+  return run(`${code}`, scriptName(`${code}`, options), undefined, options);
 }
 
 /** @type {(code: string, sandbox: object, options?: Options | string) => unknown} */
 function runInContext(code, sandbox, given) {
   const options = toOptions(given);
-  return run(`${code}`, scriptName(options), contextOf(sandbox), options);
+  return run(`${code}`, scriptName(`${code}`, options), contextOf(sandbox), options);
 }
 
 /** @type {(code: string, sandbox?: object, options?: Options | string) => unknown} */
