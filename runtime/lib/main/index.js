@@ -35,7 +35,9 @@ function offerDispatcher() {
     Object.defineProperty(globalThis, key, {
       configurable: true,
       get: () => require('../fetch/dispatcher').standard,
-      set: (value) => void Object.defineProperty(globalThis, key, { value, writable: true }),
+      set(value) {
+        Object.defineProperty(globalThis, key, { value, writable: true });
+      },
     });
   }
 }
