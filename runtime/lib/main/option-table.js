@@ -66,12 +66,16 @@ const OPTIONS = [
 
 // A program that does not fail runs the same without these. They tune V8, ask for what is always
 // so, or offer features that stay absent, as a feature test will find.
-const WITHOUT_EFFECT = `--disable-sigusr1 --disable-wasm-trap-handler --experimental-fetch
+const WITHOUT_EFFECT = `--disable-sigusr1 --disable-wasm-trap-handler
+--experimental-abortcontroller --experimental-fetch --experimental-global-webcrypto
 --experimental-import-meta-resolve --experimental-json-modules --experimental-modules
---experimental-vm-modules --force-context-aware --harmony --jitless --max-semi-space-size=
+--experimental-specifier-resolution= --experimental-sqlite
+--experimental-top-level-await --experimental-vm-modules --experimental-wasm-modules
+--experimental-worker --force-context-aware --harmony --jitless --max-semi-space-size=
 --no-addons --no-experimental-ffi --no-experimental-sqlite --no-experimental-strip-types
---no-experimental-webstorage --no-force-async-hooks-checks --no-node-snapshot --no-strip-types
---no-webstorage --use-largepages= --use-openssl-ca --use-system-ca --v8-pool-size=`.split(/\s/);
+--no-experimental-webstorage --no-force-async-hooks-checks --no-node-snapshot
+--no-strip-types --no-webstorage --use-largepages= --use-openssl-ca --use-system-ca
+--v8-pool-size=`.split(/\s/);
 
 /** @type {Record<string, string | undefined>} */
 const ALIASES = {

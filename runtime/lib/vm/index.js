@@ -123,6 +123,7 @@ class Script {
     this.#name = scriptName(this.#code, toOptions(options));
     evaluateHere(this.#code, this.#name, 'check', 0, false);
     if (Object(options).cachedData !== undefined) this.cachedDataRejected = true;
+    else if (Object(options).produceCachedData) this.cachedDataProduced = false;
     this.sourceMapURL = /\/\/[#@] sourceMappingURL=(\S+)\s*$/.exec(this.#code.slice(-4096))?.[1];
   }
 
