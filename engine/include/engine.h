@@ -105,13 +105,25 @@ enum {
 };
 
 // Everything in it is borrowed.
+typedef enum {
+  ENGINE_JOB_CALLS,    // a function that it was given
+  ENGINE_JOB_AWAITS,   // an await has its value already
+  ENGINE_JOB_RESUMES,  // an await has got its value
+  ENGINE_JOB_FOLLOWS,  // a promise was resolved with another, and starts to wait for it
+  ENGINE_JOB_PASSES,   // a result goes on to the next promise
+  ENGINE_JOB_COMBINES, // Promise.all or its like notes one result
+} engine_job_role;
+
 typedef struct {
   JSJobFunc *run;
   int argc;
   JSValueConst *argv;
   const engine_label *label; // null unless it is a promise's reaction
   JSValueConst handler;      // of a reaction, or undefined
+  bool was_settled;          // whether its promise was, when the reaction was added
 } engine_job;
+
+engine_job_role engine_role_of(const engine_job *job);
 
 typedef struct {
   // `note` is what note_promise gave for the promise that the reaction is added to. With

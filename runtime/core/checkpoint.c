@@ -160,6 +160,8 @@ static uint32_t note_promise(JSContext *ctx) {
 
 static void enqueue(JSContext *ctx, const engine_job *job) {
   rt_callback callback = {0};
+  if (rt_current_observer != NULL)
+    rt_current_observer->job_made(job);
   if (job->label != NULL)
     rt_schedule_reaction(ctx, &callback, job->handler, job->label);
   else

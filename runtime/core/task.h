@@ -35,6 +35,8 @@ typedef struct {
   /* For each new promise; and at each `then` and `await`, with what that gave. */
   uint32_t (*promise)(JSContext *ctx);
   rt_note (*reaction)(JSContext *ctx, JSValueConst handler, uint32_t promise);
+  /* Just before one of the engine's jobs is handed over. */
+  void (*job_made)(const engine_job *job);
   /* A server has a request, and then the head of its response. */
   uint32_t (*request)(const char *method, const char *target);
   void (*response)(uint32_t request);

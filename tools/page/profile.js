@@ -83,7 +83,11 @@ function showFunctions(stacks) {
       formatShare(ms / allMs),
       formatMs(Number(total.get(frame))),
     ]);
-  fillTable('by-function', ['Function, with its library calls', 'Time', 'Share', 'In all'], rows);
+  fillTable(
+    'by-function',
+    ['Function, with its library calls', 'Own time', 'Share', 'With your functions that it calls'],
+    rows,
+  );
 }
 
 /** @param {Map<string, number>} byRoute @param {string | undefined} chosen @param {(route?: string) => void} choose */

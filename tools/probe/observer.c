@@ -27,8 +27,18 @@ static void (*prepare_realm)(JSContext *ctx);
 static bool is_scheduled, diagnoses, wants_detail;
 static uint64_t recorded_runs; // a stack of bits: whether each run in progress was entered
 static unsigned depth;
-static JSValue continuation; // whose waiting function is to head the next stack
-static rt_note timer_note;   // for the timer that is about to be handed over
+static JSValue continuation;      // whose waiting function is to head the next stack
+static rt_note timer_note;        // for the timer that is about to be handed over
+static engine_job_role next_role; // of the microtask that is about to be
+static gyre_text running_origin;  // of the microtask that runs
+static bool is_engines_job;       // whether that one has no function
+
+// As in tools/steps/roles.js.
+static const char *const role_names[] = {
+    [ENGINE_JOB_AWAITS] = "node:gyre/await",     [ENGINE_JOB_RESUMES] = "node:gyre/await",
+    [ENGINE_JOB_FOLLOWS] = "node:gyre/follow",   [ENGINE_JOB_PASSES] = "node:gyre/pass",
+    [ENGINE_JOB_COMBINES] = "node:gyre/combine",
+};
 
 static bool add_frame(const engine_frame *frame, void *stack) {
   return probe_stack_add(stack, &(probe_frame){frame->name, frame->file, frame->file_length,
@@ -70,10 +80,17 @@ static rt_note on_reaction(JSContext *ctx, JSValueConst handler, uint32_t promis
   continuation = handler;
   if (wants_detail)
     note.origin = probe_detailed_site();
+  // The engine's own reactions, by which one promise follows another, are added with no stack.
+  if (wants_detail && note.origin == 0 && is_engines_job)
+    note.origin = running_origin;
   if (diagnoses)
     note.cause = probe_await(probe_promise_site(&stack, true), promise, &stack);
   continuation = JS_UNDEFINED;
   return note;
+}
+
+static void on_job_made(const engine_job *job) {
+  next_role = wants_detail ? engine_role_of(job) : ENGINE_JOB_CALLS;
 }
 
 // An interval outlives the request that started it.
@@ -112,8 +129,18 @@ static rt_note on_scheduled(JSContext *ctx, rt_queue queue, JSValueConst functio
   rt_note note = note_for(queue, earlier);
   static uint32_t tasks;
   note.task = wants_detail ? ++tasks : 0;
-  if (wants_detail && queue != RT_QUEUE_TIMER)
-    gyre_record_scheduled(&(gyre_task){queues[queue], name_of(function), note.origin, note.task});
+  engine_job_role role = next_role;
+  next_role = ENGINE_JOB_CALLS;
+  if (!wants_detail || queue == RT_QUEUE_TIMER)
+    return note;
+  if (role == ENGINE_JOB_FOLLOWS && note.origin == 0)
+    note.origin = running_origin;
+  gyre_text name =
+      role == ENGINE_JOB_CALLS ? name_of(function) : gyre_record_text(role_names[role], SIZE_MAX);
+  // The function that awaits has just left the stack.
+  continuation = role == ENGINE_JOB_AWAITS ? function : JS_UNDEFINED;
+  gyre_record_scheduled(&(gyre_task){queues[queue], name, note.origin, note.task});
+  continuation = JS_UNDEFINED;
   return note;
 }
 
@@ -204,11 +231,12 @@ static void on_main(JSContext *ctx) {
 }
 
 // A binding's callback works for whatever the loop's does, and a microtask inherits its origin.
+// So does a tick that built-in code has queued.
 static void set_context(gy_recorder *recorder, rt_queue queue, rt_note note) {
   if (queue == RT_QUEUE_BINDING || queue == RT_QUEUE_MAIN)
     return;
   probe_resume(note.cause);
-  if (queue == RT_QUEUE_MICROTASK)
+  if (queue == RT_QUEUE_MICROTASK || (queue == RT_QUEUE_TICK && wants_detail && note.origin == 0))
     return;
   recorder->context.origin = note.origin;
   recorder->context.is_of_result = false;
@@ -222,6 +250,8 @@ static void on_enter(JSContext *ctx, rt_queue queue, JSValueConst function, rt_n
   if (recorder == NULL)
     return;
   set_context(recorder, queue, note);
+  running_origin = queue == RT_QUEUE_MICROTASK ? note.origin : 0;
+  is_engines_job = JS_IsUndefined(function);
   bool is_checkpoint = queue == RT_QUEUE_TICK || queue == RT_QUEUE_MICROTASK;
   if (is_checkpoint && ++counts[queue] % GYRE_REFILL_COUNT == 0)
     gyre_record_refill(queues[queue]);
@@ -285,6 +315,7 @@ void probe_observe_runtime(void (*before_main)(JSContext *ctx)) {
       .printed = gy_record_print,
       .promise = on_promise,
       .reaction = on_reaction,
+      .job_made = on_job_made,
       .request = probe_request,
       .response = probe_response,
       .crashed = probe_crash,

@@ -104,7 +104,7 @@ gyre_text probe_origin(void) {
 
 gyre_text probe_detailed_site(void) {
   probe_stack stack;
-  walk_frames(&stack, USUAL_FRAMES, true);
+  walk_to_program(&stack, USUAL_FRAMES, true);
   return stack.own + stack.packages > 0 && !stack.is_console
              ? gyre_record_text(stack.text, stack.length)
              : 0;

@@ -7,8 +7,8 @@ const { symbolAt } = require('./symbols');
 /**
  * @typedef {import('./file').RecordFile} RecordFile
  * @typedef {{ function: string, file: string, line: number }} Frame
- * @typedef {{ api: string, module: string, frames: Frame[] }} Stack The frames of the program and its
- *   packages, and the built-in function and module that they called.
+ * @typedef {{ api: string, module: string, entry?: string, frames: Frame[] }} Stack The frames of the program and its
+ *   packages, and the built-in function and module that did the work. `entry` is the one that they called.
  */
 
 /** By uv_handle_type. */
@@ -57,6 +57,7 @@ function parseStack(text, folder, isMapped = false) {
     const [, module, owner] = /^node:(?:internal\/)?((\w+)[\w/-]*)/.exec(place) ?? [];
     if (place === 'native' && family === undefined) stack.api ||= called;
     family ??= owner;
+    stack.entry = called;
     stack.module ||= module ?? '';
     if (called && owner && owner === family && !owner.startsWith('stream'))
       stack.api = called.includes('_transform') ? owner : called;

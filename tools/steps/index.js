@@ -65,7 +65,7 @@ function tellEnd(teller, { record, thread }, isCut) {
     teller.add('outside', {
       kind: 'end',
       what: 'The loop has ended.',
-      why: 'Nothing that keeps it alive is left.',
+      why: `Nothing that keeps it alive is left${teller.lists.count('timer') > 0 ? ": an unref'd timer does not" : ''}.`,
     });
   } else {
     teller.open = [];

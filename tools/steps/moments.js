@@ -2,6 +2,7 @@
 // Puts what one loop did in order of time, and ties each thing that was queued to its run.
 const { stackOf, isOwn } = require('../record/names');
 const { programsThreads } = require('../record/threads');
+const { FOLLOW_BY_NOW } = require('./roles');
 
 /**
  * @template {import('../record/file').Event['type']} Type
@@ -17,6 +18,7 @@ const { programsThreads } = require('../record/threads');
  * @property {number} endUs Infinity if it never ended.
  * @property {EventOf<'call'>} [call] The loop's callback that it is part of.
  * @property {Wait} [wait]
+ * @property {boolean} [isModule] Whether it is the microtask in which an ES module starts.
  * @property {import('../record/names').Frame} [outermost] Of the program's own, in a stack seen during it.
  *
  * @typedef {object} Wait A stay in a queue. An interval has one for each round.
@@ -38,6 +40,7 @@ const { programsThreads } = require('../record/threads');
 const MAX_EVENTS = 60_000;
 /** A job's time in the queue is kept in whole microseconds. */
 const ROUNDING_US = 2;
+const A_MOMENT_US = 0.01;
 
 /** @param {import('../record/file').RecordFile} record @param {number} thread */
 function readEvents(record, thread) {
@@ -140,6 +143,18 @@ function otherMoments(event) {
   return [{ type: 'queue', atUs, phase, wait: { event, isAgain: false }, stack: event.stack ?? 0 }];
 }
 
+/** The queue keeps its order, so a microtask joined it before any that ran later. @param {import('../record/file').RecordFile} record @param {Moment[]} moments As they were recorded. */
+function boundJoinings(record, moments) {
+  let latestUs = Infinity;
+  for (const moment of moments.toReversed()) {
+    if (moment.type !== 'queue' || moment.wait.event.queue !== 'microtask') continue;
+    if (record.text(moment.wait.event.name) === FOLLOW_BY_NOW)
+      moment.atUs = Math.min(moment.atUs, latestUs - A_MOMENT_US);
+    latestUs = Math.min(latestUs, moment.atUs);
+  }
+  return moments;
+}
+
 /** Older records have no numbers for tasks. @param {{ queue: string, task: number, origin: number }} each */
 const keyOf = ({ queue, task, origin }) => (task ? String(task) : `${queue} ${origin}`);
 
@@ -179,7 +194,7 @@ function readMoments(record, thread) {
     ...runMoments(events, hasEngine),
     ...jobMoments(events, jobs),
     ...printMoments(events),
-    ...events.flatMap(otherMoments),
+    ...boundJoinings(record, events.flatMap(otherMoments)),
   ]
     .filter(({ atUs }) => atUs < endUs)
     .sort((a, b) => a.atUs - b.atUs);

@@ -13,6 +13,15 @@ const QUEUED = {
   timer: 'It waits for a timers phase in which its delay is over.',
   immediate: 'It waits for the next check phase.',
 };
+/** @type {Record<string, string>} */
+const QUEUED_BY_MICROTASK = {
+  ...QUEUED,
+  nextTick: 'The microtask queue is being emptied, so it will run after all that joins that queue.',
+  microtask: 'The microtask queue is being emptied, so it will run before any tick.',
+};
+
+/** @param {string} list @param {string | undefined} running The queue of the code that adds to it. */
+const whyQueued = (list, running) => (running === 'microtask' ? QUEUED_BY_MICROTASK : QUEUED)[list];
 
 /** @param {import('./moments').Run} run @param {boolean} followsJob */
 function whyCallback({ call }, followsJob) {
@@ -39,6 +48,8 @@ function whyCallback({ call }, followsJob) {
  * @param {{ count: Count, previous?: string, followsJob: boolean }} context `previous` is the queue of the run before.
  */
 function whyRun(run, { count, previous, followsJob }) {
+  if (run.isModule)
+    return 'An ES module runs within a microtask, so its microtasks go before its ticks.';
   switch (run.queue) {
     case 'nextTick':
       return previous === 'microtask'
@@ -61,4 +72,4 @@ function whyRun(run, { count, previous, followsJob }) {
   }
 }
 
-module.exports = { AT_ONCE, QUEUED, whyRun };
+module.exports = { AT_ONCE, whyQueued, whyRun };

@@ -5,7 +5,7 @@ const { threadNames } = require('../record/threads');
 const { duration } = require('../words');
 const { Callbacks } = require('./callbacks');
 const { Lists } = require('./lists');
-const { AT_ONCE, QUEUED, whyRun } = require('./reasons');
+const { AT_ONCE, whyQueued, whyRun } = require('./reasons');
 
 /**
  * @typedef {import('./moments').Moment} Moment
@@ -22,7 +22,7 @@ const SHORTEST_SLEEP_US = 500;
 const NOUNS = { nextTick: 'tick', microtask: 'microtask', timer: 'timer', immediate: 'immediate' };
 
 /** @param {string} text */
-const capital = (text) => (/^(an|the) /.test(text) ? text[0].toUpperCase() + text.slice(1) : text);
+const capital = (text) => (/^(an?|the) /.test(text) ? text[0].toUpperCase() + text.slice(1) : text);
 /** @param {import('../record/file').EventOf<'scheduled'>} event */
 const delayOf = ({ delayMs, repeats }) =>
   delayMs ? `${repeats ? 'every ' : ''}${delayMs} ms` : '';
@@ -80,8 +80,10 @@ class Teller {
     const entry = this.open.at(-1);
     if (entry === undefined || entry.isTold) return;
     const { run, phase, followsJob } = entry;
+    run.isModule =
+      this.steps.length === 0 && run.queue === 'microtask' && run.outermost?.function === '';
     const why = whyRun(run, { count: this.lists.count, previous: this.#previous, followsJob });
-    const isScript = run.queue === 'main' && this.#previous === undefined;
+    const isScript = run.isModule || (run.queue === 'main' && this.#previous === undefined);
     entry.isTold = true;
     this.#previous = run.queue;
     if (!this.facts.hasEngine && run.call) {
@@ -136,7 +138,7 @@ class Teller {
     const { event, run, isAgain } = wait;
     // An older record does not tell when a timer is cleared.
     if (!this.callbacks.ownFrameIn(event.origin) || (this.facts.isCoarse && !run)) return;
-    const { title, given } = this.callbacks.describe(event, run);
+    const { title, given, why: cause } = this.callbacks.describe(event, run);
     const stack = this.#stackOf(stackNumber);
     const [list, note] = [event.queue, delayOf(event)];
     const dueUs = atUs + (event.delayMs ?? 0) * 1000;
@@ -154,8 +156,19 @@ class Teller {
     if (list === 'timer')
       what = `The timer for ${title} starts${isAgain ? ' again' : ''}${note && `: ${note}`}.`;
     if (list === 'immediate') what = `${capital(title)} joins the immediates.`;
-    const why = isOfPromise ? 'The promise that it waited for has just settled.' : QUEUED[list];
-    this.add(phase, { kind: 'queue', what, why, stack, given: this.#place(given) });
+    const why =
+      cause ??
+      (isOfPromise
+        ? 'The promise that it waited for has just settled.'
+        : whyQueued(list, this.open.at(-1)?.run.queue));
+    // Node's event for a reaction is written when that runs, which may be in a later phase.
+    this.add(list === 'microtask' ? (this.open.at(-1)?.phase ?? phase) : phase, {
+      kind: 'queue',
+      what,
+      why,
+      stack,
+      given: this.#place(given),
+    });
   }
 
   /** @param {At<'cancel'>} moment */

@@ -7,6 +7,7 @@ const { shapeOf } = require('../words');
  * @typedef {import('./spans').Span} Span
  * @typedef {{ name: string, site: string, category: string, id: number }} Label Shared by equal events.
  * @typedef {object} Hints What was seen within a callback that has no name of its own.
+ * @property {boolean} [isEnding] Whether the loop has run already.
  * @property {number} name Of its longest run that has one.
  * @property {number} origin Of its longest run that has one.
  * @property {number} sample The stack of a sample.
@@ -56,7 +57,7 @@ class Labels {
       event.type === 'call' ? [event.call, event.phase] : [event.queue, 'JavaScript'];
     const site = withSite(record, hints.origin || event.origin, 'from').trim();
     if (kind === 'main')
-      return this.of(event.phase === 'outside' ? 'main script' : kind, '', category);
+      return this.of(hints.isEnding ? 'the end of the program' : 'main script', '', category);
     const route = event.type === 'call' ? shapeOf(record.text(event.route)) : '';
     const sampled = this.functionIn(hints.sample);
     const named = nameOf(record, event.name || hints.name);

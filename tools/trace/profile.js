@@ -10,6 +10,7 @@ const { packed } = require('./lanes');
  */
 
 const LONGEST_GAP_US = 50_000; // as in src/record/engine.c
+const WAYS_IN = /^(processTimers|processImmediate|processTicksAndRejections)$/;
 
 /** Gives equal items the same number. @template T */
 class Numbering {
@@ -38,10 +39,15 @@ function framesOf(record, origin) {
       ? { name: frame.function || '(anonymous)', place: frame.file + line, kind: 'own' }
       : { name: frame.function || '(anonymous)', place: packageOf(frame) ?? '', kind: 'package' };
   });
-  if (api || module || frames.length === 0) {
-    const name = api || (module ? '(anonymous)' : '(outside JavaScript)');
-    shown.unshift({ name, place: module && `node:${module}`, kind: 'built-in' });
-  }
+  // A sample is taken as JavaScript is entered, so the time before that would go to the way in.
+  if (frames.length === 0 && (!module || WAYS_IN.test(api)))
+    shown.push({ name: '(outside JavaScript)', place: '', kind: 'built-in' });
+  else if (api || module)
+    shown.unshift({
+      name: api || '(anonymous)',
+      place: module && `node:${module}`,
+      kind: 'built-in',
+    });
   return shown.reverse();
 }
 

@@ -113,6 +113,8 @@ class ThreadReader {
     }
     this.#flush();
     this.#runs.push(run);
+    // Listeners for the end run as the script does, outside the loop.
+    const isEnding = this.mainEndUs > 0 && this.settledUs > 0;
     if (run.queue === 'main') {
       // Before the script, it was the agent that was loading.
       if (this.mainEndUs === 0 && this.settledUs === 0)
@@ -120,7 +122,7 @@ class ThreadReader {
       this.mainEndUs = run.endUs;
     }
     const sample = run.name === 0 ? this.sampleSince(run.startUs) : 0;
-    this.visit(run, this.labels.ofEvent(run, { name: 0, origin: 0, sample }));
+    this.visit(run, this.labels.ofEvent(run, { name: 0, origin: 0, sample, isEnding }));
   }
 
   /** The run that best tells what a callback was: the longest, of the program's if any is. @param {EventOf<'run'>[]} runs */

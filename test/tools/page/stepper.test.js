@@ -141,9 +141,52 @@ for (const { title, target } of engines.slice(0, 2)) {
       'app.mjs': `async function work() {\n  await null;\n  console.log('b');\n}\nwork();\nconsole.log('a');`,
     });
     assert.deepEqual(prints[0].microtask, ['the rest of work, after await']);
+    assert.deepEqual([steps[1].line, steps[1].stack], [2, ['work', '(script)']]);
     assert.equal(steps[steps.indexOf(prints[1]) - 1].line, 2);
     assert.deepEqual(prints[1].stack, ['work']);
   });
+
+  test(
+    `the microtasks that promises take for themselves are shown, on ${title}`,
+    needsNode26,
+    async (t) => {
+      const { steps } = await stepsOf(t, [...target, 'app.mjs'], {
+        'app.mjs': `let open;
+        const gate = new Promise((resolve) => (open = resolve));
+        setImmediate(function later() { open(Promise.resolve()); process.nextTick(function tick() {}); });
+        await Promise.all([gate]);
+        await Promise.resolve().then(function gives() { console.log(); return Promise.resolve(); });
+        process.nextTick(function last() {});`,
+      });
+      const [follow, pass] = ['follow another', 'pass its result on'].map(
+        (act) => `a promise's step to ${act}`,
+      );
+      const rest = 'the rest of a function, after await';
+      assert.deepEqual(
+        steps.flatMap(({ what }) => /runs: (.*)\.$/.exec(what)?.[1] ?? []),
+        [
+          'later',
+          'tick',
+          follow,
+          pass,
+          'a step of Promise.all or its like',
+          rest,
+          'gives',
+          follow,
+          pass,
+          rest,
+          'last',
+        ],
+      );
+      checkRuns(steps);
+      assert.deepEqual(steps.find(({ what }) => what.includes('runs: later')).microtask, []);
+      assert.match(steps[0].why, /^An ES module/);
+      assert.match(
+        steps.find(({ what }) => what.includes('last joins')).why,
+        /after all that joins/,
+      );
+    },
+  );
 
   test(`a long run is shown whole, on ${title}`, needsNode26, async (t) => {
     const page = await openPage(t, [
