@@ -6,9 +6,6 @@ export type Context = ReadonlyMap<object, unknown> | undefined;
 export function get(): Context;
 export function set(context: Context): void;
 
-/** A function that calls `callback` in the present context. */
-export function bind<F extends Function>(callback: F): F;
-
 /** `scheduled` and `reaction` return what the callback is to carry, and `enter` is given that. */
 export interface Tracker {
   /** `queue` is an rt_queue, and `owner` a Timeout, an Immediate or the function. */
@@ -27,3 +24,6 @@ export interface Tracker {
 
 export function trackCallbacks(tracker: Tracker): void;
 export function trackPromises(isOn: boolean): void;
+export function isTracking(): boolean;
+/** Whether the callback that carries this belongs to a handle that does not keep the loop alive. */
+export function isUnheld(carried: object): boolean;

@@ -112,3 +112,17 @@ void *rt_unwrap(JSContext *ctx, JSValueConst value, const rt_class *type) {
   }
   return self;
 }
+
+static const void *sought;
+
+static void strike_off(JSRuntime *engine, JSGCObjectHeader *field) {
+  if (field == sought)
+    sought = NULL;
+}
+
+bool rt_object_holds(JSContext *ctx, JSValueConst object, JSValueConst value) {
+  assert(JS_IsObject(value));
+  sought = JS_VALUE_GET_PTR(value);
+  mark_fields(JS_GetRuntime(ctx), object, strike_off);
+  return sought == NULL;
+}

@@ -39,4 +39,7 @@ void *rt_unwrap(JSContext *ctx, JSValueConst value, const rt_class *type);
 /* The same, but returns NULL without throwing. */
 void *rt_try_unwrap(JSValueConst value, const rt_class *type);
 
+/* Whether that other object is among the fields that its class marks. */
+bool rt_object_holds(JSContext *ctx, JSValueConst object, JSValueConst value);
+
 #endif

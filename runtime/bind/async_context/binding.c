@@ -1,4 +1,5 @@
 #include "core/async_hooks.h"
+#include "core/handle.h"
 #include "core/runtime.h"
 #include "core/task.h"
 
@@ -11,19 +12,6 @@ static JSValue set(JSContext *ctx, JSValueConst self, int argc, JSValueConst *ar
   return JS_UNDEFINED;
 }
 
-static JSValue call_bound(JSContext *ctx, JSValueConst self, int argc, JSValueConst *argv,
-                          int magic, JSValue *data) {
-  JSValue outer = rt_async_context;
-  rt_async_context = JS_DupValue(ctx, data[1]);
-  JSValue result = JS_Call(ctx, data[0], self, argc, argv);
-  rt_keep(&rt_async_context, outer);
-  return result;
-}
-
-static JSValue bind_to_context(JSContext *ctx, JSValueConst self, int argc, JSValueConst *argv) {
-  return JS_NewCFunctionData(ctx, call_bound, 0, 0, 2, (JSValue[]){argv[0], rt_async_context});
-}
-
 static JSValue track_callbacks(JSContext *ctx, JSValueConst self, int argc, JSValueConst *argv) {
   rt_track_callbacks(ctx, argv[0]);
   return JS_UNDEFINED;
@@ -34,10 +22,23 @@ static JSValue track_promises(JSContext *ctx, JSValueConst self, int argc, JSVal
   return JS_UNDEFINED;
 }
 
+static JSValue is_tracking(JSContext *ctx, JSValueConst self, int argc, JSValueConst *argv) {
+  return JS_NewBool(ctx, rt_tracks_callbacks);
+}
+
+static JSValue is_unheld(JSContext *ctx, JSValueConst self, int argc, JSValueConst *argv) {
+  for (const rt_handle *handle = rt_handle_first(); handle != NULL; handle = handle->next) {
+    if (rt_object_holds(ctx, handle->object, argv[0]))
+      return JS_NewBool(ctx, !uv_has_ref(handle->uv) || !uv_is_active(handle->uv));
+  }
+  return JS_FALSE;
+}
+
 static const JSCFunctionListEntry functions[] = {
     JS_CFUNC_DEF("get", 0, get),
     JS_CFUNC_DEF("set", 1, set),
-    JS_CFUNC_DEF("bind", 1, bind_to_context),
+    JS_CFUNC_DEF("isTracking", 0, is_tracking),
+    JS_CFUNC_DEF("isUnheld", 1, is_unheld),
     JS_CFUNC_DEF("trackCallbacks", 1, track_callbacks),
     JS_CFUNC_DEF("trackPromises", 1, track_promises),
 };

@@ -40,6 +40,22 @@ class Carried {
   }
 }
 
+/** Stands for the callback of a handle or a request. A hook may keep it, so it does not keep that alive. */
+class BindingResource {
+  #carried;
+
+  /** @param {object} callback @param {Carried} carried */
+  constructor(callback, carried) {
+    this.callback = callback;
+    this.#carried = new WeakRef(carried);
+  }
+
+  hasRef() {
+    const carried = this.#carried.deref();
+    return carried !== undefined && !binding.isUnheld(carried);
+  }
+}
+
 /** @type {Record<'init' | 'before' | 'after' | 'settled', PromiseHook[]>} Each list is replaced when it changes. */
 const promiseHooks = { init: [], before: [], after: [], settled: [] };
 /** @type {WeakMap<object, Execution>} */
@@ -98,8 +114,11 @@ const tracker = {
   scheduled(context, queue, owner) {
     if (hooks.state.isMuted) return context;
     const type = TYPES[queue] ?? (hasAsyncHooks ? typeOfBinding() : 'NONE');
-    const execution = hooks.init(type, typeof owner === 'function' ? { callback: owner } : owner);
-    const carried = new Carried(context, execution, type);
+    const carried = new Carried(context, undefined, type);
+    let resource = owner;
+    if (TYPES[queue] === undefined) resource = new BindingResource(owner, carried);
+    else if (typeof owner === 'function') resource = { callback: owner };
+    const execution = (carried.execution = hooks.init(type, resource));
     // A handle or a request drops its callback when it ends, and so does a timer that is cleared.
     hooks.destroyWhenFreed(carried, execution.id, execution);
     return carried;

@@ -254,7 +254,12 @@ class Exchange {
     message.on('end', () => {
       if (this.#settled) return;
       this.#complete();
-      handler.onResponseEnd?.(this, parseFields(Reflect.get(message, 'rawTrailers')));
+      try {
+        handler.onResponseEnd?.(this, parseFields(Reflect.get(message, 'rawTrailers')));
+      } catch (error) {
+        // An interceptor throws here to have the request made again.
+        handler.onResponseError?.(this, error);
+      }
     });
     handler.onResponseStarted?.();
     const headers = this.#takeHead(message);

@@ -2,7 +2,7 @@
 
 // A pool of connections. Packages subclass it and read its tables, so those are as Node has them.
 
-const asyncContext = require('../../bind/async_context');
+const { captureScope, runInScope } = require('../async_hooks/scope');
 const EventEmitter = require('../events');
 const { callableClass } = require('../internal/define');
 const validate = require('../internal/validate');
@@ -28,7 +28,7 @@ function globalAgentOptions() {
   return { keepAlive: true, scheduling: 'lifo', timeout: 5000, proxyEnv: globalProxy.env };
 }
 
-/** @type {WeakMap<Request, { options: Options, context: import('../../bind/async_context').Context }>} For those in a queue. */
+/** @type {WeakMap<Request, { options: Options, scope: import('../async_hooks/scope').Scope }>} For those in a queue. */
 const queued = new WeakMap();
 
 class Agent extends EventEmitter {
@@ -96,7 +96,7 @@ class Agent extends EventEmitter {
         else request.onSocket(undefined, error);
       });
     } else {
-      queued.set(request, { options, context: asyncContext.get() });
+      queued.set(request, { options, scope: captureScope('QueuedRequest') });
       (this.requests[name] ??= []).push(request);
       // Idle connections to other hosts must not keep this one waiting.
       if (countOf(this, name) < this.maxSockets) Object.values(this.freeSockets)[0]?.[0].destroy();
@@ -248,14 +248,9 @@ function assignSocket(agent, request, socket) {
  * @param {(options: Options) => void} action
  */
 function onBehalfOf(request, action) {
-  const outer = asyncContext.get();
-  const { options, context } = queued.get(request) ?? { options: {}, context: outer };
-  asyncContext.set(context);
-  try {
-    action(options);
-  } finally {
-    asyncContext.set(outer);
-  }
+  const waited = queued.get(request);
+  if (waited) runInScope(waited.scope, action, undefined, [waited.options]);
+  else action({});
 }
 
 /**

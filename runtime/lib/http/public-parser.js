@@ -73,6 +73,9 @@ class HTTPParser {
     this.#parser = undefined;
   }
 
+  /** Node's takes it off its server's list of connections, which ours is never on. */
+  remove() {}
+
   free() {
     this.close();
   }

@@ -229,6 +229,26 @@ function DateTimeFormat(locales, given, kind = 'either') {
     return joined([dateParts(wall, fields), joined([clock, suffix], ' ')], separator);
   }
 
+  /** Words and times are shortened by rules of their own, so only dates in digits can differ. @param {unknown} start @param {unknown} end */
+  function formatRangeToParts(start, end) {
+    if (start === undefined || end === undefined) throw new TypeError('Invalid time value');
+    const [first, last] = [start, end].map(formatToParts);
+    /** @param {typeof first} parts @param {string} source */
+    const from = (parts, source) => parts.map((each) => ({ ...each, source }));
+    if (textOf(first) === textOf(last) && fields.year && fields.day) return from(first, 'shared');
+    if (
+      !/^[1-9]\d?\/[1-9]\d?\/\d+$/.test(textOf(first)) ||
+      fields.month !== 'numeric' ||
+      fields.day !== 'numeric'
+    )
+      throw refusal('range of anything but whole dates in digits');
+    return [
+      ...from(first, 'startRange'),
+      ...from([part('literal', '\u2009\u2013\u2009')], 'shared'),
+      ...from(last, 'endRange'),
+    ];
+  }
+
   function resolvedOptions() {
     const { locale, hour, hour12, dateStyle, timeStyle } = fields;
     const shown = dateStyle || timeStyle ? ['dateStyle', 'timeStyle'] : Object.keys(FIELDS);
@@ -247,6 +267,9 @@ function DateTimeFormat(locales, given, kind = 'either') {
   return {
     format: (/** @type {unknown=} */ value) => textOf(formatToParts(value)),
     formatToParts,
+    formatRange: (/** @type {unknown} */ start, /** @type {unknown} */ end) =>
+      textOf(formatRangeToParts(start, end)),
+    formatRangeToParts,
     resolvedOptions,
   };
 }

@@ -8,7 +8,7 @@
 
 const METHODS = {
   Collator: 'compare',
-  DateTimeFormat: 'format formatToParts resolvedOptions',
+  DateTimeFormat: 'format formatToParts formatRange formatRangeToParts resolvedOptions',
   ListFormat: 'format formatToParts resolvedOptions',
   NumberFormat: 'format formatToParts resolvedOptions',
   PluralRules: 'select',

@@ -1,7 +1,7 @@
 'use strict';
 // finished(): one callback for however a stream ends.
 
-const asyncContext = require('../../bind/async_context');
+const { captureScope, runInScope } = require('../async_hooks/scope');
 const { abortError, invalidArgType } = require('../internal/errors');
 const validate = require('../internal/validate');
 const { prematureClose } = require('./errors');
@@ -15,7 +15,7 @@ const status = require('./status');
 class Watch {
   /** @type {[emitter: Streamish, name: string, listener: Outcome][]} */
   listeners = [];
-  context = asyncContext.get();
+  scope = captureScope('STREAM_END_OF_STREAM');
   /** @type {AbortSignal | undefined} */
   signal;
 
@@ -60,13 +60,7 @@ class Watch {
     if (!callback) return;
     this.callback = null;
     this.signal?.removeEventListener('abort', this);
-    const outer = asyncContext.get();
-    asyncContext.set(this.context);
-    try {
-      Reflect.apply(callback, this.stream, error === undefined ? [] : [error]);
-    } finally {
-      asyncContext.set(outer);
-    }
+    runInScope(this.scope, callback, this.stream, error === undefined ? [] : [error]);
   }
 
   unlisten() {

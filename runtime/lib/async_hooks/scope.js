@@ -1,0 +1,28 @@
+'use strict';
+
+// Carries the caller's context to a call that another's event sets off. It is an AsyncResource only
+// once hooks are in use, since streams and agents would otherwise pay for one each time.
+
+const binding = require('../../bind/async_context');
+
+/** @typedef {{ context?: import('../../bind/async_context').Context, resource?: InstanceType<typeof import('./storage').AsyncResource> }} Scope */
+
+/** @param {string} type @returns {Scope} */
+const captureScope = (type) =>
+  binding.isTracking()
+    ? { resource: Reflect.construct(require('./storage').AsyncResource, [type]) }
+    : { context: binding.get() };
+
+/** @type {(scope: Scope, callback: Function, self: unknown, args: unknown[]) => void} */
+function runInScope({ context, resource }, callback, self, args) {
+  if (resource) return resource.runInAsyncScope(callback, self, ...args);
+  const outer = binding.get();
+  binding.set(context);
+  try {
+    Reflect.apply(callback, self, args);
+  } finally {
+    binding.set(outer);
+  }
+}
+
+module.exports = { captureScope, runInScope };
