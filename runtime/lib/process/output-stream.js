@@ -64,7 +64,10 @@ function createOutputStream(fd) {
   /** @type {(done: Done) => Done} */
   const onceWritten = (done) => (error) => {
     if (error || backlog === 0) done(error);
-    else waiting.push(/** @type {Done} */ (require('../async_hooks/storage').AsyncResource.bind(done)));
+    else
+      waiting.push(
+        /** @type {Done} */ (require('../async_hooks/storage').AsyncResource.bind(done)),
+      );
   };
 
   class OutputStream extends Base {
