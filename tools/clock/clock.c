@@ -26,7 +26,7 @@ typedef struct {
 
 static _Thread_local struct {
   lineage from;
-  bool is_stopped, is_paced, has_read_wall;
+  bool is_stopped, is_paced, has_read_wall, is_calibrating;
   int64_t now_ns, last_reading_ns, readings;
 } own;
 
@@ -189,6 +189,8 @@ void clock_count_sleep(int64_t asked_ns, int64_t began_ns) {
   int64_t slept_ns = clock_real_ns(CLOCK_MONOTONIC) - began_ns;
   if (own.is_paced)
     catch_up();
+  else if (own.is_stopped && own.is_calibrating)
+    offsets_ns[CLOCK_MONOTONIC_RAW] += slept_ns;
   else if (own.is_stopped)
     advance(MAX(MIN(asked_ns, slept_ns), 0));
 }
@@ -216,6 +218,9 @@ EXPORTED const gy_clock_control gyre_clock_control = {
 
 static int64_t read_ns(clockid_t clock) {
   own.has_read_wall |= is_wall(clock);
+  // When one of V8's locks is first contended, Abseil times the CPU by sleeping between readings of
+  // the raw clock. That is up to chance, so only that clock counts such a sleep.
+  own.is_calibrating = clock == CLOCK_MONOTONIC_RAW;
   own.readings += is_wall(clock) ? PROGRAMS_READING : 1;
   if (own.is_paced && (is_wall(clock) || own.readings > BUSY_WAITING)) {
     catch_up();
