@@ -81,7 +81,9 @@ static int open_part(uv_loop_t *loop, void *state) {
 }
 
 static void close_part(uv_loop_t *loop, void *state) {
-  uv_signal_stop(&((children *)state)->sigchld);
+  uv_signal_t *sigchld = &((children *)state)->sigchld;
+  uv_signal_stop(sigchld);
+  gy_handle_abandon((uv_handle_t *)sigchld);
 }
 
 static void close_process(uv_handle_t *handle) {

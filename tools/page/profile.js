@@ -85,7 +85,7 @@ function showFunctions(stacks) {
     ]);
   fillTable(
     'by-function',
-    ['Function, with its library calls', 'Own time', 'Share', 'With your functions that it calls'],
+    ['Function, with its library calls', 'Own time', 'Share', 'With callees'],
     rows,
   );
 }

@@ -99,8 +99,8 @@ function buildData(contents) {
   };
 }
 
-/** @param {string} file @param {Contents} contents */
-function writePage(file, contents) {
+/** @param {Contents} contents */
+function buildPage(contents) {
   const asset = (/** @type {string} */ name) =>
     fs.readFileSync(shared(`tools/page/${name}`), 'utf8');
   const json = JSON.stringify(buildData(contents)).replaceAll('<', '\\u003c');
@@ -110,8 +110,20 @@ function writePage(file, contents) {
     data: `<script type="application/json" id="data">${json}</script>`,
     scripts: SCRIPTS.map((name) => `<script>${asset(`${name}.js`)}</script>`).join('\n'),
   };
-  const page = asset('page.html').replace(/<!-- (\w+) -->/g, (_, name) => parts[name]);
-  fs.writeFileSync(file, page, { mode: 0o600 });
+  return asset('page.html').replace(/<!-- (\w+) -->/g, (_, name) => parts[name]);
+}
+
+/** @param {string} file @param {Contents} contents */
+function writePage(file, contents) {
+  const { output, leavesOut = [] } = contents;
+  try {
+    fs.writeFileSync(file, buildPage(contents), { mode: 0o600 });
+  } catch (error) {
+    const isTooLarge = error.code === 'EFBIG' || error.code === 'ENOSPC';
+    if (!isTooLarge || !output?.length || leavesOut.includes('output')) throw error;
+    writePage(file, { ...contents, leavesOut: [...leavesOut, 'output'] });
+    process.stderr.write(`gyre: the page had no room for the program's output (${error.code}).\n`);
+  }
 }
 
 module.exports = { LEAVE_OUT, writePage };

@@ -37,8 +37,13 @@ function isWorkerStarting(evidence, stall, samples) {
 /** The program was loading its modules, and nothing was waiting for it. @param {Evidence} evidence @param {Stall} stall */
 function isStartUp(evidence, stall) {
   const samples = startingWithin(evidence.eventsOf('sample', stall.thread), stall);
-  const loading = samples.filter((each) => each.isStartUp);
-  const isLoading = loading.length > 0 && loading.length >= samples.length / 2;
+  // A native call gives one sample however long it takes, so each counts for the time before it.
+  const sinceUs = (/** @type {number} */ index) => (samples[index - 1] ?? stall).startUs;
+  const loadingUs = samples.reduce(
+    (sum, each, index) => sum + (each.isStartUp ? each.startUs - sinceUs(index) : 0),
+    0,
+  );
+  const isLoading = loadingUs > 0 && loadingUs >= (sinceUs(samples.length) - stall.startUs) / 2;
   return (
     (isLoading || isWorkerStarting(evidence, stall, samples)) &&
     lateTimers(evidence, stall).length === 0

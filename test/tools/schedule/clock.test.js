@@ -56,7 +56,7 @@ test("no wait is skipped while Node's own threads work", async (t) => {
   assert.equal(code, 0, stdout);
 });
 
-test("children and workers show their parent's time", async (t) => {
+test("children and workers show their parent's time, on Node", async (t) => {
   const cwd = scratch(t, {
     'app.js': `const { execSync } = require('child_process'), { Worker } = require('worker_threads');
       const check = (before, theirs) => require('assert').ok(before <= theirs && theirs <= Date.now());
