@@ -16,7 +16,7 @@ NODE = .deps/conda/bin/node
 test: NEEDS = test
 lint: NEEDS = test lint
 bench soak: NEEDS = bench
-races: NEEDS = bench races
+races: NEEDS = races
 package: NEEDS = package
 
 .PHONY: all run asan tsan test coverage lint format bench races soak install package clean
