@@ -62,7 +62,9 @@ console.log('| Race | First failing run | The fix | CPU of a run |\n| --- | --- 
 for (const name of names) {
   const runs = SEEDS.map((seed) => runsToFind(name, seed));
   firsts.push(...runs);
-  console.log(`| [${name}](../bench/races/${name}.js) | ${runs.join(', ')} | ${checkFix(name)} |`);
+  console.log(
+    `| [${name}](../bench/races/${name}.js) | ${runs.join(', ').replaceAll('Infinity', 'missed')} | ${checkFix(name)} |`,
+  );
 }
 console.log(`\nMedian: ${firsts.sort((a, b) => a - b)[firsts.length >> 1]}`);
 if (firsts.includes(Infinity)) process.exitCode = 1;
