@@ -57,6 +57,17 @@ typedef struct {
   void (*callback)(void);
 } gy_call;
 
+// The handle that it is for, or NULL for a request that has none.
+static inline const uv_handle_t *gy_call_handle(const gy_call *call) {
+  switch (call->kind) {
+  case GY_CALL_CONNECT: return (uv_handle_t *)((uv_connect_t *)call->subject)->handle;
+  case GY_CALL_WRITE: return (uv_handle_t *)((uv_write_t *)call->subject)->handle;
+  case GY_CALL_SHUTDOWN: return (uv_handle_t *)((uv_shutdown_t *)call->subject)->handle;
+  case GY_CALL_UDP_SEND: return (uv_handle_t *)((uv_udp_send_t *)call->subject)->handle;
+  default: return call->kind < GY_CALL_CONNECT ? call->subject : NULL;
+  }
+}
+
 typedef enum {
   GY_JOB_QUEUED,    // on the loop's thread, before any worker can see the job
   GY_JOB_SUBMITTED, // on the loop's thread, once they can

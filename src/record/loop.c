@@ -87,16 +87,6 @@ static void on_loop_opened(uv_loop_t *loop) {
     setvbuf(stdout, NULL, _IOLBF, 0);
 }
 
-static const uv_handle_t *handle_of(const gy_call *call) {
-  switch (call->kind) {
-  case GY_CALL_CONNECT: return (uv_handle_t *)((uv_connect_t *)call->subject)->handle;
-  case GY_CALL_WRITE: return (uv_handle_t *)((uv_write_t *)call->subject)->handle;
-  case GY_CALL_SHUTDOWN: return (uv_handle_t *)((uv_shutdown_t *)call->subject)->handle;
-  case GY_CALL_UDP_SEND: return (uv_handle_t *)((uv_udp_send_t *)call->subject)->handle;
-  default: return call->kind < GY_CALL_CONNECT ? call->subject : NULL;
-  }
-}
-
 // A request's callback may take the next step of the same work. A handle serves all kinds of work.
 static gy_context context_of(const gy_call *call, const uv_handle_t *handle) {
   if (handle != NULL) {
@@ -115,7 +105,7 @@ static void before_call(const gy_call *call) {
   gy_recorder *recorder = call->kind != GY_CALL_ALLOC ? gy_this_recorder() : NULL;
   if (recorder == NULL)
     return;
-  const uv_handle_t *handle = handle_of(call);
+  const uv_handle_t *handle = gy_call_handle(call);
   gy_event event = {.type = GY_EVENT_CALL, .call = {.call = call->kind, .fd = -1}};
   if (recorder->engine == NULL)
     event.name = gy_record_symbol(recorder, call->callback);

@@ -111,23 +111,13 @@ bool gy_is_runners(const uv_handle_t *handle) {
          handle->type != UV_UDP;
 }
 
-static const uv_handle_t *handle_of(const gy_call *call) {
-  switch (call->kind) {
-  case GY_CALL_CONNECT: return (uv_handle_t *)((uv_connect_t *)call->subject)->handle;
-  case GY_CALL_WRITE: return (uv_handle_t *)((uv_write_t *)call->subject)->handle;
-  case GY_CALL_SHUTDOWN: return (uv_handle_t *)((uv_shutdown_t *)call->subject)->handle;
-  case GY_CALL_UDP_SEND: return (uv_handle_t *)((uv_udp_send_t *)call->subject)->handle;
-  default: return call->kind < GY_CALL_CONNECT ? call->subject : NULL;
-  }
-}
-
 void gy_names_before_call(const gy_call *call) {
   if (gy_self == NULL)
     return;
   gy_self->site = (gy_site){0};
   gy_self->origin = 0;
   gy_self->cause[0] = '\0';
-  const uv_handle_t *handle = handle_of(call);
+  const uv_handle_t *handle = gy_call_handle(call);
   const gy_handle_note *note = handle != NULL ? gy_note_of(handle) : NULL;
   if (handle == NULL) {
     gy_jobs_before_result(call->subject);

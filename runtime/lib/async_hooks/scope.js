@@ -4,6 +4,7 @@
 // once hooks are in use, since streams and agents would otherwise pay for one each time.
 
 const binding = require('../../bind/async_context');
+const { runIn } = require('./run-in');
 
 /** @typedef {{ context?: import('../../bind/async_context').Context, resource?: InstanceType<typeof import('./storage').AsyncResource> }} Scope */
 
@@ -15,14 +16,8 @@ const captureScope = (type) =>
 
 /** @type {(scope: Scope, callback: Function, self: unknown, args: unknown[]) => void} */
 function runInScope({ context, resource }, callback, self, args) {
-  if (resource) return resource.runInAsyncScope(callback, self, ...args);
-  const outer = binding.get();
-  binding.set(context);
-  try {
-    Reflect.apply(callback, self, args);
-  } finally {
-    binding.set(outer);
-  }
+  if (resource) resource.runInAsyncScope(callback, self, ...args);
+  else runIn(context, callback, self, args);
 }
 
 module.exports = { captureScope, runInScope };

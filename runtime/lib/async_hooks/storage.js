@@ -5,24 +5,9 @@
 const context = require('../../bind/async_context');
 const validate = require('../internal/validate');
 const hooks = require('./hooks');
+const { runIn } = require('./run-in');
 
 /** @typedef {import('../../bind/async_context').Context} Context */
-
-/**
- * @param {Context} inner
- * @param {Function} callback
- * @param {unknown} self
- * @param {unknown[]} args
- */
-function runIn(inner, callback, self, args) {
-  const outer = context.get();
-  context.set(inner);
-  try {
-    return Reflect.apply(callback, self, args);
-  } finally {
-    context.set(outer);
-  }
-}
 
 class AsyncLocalStorage {
   #defaultValue;
