@@ -4,9 +4,9 @@
 
 #include "core/runtime.h"
 
-bool rt_tracks_callbacks, rt_tracks_promises;
+_Thread_local bool rt_tracks_callbacks, rt_tracks_promises;
 
-static JSValue tracker;
+static _Thread_local JSValue tracker;
 
 /* The tracker reports its hooks' errors itself, so only a lack of memory or stack is lost here. */
 static JSValue tell(const char *method, int argc, JSValueConst *argv, JSValueConst fallback) {

@@ -6,8 +6,8 @@
 #include "core/callback.h"
 
 /* Once true, it stays so. Nothing below may be called until then. */
-extern bool rt_tracks_callbacks;
-extern bool rt_tracks_promises;
+extern _Thread_local bool rt_tracks_callbacks;
+extern _Thread_local bool rt_tracks_promises;
 
 /* `tracker` has the methods that runtime/bind/async_context.d.ts lists. */
 void rt_track_callbacks(JSContext *ctx, JSValueConst given);

@@ -28,7 +28,7 @@ static JSValue exports_of(int index);
 
 /* Built-ins load each other lazily, and so ask again on every call. */
 static JSValue require_builtin(JSContext *ctx, JSValueConst self, int argc, JSValueConst *argv) {
-  static rt_string_memo indexes;
+  static _Thread_local rt_string_memo indexes;
   int index = (int)rt_recall(&indexes, argv[0]) - 1;
   if (index >= 0)
     return exports_of(index);
@@ -42,7 +42,7 @@ static JSValue require_builtin(JSContext *ctx, JSValueConst self, int argc, JSVa
 }
 
 /* It inherits every other name from the global object. */
-static JSValue originals;
+static _Thread_local JSValue originals;
 
 int rt_keep_original_globals(JSContext *ctx, JSValueConst global) {
   originals = JS_NewObjectProto(ctx, global);
@@ -57,7 +57,7 @@ int rt_keep_original_globals(JSContext *ctx, JSValueConst global) {
 }
 
 static int run_script(JSContext *ctx, const rt_builtin *builtin, JSValue module, JSValue exports) {
-  static JSValue require;
+  static _Thread_local JSValue require;
   if (!JS_IsObject(require))
     require = JS_NewCFunction(ctx, require_builtin, "require", 1);
   JSValue script =
@@ -96,7 +96,7 @@ static JSValue exports_of(int index) {
       return JS_EXCEPTION;
     }
   }
-  static JSAtom exports_name;
+  static _Thread_local JSAtom exports_name;
   if (exports_name == JS_ATOM_NULL)
     exports_name = rt_atom(ctx, "exports");
   return JS_GetProperty(ctx, *module, exports_name);

@@ -22,7 +22,8 @@ typedef struct {
 extern const uint8_t rt_bytecode[];
 extern const rt_builtin rt_builtins[]; /* sorted by id */
 extern const int rt_builtin_count;
-extern JSValue rt_builtin_modules[]; /* the `module` object of each one that has begun to load */
+extern _Thread_local JSValue
+    rt_builtin_modules[]; /* the `module` object of each one that has begun to load */
 extern const rt_lazy_global rt_lazy_globals[];
 extern const int rt_lazy_global_count;
 extern const char *const rt_original_globals[]; /* ends with NULL */

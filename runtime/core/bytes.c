@@ -1,8 +1,8 @@
 #include "core/link.h"
 #include "core/runtime.h"
 
-static rt_pin *pins;
-static JSValue uint8_array, buffer_class;
+static _Thread_local rt_pin *pins;
+static _Thread_local JSValue uint8_array, buffer_class;
 
 /* Also gives the ArrayBuffer, borrowed. */
 static int find_bytes(JSContext *ctx, JSValueConst value, rt_bytes *bytes, JSValueConst *owner) {

@@ -3,11 +3,11 @@
 #include "core/task.h"
 #include "core/uncaught.h"
 
-const rt_observer *rt_current_observer;
-JSValue rt_async_context;
+_Thread_local const rt_observer *rt_current_observer;
+_Thread_local JSValue rt_async_context;
 
 /* Entries into JavaScript that have not returned. */
-static int depth;
+static _Thread_local int depth;
 
 /* TAKES `context`. */
 static inline void hand_over(JSContext *ctx, rt_callback *callback, rt_queue queue,

@@ -29,10 +29,11 @@ typedef struct {
   size_t count;
 } task_queue;
 
-static task_queue ticks, microtasks;
-static task_queue cleanups; /* the callbacks of FinalizationRegistries */
+static _Thread_local task_queue ticks, microtasks;
+static _Thread_local task_queue cleanups; /* the callbacks of FinalizationRegistries */
 
-bool (*rt_divert_job)(JSContext *ctx, const engine_job *job, const rt_callback *callback);
+_Thread_local bool (*rt_divert_job)(JSContext *ctx, const engine_job *job,
+                                    const rt_callback *callback);
 
 static void grow(task_queue *queue) {
   size_t capacity = queue->capacity == 0 ? FIRST_CAPACITY : 2 * queue->capacity;
@@ -184,7 +185,7 @@ static void run_cleanups(uv_idle_t *idle) {
 
 /* As in Node, they run from the loop, in no async context, and do not keep the process alive. */
 static void enqueue_cleanup(JSContext *ctx, const engine_job *job) {
-  static uv_idle_t idle;
+  static _Thread_local uv_idle_t idle;
   if (idle.loop == NULL) {
     uv_idle_init(rt_loop(), &idle);
     uv_unref((uv_handle_t *)&idle);

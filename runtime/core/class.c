@@ -1,13 +1,15 @@
 #include <assert.h>
+#include <pthread.h>
 
 #include "core/runtime.h"
 
 enum {
-  MAX_CLASS_ID = 255
+  FIRST_CLASS_ID = 96, /* above the engine's own */
+  MAX_CLASS_ID = 255,
 };
 
-static rt_class *classes[MAX_CLASS_ID + 1];
-static JSValue constructors[MAX_CLASS_ID + 1];
+static _Thread_local rt_class *classes[MAX_CLASS_ID + 1];
+static _Thread_local JSValue constructors[MAX_CLASS_ID + 1];
 
 static void finalize(JSRuntime *engine, JSValue object) {
   JSClassID id;
@@ -36,13 +38,28 @@ static JSValue refuse(JSContext *ctx, JSValueConst target, int argc, JSValueCons
   return rt_throw(ctx, RT_TYPE_ERROR, "ERR_ILLEGAL_CONSTRUCTOR", "Illegal constructor");
 }
 
+JSClassID rt_class_id(_Atomic JSClassID *id) {
+  static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+  static JSClassID next = FIRST_CLASS_ID;
+  pthread_mutex_lock(&lock);
+  if (*id == JS_INVALID_CLASS_ID)
+    *id = next++;
+  pthread_mutex_unlock(&lock);
+  assert(*id <= MAX_CLASS_ID);
+  return *id;
+}
+
+bool rt_class_is_registered(const rt_class *type) {
+  return classes[type->id] != NULL;
+}
+
 static int register_class(JSContext *ctx, rt_class *type) {
-  if (type->id != JS_INVALID_CLASS_ID)
+  if (rt_class_is_registered(type))
     return 0;
   if (type->parent != NULL && register_class(ctx, type->parent) < 0)
     return -1;
-  JSClassID id = JS_NewClassID(JS_GetRuntime(ctx), &type->id);
-  assert(id <= MAX_CLASS_ID);
+  JSClassID id = rt_class_id(&type->id);
+  assert(!JS_IsRegisteredClass(JS_GetRuntime(ctx), id));
   JSClassDef definition = {.class_name = type->name, .finalizer = finalize, .gc_mark = mark_fields};
   if (JS_NewClass(JS_GetRuntime(ctx), id, &definition) < 0)
     return -1;
@@ -76,7 +93,7 @@ JSValue rt_object_new(JSContext *ctx, rt_class *type, JSValueConst new_target, v
   if (JS_IsUndefined(new_target)) {
     object = JS_NewObjectClass(ctx, (int)type->id);
   } else {
-    static JSAtom prototype_name;
+    static _Thread_local JSAtom prototype_name;
     if (prototype_name == JS_ATOM_NULL)
       prototype_name = rt_atom(ctx, "prototype");
     JSValue prototype = JS_GetProperty(ctx, new_target, prototype_name);
@@ -113,7 +130,7 @@ void *rt_unwrap(JSContext *ctx, JSValueConst value, const rt_class *type) {
   return self;
 }
 
-static const void *sought;
+static _Thread_local const void *sought;
 
 static void strike_off(JSRuntime *engine, JSGCObjectHeader *field) {
   if (field == sought)

@@ -23,8 +23,14 @@ typedef struct rt_class {
   void (*mark)(JSRuntime *engine, void *self, JS_MarkFunc *mark);
   void (*finalize)(JSRuntime *engine, void *self);
 
-  JSClassID id; /* private */
+  _Atomic JSClassID id; /* private; the same in every thread */
 } rt_class;
+
+/* Fills a static variable, once, with an id for JS_NewClass that is good in every thread. */
+JSClassID rt_class_id(_Atomic JSClassID *id);
+
+/* Whether this thread has exported the class, or made an instance. */
+bool rt_class_is_registered(const rt_class *type);
 
 /* Sets exports[name] to the constructor. */
 int rt_class_export(JSContext *ctx, JSValueConst exports, rt_class *type);

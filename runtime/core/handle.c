@@ -1,7 +1,7 @@
 #include "core/link.h"
 #include "core/runtime.h"
 
-static rt_handle *handles;
+static _Thread_local rt_handle *handles;
 
 rt_handle *rt_handle_first(void) {
   return handles;

@@ -21,16 +21,16 @@ enum {
 };
 
 /* What the engine has taken from the system, which includes the free room in its arenas. */
-static size_t used;
+static _Thread_local size_t used;
 
 /* The memory of ArrayBuffers that did not come from the engine. */
-static size_t adopted;
+static _Thread_local size_t adopted;
 
-static JSRuntime *engine; /* NULL while it is being made */
+static _Thread_local JSRuntime *engine; /* NULL while it is being made */
 
 /* Asking the system how much memory there is waits until the heap outgrows this first limit. */
-static size_t limit = 16 << 20;
-static bool limit_is_final;
+static _Thread_local size_t limit = 16 << 20;
+static _Thread_local bool limit_is_final;
 
 size_t rt_heap_limit(void) {
   if (limit_is_final)
@@ -107,7 +107,7 @@ JSRuntime *rt_new_engine(void) {
 }
 
 void rt_heap_tidy(void) {
-  static size_t least_used;
+  static _Thread_local size_t least_used;
   size_t now = engine_heap_bytes(engine);
   if (now > least_used + YOUNG_BYTES)
     engine_collect_young_cycles(rt_context());

@@ -5,9 +5,9 @@
 #include "core/runtime.h"
 #include "core/task.h"
 
-static uint64_t deadline_ns = UINT64_MAX;
+static _Thread_local uint64_t deadline_ns = UINT64_MAX;
 static volatile sig_atomic_t got_sigint;
-static bool has_stopped;
+static _Thread_local bool has_stopped;
 
 /* The first parameter is the runtime in one release of the engine, and the realm in the next. */
 static int should_stop(void *unused, void *opaque) {

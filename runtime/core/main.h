@@ -15,6 +15,6 @@ typedef struct {
   const char *version;
 } rt_start_facts;
 
-extern rt_start_facts rt_start;
+extern _Thread_local rt_start_facts rt_start;
 
 #endif

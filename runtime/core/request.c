@@ -9,7 +9,7 @@ typedef struct rt_held {
   rt_text text;
 } rt_held;
 
-static rt_request *requests;
+static _Thread_local rt_request *requests;
 
 rt_request *rt_request_first(void) {
   return requests;

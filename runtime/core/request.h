@@ -41,8 +41,8 @@ typedef struct rt_job {
   rt_request request;
   /* On a pool thread: must not touch the engine, js_malloc included. */
   void (*run)(struct rt_job *job);
-  /* On the main thread: releases what the job owns and returns its result, or throws. The callback
-   * receives (null, result) or (error). */
+  /* On the loop's thread: releases what the job owns and returns its result, or throws. The
+   * callback receives (null, result) or (error). */
   JSValue (*finish)(JSContext *ctx, struct rt_job *job);
   uv_work_t work; /* private */
 } rt_job;

@@ -1,4 +1,4 @@
-/* What there is one of in the process: the loop, the main realm and the exit hooks. */
+/* What there is one of in each thread: the loop, the main realm and the exit hooks. */
 #include "core/runtime.h"
 
 #include <stdio.h>
@@ -6,12 +6,12 @@
 
 #include "core/main.h"
 
-rt_start_facts rt_start;
-JSContext *rt_main_realm;
+_Thread_local rt_start_facts rt_start;
+_Thread_local JSContext *rt_main_realm;
 
-static uv_loop_t loop;
-static bool has_loop;
-static rt_exit_hook *exit_hooks;
+static _Thread_local uv_loop_t loop;
+static _Thread_local bool has_loop;
+static _Thread_local rt_exit_hook *exit_hooks;
 
 /* Made on first use: many scripts end without ever needing one. */
 uv_loop_t *rt_loop(void) {

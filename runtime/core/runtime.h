@@ -1,4 +1,5 @@
-/* The runtime: one engine and one loop per process, used only from the main thread.
+/* The runtime: one engine and one loop for the main thread, and one for each worker. So a static
+ * variable that holds engine values, or belongs to a loop, is _Thread_local.
  *
  * This is the header that bindings include. Unless a comment says otherwise, JSValueConst
  * parameters are borrowed, returned values are owned by the caller, and a function that takes a
@@ -25,7 +26,7 @@ uv_loop_t *rt_loop(void);
 /* NULL until something has called rt_loop. */
 uv_loop_t *rt_loop_if_made(void);
 
-extern JSContext *rt_main_realm;
+extern _Thread_local JSContext *rt_main_realm;
 
 /* The main realm, in which all built-in code runs. */
 static inline JSContext *rt_context(void) {
@@ -48,8 +49,9 @@ void rt_keep(JSValue *slot, JSValue value);
 /* Like JS_NewAtom, for a static variable: the runtime owns the result. */
 JSAtom rt_atom(JSContext *ctx, const char *name);
 
-/* Registers work for the end of the process, after the 'exit' event, such as restoring a terminal.
- * Hooks run last to first and must not call JavaScript. The caller owns `hook`. */
+/* Registers work for the end of the thread, after the 'exit' event, such as restoring a terminal.
+ * Hooks run last to first and must not call JavaScript. The caller owns `hook`, one to a thread.
+ * The engine's own memory, values and atoms need no hook: they go with the engine. */
 typedef struct rt_exit_hook {
   void (*run)(void);
   struct rt_exit_hook *next;

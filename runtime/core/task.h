@@ -45,17 +45,18 @@ typedef struct {
   bool passes_time;
 } rt_observer;
 
-/* NULL unless a tool sets it, which it does before rt_main. */
-extern const rt_observer *rt_current_observer;
+/* NULL unless a tool sets it, which it does before the thread runs JavaScript. */
+extern _Thread_local const rt_observer *rt_current_observer;
 
 /* What AsyncLocalStorage has stored for the running code. Anything but an object means nothing. */
-extern JSValue rt_async_context;
+extern _Thread_local JSValue rt_async_context;
 
 /* Has the engine put its jobs in our microtask queue. */
 void rt_take_jobs(JSRuntime *engine);
 
 /* NULL until a realm has a queue of its own. Returns whether it took the job and `callback`. */
-extern bool (*rt_divert_job)(JSContext *ctx, const engine_job *job, const rt_callback *callback);
+extern _Thread_local bool (*rt_divert_job)(JSContext *ctx, const engine_job *job,
+                                           const rt_callback *callback);
 
 /* Fills an unset callback, capturing the async context. */
 void rt_schedule(JSContext *ctx, rt_callback *callback, rt_queue queue, JSValueConst function);

@@ -7,7 +7,7 @@
 static const int fatal_signals[] = {SIGHUP,  SIGINT,  SIGQUIT, SIGABRT, SIGBUS, SIGSEGV,
                                     SIGUSR1, SIGUSR2, SIGALRM, SIGTERM, SIGXCPU};
 
-static rt_exit_hook restorer;
+static _Thread_local rt_exit_hook restorer;
 
 static void restore_mode(void) {
   uv_tty_reset_mode();

@@ -20,10 +20,10 @@ typedef struct {
   bool handled_late; /* otherwise it was rejected with no handler */
 } rejection;
 
-static rejection *rejections;
-static size_t rejection_count, rejection_capacity;
-static bool has_reported;
-static JSValue throwing_context;
+static _Thread_local rejection *rejections;
+static _Thread_local size_t rejection_count, rejection_capacity;
+static _Thread_local bool has_reported;
+static _Thread_local JSValue throwing_context;
 
 void rt_note_throwing_context(JSValue context) {
   rt_keep(&throwing_context, context);

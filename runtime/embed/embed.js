@@ -53,7 +53,7 @@ ${bindings.map((name) => `int rt_bind_${name}(JSContext *ctx, JSValue exports);`
 __asm__(${JSON.stringify(assembly)});
 const rt_builtin rt_builtins[] = {\n${rows.join(',\n')}};
 const int rt_builtin_count = ${rows.length};
-JSValue rt_builtin_modules[${rows.length}];
+_Thread_local JSValue rt_builtin_modules[${rows.length}];
 const rt_lazy_global rt_lazy_globals[] = {\n${globals.join(',\n')}};
 const int rt_lazy_global_count = ${globals.length};
 const char *const rt_original_globals[] = {${ORIGINAL_GLOBALS.map((name) => `"${name}"`)}, NULL};

@@ -211,7 +211,7 @@ static size_t encode_hex(const engine_units *text, uint8_t *out, size_t room) {
 
 /* Takes both alphabets, skips what is in neither, and ends at the first '='. */
 static size_t encode_base64(const engine_units *text, uint8_t *out, size_t room) {
-  static uint8_t successors[256]; /* each digit's value plus one */
+  static _Thread_local uint8_t successors[256]; /* each digit's value plus one */
   if (successors['A'] == 0) {
     const char *digits = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
     for (int i = 0; i < 64; i++)

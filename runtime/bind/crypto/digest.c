@@ -10,14 +10,22 @@ typedef struct {
 
 static rt_class digest_class;
 
-/* Finding an algorithm costs more than hashing a short text, so the last few are kept. The result
- * is borrowed, and NULL if there is none of that name. */
+/* Finding an algorithm costs more than hashing a short text, so the last few are kept. */
+static _Thread_local struct {
+  char name[32];
+  EVP_MD *algorithm;
+} recent[8];
+static _Thread_local EVP_MAC *hmac;
+
+static void forget_algorithms(void) {
+  for (int i = 0; i < RT_COUNT(recent); i++)
+    libcrypto.EVP_MD_free(recent[i].algorithm);
+  libcrypto.EVP_MAC_free(hmac);
+}
+
+/* The result is borrowed, and NULL if there is none of that name. */
 static EVP_MD *find_algorithm(JSContext *ctx, JSValueConst value) {
-  static struct {
-    char name[32];
-    EVP_MD *algorithm;
-  } recent[8];
-  static int oldest;
+  static _Thread_local int oldest;
   size_t length;
   const char *name = JS_IsString(value) ? JS_ToCStringLen(ctx, &length, value) : NULL;
   EVP_MD *found = NULL;
@@ -27,6 +35,11 @@ static EVP_MD *find_algorithm(JSContext *ctx, JSValueConst value) {
         found = recent[i].algorithm;
     }
     if (found == NULL) {
+      static _Thread_local rt_exit_hook hook;
+      if (hook.run == NULL) {
+        hook.run = forget_algorithms;
+        rt_at_exit(&hook);
+      }
       /* Only the older table knows such names as RSA-SHA256. */
       const EVP_MD *aliased = libcrypto.EVP_get_digestbyname(name);
       found =
@@ -55,7 +68,6 @@ static bool start_hash(digest *self, const EVP_MD *algorithm) {
 }
 
 static bool start_hmac(digest *self, const EVP_MD *algorithm, rt_bytes key) {
-  static EVP_MAC *hmac;
   if (hmac == NULL)
     hmac = libcrypto.EVP_MAC_fetch(NULL, "HMAC", NULL);
   char *name = (char *)libcrypto.EVP_MD_get0_name(algorithm);

@@ -37,7 +37,7 @@ static OSSL_PARAM *single_param(JSContext *ctx, const char *name, JSValueConst v
 
 /* Lists point at their names. There are a few dozen, all from our own code, and they are kept. */
 static const char *lasting_name(JSContext *ctx, JSAtom atom) {
-  static struct {
+  static _Thread_local struct {
     JSAtom atom;
     char text[32];
   } names[96];

@@ -101,8 +101,8 @@ static JSValue new_count(JSContext *ctx, uint64_t count, bool bigint) {
       "mtimeMs", "ctimeMs", "birthtimeMs"
 
 JSValue fs_new_stats(JSContext *ctx, const uv_stat_t *stat, bool bigint) {
-  static record_type plain = {.name = "Stats", .fields = {STAT_FIELDS}};
-  static record_type exact = {
+  static _Thread_local record_type plain = {.name = "Stats", .fields = {STAT_FIELDS}};
+  static _Thread_local record_type exact = {
       .name = "BigIntStats",
       .fields = {STAT_FIELDS, "atimeNs", "mtimeNs", "ctimeNs", "birthtimeNs"}};
   const uint64_t counts[] = {stat->st_dev,  stat->st_mode,  stat->st_nlink,   stat->st_uid,
@@ -127,7 +127,7 @@ JSValue fs_new_stats(JSContext *ctx, const uv_stat_t *stat, bool bigint) {
 }
 
 JSValue fs_new_statfs(JSContext *ctx, const uv_statfs_t *stat, bool bigint) {
-  static record_type type = {
+  static _Thread_local record_type type = {
       .name = "StatFs",
       .fields = {"type", "bsize", "frsize", "blocks", "bfree", "bavail", "files", "ffree"}};
   const uint64_t counts[] = {stat->f_type,  stat->f_bsize,  stat->f_frsize, stat->f_blocks,

@@ -10,7 +10,7 @@ static JSValue construct(JSContext *ctx, JSValueConst new_target, int argc, JSVa
 /* Gives the name in lower case, valid until the next call. Returns 0 if it is not a token, or -1.
  */
 static int key_of(JSContext *ctx, JSValueConst name, JSAtom *key) {
-  static rt_string_memo keys;
+  static _Thread_local rt_string_memo keys;
   if ((*key = rt_recall(&keys, name)) != JS_ATOM_NULL)
     return 1;
   if (!http_is_token(ctx, name))

@@ -60,7 +60,7 @@ static const char *const spellings[NAME_COUNT] = {
     [FIELD_COOKIE] = "cookie",
     [FIELD_DISPOSITION] = "content-disposition",
 };
-static JSAtom atoms[NAME_COUNT];
+static _Thread_local JSAtom atoms[NAME_COUNT];
 
 typedef struct {
   JSContext *ctx;
@@ -71,7 +71,7 @@ typedef struct {
 } head_writer;
 
 /* Reused by each head, unless one is begun while another is being written. */
-static http_text spare_text;
+static _Thread_local http_text spare_text;
 
 #define APPEND(head, literal)                                                                      \
   http_text_append((head)->ctx, &(head)->text, literal, sizeof(literal) - 1)
@@ -208,9 +208,9 @@ static void append_fields(head_writer *head, const http_fields *fields) {
 }
 
 static void append_date(head_writer *head) {
-  static char line[64];
-  static size_t length;
-  static time_t formatted_at = -1;
+  static _Thread_local char line[64];
+  static _Thread_local size_t length;
+  static _Thread_local time_t formatted_at = -1;
   time_t now = time(NULL);
   if (now != formatted_at) {
     /* strftime would follow the locale that line editing sets. */
@@ -317,7 +317,7 @@ static void free_spare_text(void) {
 }
 
 int http_export_head(JSContext *ctx, JSValueConst exports) {
-  static rt_exit_hook at_exit = {.run = free_spare_text};
+  static _Thread_local rt_exit_hook at_exit = {.run = free_spare_text};
   rt_at_exit(&at_exit);
   for (int i = 0; i < NAME_COUNT; i++)
     atoms[i] = rt_atom(ctx, spellings[i]);

@@ -20,17 +20,23 @@ static int resolve(void *library, const char *names, char *table) {
     void *function = dlsym(library, names);
     if (function == NULL)
       return -1;
-    memcpy(table, &function, sizeof function);
+    /* Another thread may be calling through a table that it has filled. */
+    if (memcmp(table, &function, sizeof function) != 0)
+      memcpy(table, &function, sizeof function);
   }
   return 0;
 }
 
 int rt_openssl_load(JSContext *ctx, const char *library, const char *names, void *table) {
   void *loaded = dlopen(library, RTLD_LAZY | RTLD_LOCAL);
-  if (loaded != NULL && resolve(loaded, OWN_FUNCTIONS(RT_OPENSSL_NAME), (char *)&lib) == 0 &&
-      resolve(loaded, names, table) == 0) {
+  static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+  pthread_mutex_lock(&lock);
+  bool is_whole = loaded != NULL &&
+                  resolve(loaded, OWN_FUNCTIONS(RT_OPENSSL_NAME), (char *)&lib) == 0 &&
+                  resolve(loaded, names, table) == 0;
+  pthread_mutex_unlock(&lock);
+  if (is_whole)
     return 0;
-  }
   rt_throw(ctx, RT_ERROR, "ERR_NO_CRYPTO", "OpenSSL 3 is needed, and could not be loaded: %s",
            dlerror());
   return -1;

@@ -28,7 +28,7 @@ static struct { X509_FUNCTIONS(RT_OPENSSL_POINTER) } lib;
 #define STACK_ITEM(stack, index) lib.OPENSSL_sk_value((const OPENSSL_STACK *)(stack), index)
 
 static int load(JSContext *ctx) {
-  static bool is_loaded;
+  static _Thread_local bool is_loaded;
   if (!is_loaded)
     is_loaded = rt_openssl_load(ctx, RT_LIBCRYPTO, X509_FUNCTIONS(RT_OPENSSL_NAME), &lib) == 0;
   return is_loaded ? 0 : -1;

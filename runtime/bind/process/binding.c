@@ -64,7 +64,12 @@ static JSValue set_directory(JSContext *ctx, JSValueConst self, int argc, JSValu
 
 /* Reading the mask means setting it for a moment, which would change the mode of a file that the
  * pool makes just then. So it is read once, at the start. */
-static mode_t current_mask;
+static _Atomic mode_t current_mask;
+
+static void read_mask(void) {
+  current_mask = umask(0777);
+  umask(current_mask);
+}
 
 static JSValue swap_mask(JSContext *ctx, JSValueConst self, int argc, JSValueConst *argv) {
   if (JS_IsUndefined(argv[0]))
@@ -191,8 +196,8 @@ static const JSCFunctionListEntry functions[] = {
 };
 
 int rt_bind_process(JSContext *ctx, JSValue exports) {
-  current_mask = umask(0777);
-  umask(current_mask);
+  static pthread_once_t once = PTHREAD_ONCE_INIT;
+  pthread_once(&once, read_mask);
   bool failed = RT_EXPORT(ctx, exports, functions) < 0 || rt_export_environment(ctx, exports) < 0 ||
                 rt_export_credentials(ctx, exports) < 0 || rt_export_usage(ctx, exports) < 0 ||
                 rt_export_output(ctx, exports) < 0;

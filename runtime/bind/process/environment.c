@@ -105,9 +105,9 @@ int rt_export_environment(JSContext *ctx, JSValueConst exports) {
       .delete_property = delete_variable,
       .define_own_property = define_variable,
   };
-  static JSClassID id;
+  static _Atomic JSClassID id;
   JSClassDef definition = {.class_name = "Object", .exotic = &methods};
-  if (JS_NewClass(JS_GetRuntime(ctx), JS_NewClassID(JS_GetRuntime(ctx), &id), &definition) < 0)
+  if (JS_NewClass(JS_GetRuntime(ctx), rt_class_id(&id), &definition) < 0)
     return -1;
   JSValue plain = JS_NewObject(ctx);
   JS_SetClassProto(ctx, id, JS_GetPrototype(ctx, plain));

@@ -29,10 +29,10 @@ typedef struct {
   uv_poll_t watcher;
 } output;
 
-static output outputs[2];
-static output *by_descriptor[STDERR_FILENO + 1];
-static uint64_t bytes_printed[STDERR_FILENO + 1];
-static rt_callback on_drained;
+static _Thread_local output outputs[2];
+static _Thread_local output *by_descriptor[STDERR_FILENO + 1];
+static _Thread_local uint64_t bytes_printed[STDERR_FILENO + 1];
+static _Thread_local rt_callback on_drained;
 
 /* Whoever shares the descriptor may have made it non-blocking. */
 static int write_fully(int fd, const char *data, size_t length) {
@@ -120,7 +120,7 @@ static void on_writable(uv_poll_t *watcher, int failure, int events) {
 
 /* It watches a copy, which leaves the program free to open a handle on the original. */
 static bool watch(output *out) {
-  static rt_exit_hook hook;
+  static _Thread_local rt_exit_hook hook;
   if (hook.run == NULL) {
     hook.run = rt_flush_output;
     rt_at_exit(&hook);

@@ -241,12 +241,17 @@ static const JSCFunctionListEntry functions[] = {
     JS_PROP_INT32_DEF("UV_TCP_REUSEPORT", UV_TCP_REUSEPORT, JS_PROP_ENUMERABLE),
 };
 
-int rt_bind_stream(JSContext *ctx, JSValue exports) {
+static void list_members(void) {
   for (int i = 0; i < RT_COUNT(methods); i++) {
     members[i] =
         (JSCFunctionListEntry)JS_CFUNC_MAGIC_DEF(methods[i].name, MOST_ARGUMENTS, call_method, i);
   }
   memcpy(members + RT_COUNT(methods), properties, sizeof properties);
+}
+
+int rt_bind_stream(JSContext *ctx, JSValue exports) {
+  static pthread_once_t once = PTHREAD_ONCE_INIT;
+  pthread_once(&once, list_members);
   if (rt_class_export(ctx, exports, &stream_class) < 0)
     return -1;
   return RT_EXPORT(ctx, exports, functions);

@@ -1,9 +1,14 @@
 /* Incoming bytes, and the handles that come with them over an IPC pipe. */
 #include "bind/stream/private.h"
 #include "bind/udp/udp.h"
+#include "core/heap.h"
 
 /* Every read is consumed or copied before the next, so an idle connection needs no buffer. */
-static char shared_buffer[64 * 1024];
+static _Thread_local char *shared_buffer;
+
+enum {
+  SHARED_BYTES = 64 * 1024
+};
 
 static bool reads_into_sink(const rt_stream_t *stream) {
   return stream->sink.data != NULL && stream->reader == NULL;
@@ -14,7 +19,9 @@ static void lend_buffer(uv_handle_t *handle, size_t suggested, uv_buf_t *buffer)
   if (reads_into_sink(stream)) {
     *buffer = (uv_buf_t){.base = (char *)stream->sink.data, .len = stream->sink.length};
   } else {
-    *buffer = (uv_buf_t){.base = shared_buffer, .len = sizeof shared_buffer};
+    if (shared_buffer == NULL)
+      shared_buffer = rt_must_realloc(NULL, SHARED_BYTES);
+    *buffer = (uv_buf_t){.base = shared_buffer, .len = SHARED_BYTES};
   }
 }
 

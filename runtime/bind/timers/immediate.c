@@ -4,13 +4,13 @@
 #include "core/task.h"
 
 static rt_class immediate_class;
-static ring queue;
-static size_t held_count;
+static _Thread_local ring queue;
+static _Thread_local size_t held_count;
 
 /* `check` runs the queue but never keeps the loop alive. While a ref'd immediate waits, `idle` does
  * that, and also stops the poll phase from blocking. */
-static uv_check_t check;
-static uv_idle_t idle;
+static _Thread_local uv_check_t check;
+static _Thread_local uv_idle_t idle;
 
 size_t rt_held_immediate_count(void) {
   return held_count;
@@ -39,7 +39,7 @@ static void dequeue(scheduled *immediate) {
 
 static void run_immediates(uv_check_t *handle) {
   /* Those that come after this mark wait for the next turn. */
-  static ring end_of_turn;
+  static _Thread_local ring end_of_turn;
   ring_append(&queue, &end_of_turn);
   bool settled = true;
   while (queue.next != &end_of_turn) {

@@ -3,9 +3,9 @@
 #include "core/heap.h"
 
 /* Every list is in a binary heap and in a hash table, each of `capacity` slots. */
-static timer_list **heap, **buckets;
-static size_t count, capacity;
-static uint64_t next_sequence;
+static _Thread_local timer_list **heap, **buckets;
+static _Thread_local size_t count, capacity;
+static _Thread_local uint64_t next_sequence;
 
 static bool precedes(const timer_list *a, const timer_list *b) {
   return a->deadline_ms != b->deadline_ms ? a->deadline_ms < b->deadline_ms

@@ -12,12 +12,12 @@ enum {
   NS_PER_MS = 1000000
 };
 
-static uv_timer_t alarm_clock;
-static uint64_t alarm_ms = UINT64_MAX;
-static size_t held_count;
-static bool is_running;
-static timer_list *draining;
-static JSValue by_number; /* an object that maps numbers to Timeouts */
+static _Thread_local uv_timer_t alarm_clock;
+static _Thread_local uint64_t alarm_ms = UINT64_MAX;
+static _Thread_local size_t held_count;
+static _Thread_local bool is_running;
+static _Thread_local timer_list *draining;
+static _Thread_local JSValue by_number; /* an object that maps numbers to Timeouts */
 
 static void run_timers(uv_timer_t *handle);
 
@@ -126,7 +126,7 @@ void timer_set_held(timer *self, bool held) {
 }
 
 uint32_t timer_number(timer *self) {
-  static uint32_t last_number;
+  static _Thread_local uint32_t last_number;
   JSContext *ctx = rt_context();
   if (!JS_IsObject(by_number))
     by_number = JS_NewObjectProto(ctx, JS_NULL);

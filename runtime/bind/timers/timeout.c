@@ -43,7 +43,7 @@ static JSValue to_number(JSContext *ctx, JSValueConst self, int argc, JSValueCon
 }
 
 JSValue rt_set_timer(JSContext *ctx, JSValueConst self, int argc, JSValueConst *argv, int repeats) {
-  static bool has_symbol_methods;
+  static _Thread_local bool has_symbol_methods;
   double delay_ms;
   if (read_delay(ctx, argv[1], &delay_ms) < 0)
     return JS_EXCEPTION;

@@ -148,14 +148,17 @@ static JSValue load(JSContext *ctx, JSValueConst self, int argc, JSValueConst *a
 }
 
 void tls_load_roots(tls_context *context) {
+  static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
   static X509_STORE *shared;
   if (!context->trusts_system)
     return;
+  pthread_mutex_lock(&lock);
   if (shared == NULL)
     shared = tls_new_system_store();
   /* If that failed, the context's own store is empty and trusts nobody. */
   if (shared != NULL)
     openssl.SSL_CTX_set1_cert_store(context->ssl, shared);
+  pthread_mutex_unlock(&lock);
 }
 
 static JSValue add_roots(JSContext *ctx, JSValueConst self, int argc, JSValueConst *argv) {

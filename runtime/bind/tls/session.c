@@ -121,7 +121,7 @@ static JSValue choose(JSContext *ctx, tls_session *session, JSValueConst *argv) 
 
 /* One record at a time, so that an error never overtakes the data before it. */
 static JSValue read_plain(JSContext *ctx, tls_session *session, JSValueConst *argv) {
-  static char plain[PLAIN_BYTES];
+  char plain[PLAIN_BYTES];
   int count = openssl.SSL_read(session->ssl, plain, sizeof plain);
   switch (openssl.SSL_get_error(session->ssl, count)) {
   case SSL_ERROR_NONE: return rt_buffer_copy(ctx, plain, (size_t)count);
@@ -425,9 +425,14 @@ static rt_class session_class = {
     .finalize = finalize,
 };
 
-int tls_export_session(JSContext *ctx, JSValueConst exports) {
+static void list_methods(void) {
   for (int i = 0; i < RT_COUNT(actions); i++) {
     methods[i] = (JSCFunctionListEntry)JS_CFUNC_MAGIC_DEF(actions[i].name, 3, call_method, i);
   }
+}
+
+int tls_export_session(JSContext *ctx, JSValueConst exports) {
+  static pthread_once_t once = PTHREAD_ONCE_INIT;
+  pthread_once(&once, list_methods);
   return rt_class_export(ctx, exports, &session_class);
 }

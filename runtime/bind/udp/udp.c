@@ -1,6 +1,7 @@
 #include "bind/udp/udp.h"
 
 #include "bind/ip/address.h"
+#include "core/heap.h"
 #include "core/runtime.h"
 
 enum {
@@ -22,7 +23,11 @@ typedef struct {
 static rt_class udp_class;
 
 /* Every datagram is copied before the next is read. */
-static char shared_buffer[64 * 1024];
+static _Thread_local char *shared_buffer;
+
+enum {
+  SHARED_BYTES = 64 * 1024
+};
 
 static JSValue construct(JSContext *ctx, JSValueConst new_target, int argc, JSValueConst *argv) {
   udp_socket *socket;
@@ -88,7 +93,9 @@ static JSValue peer_address(JSContext *ctx, udp_socket *socket, JSValueConst *ar
 }
 
 static void lend_buffer(uv_handle_t *handle, size_t suggested, uv_buf_t *buffer) {
-  *buffer = uv_buf_init(shared_buffer, sizeof shared_buffer);
+  if (shared_buffer == NULL)
+    shared_buffer = rt_must_realloc(NULL, SHARED_BYTES);
+  *buffer = uv_buf_init(shared_buffer, SHARED_BYTES);
 }
 
 static void deliver(uv_udp_t *udp, ssize_t count, const uv_buf_t *buffer,
@@ -275,11 +282,16 @@ static const JSCFunctionListEntry constants[] = {
     JS_PROP_INT32_DEF("UV_UDP_REUSEPORT", UV_UDP_REUSEPORT, JS_PROP_ENUMERABLE),
 };
 
-int rt_bind_udp(JSContext *ctx, JSValue exports) {
+static void list_members(void) {
   for (int i = 0; i < RT_COUNT(methods); i++) {
     members[i] =
         (JSCFunctionListEntry)JS_CFUNC_MAGIC_DEF(methods[i].name, MOST_ARGUMENTS, call_method, i);
   }
+}
+
+int rt_bind_udp(JSContext *ctx, JSValue exports) {
+  static pthread_once_t once = PTHREAD_ONCE_INIT;
+  pthread_once(&once, list_members);
   if (rt_class_export(ctx, exports, &udp_class) < 0)
     return -1;
   return RT_EXPORT(ctx, exports, constants);

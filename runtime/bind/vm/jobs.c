@@ -52,7 +52,7 @@ static rt_class queue_class = {
 /* A realm keeps its queue in its slot for this class's prototype. The collector follows that, so
  * jobs that never run do not keep their realm alive. */
 static job_queue *queue_of(JSContext *realm) {
-  if (queue_class.id == JS_INVALID_CLASS_ID)
+  if (!rt_class_is_registered(&queue_class))
     return NULL;
   JSValue holder = JS_GetClassProto(realm, queue_class.id);
   job_queue *queue = rt_try_unwrap(holder, &queue_class);
