@@ -33,15 +33,51 @@ function offerCrypto(source) {
     loader.evaluate("let crypto = process.getBuiltinModule('crypto');", 'node:main');
 }
 
+/** @param {string} source */
+function isModule(source) {
+  try {
+    return Boolean(new loader.EsModule(source, 'node:main'));
+  } catch {
+    return false;
+  }
+}
+
+/**
+ * Code of no stated type is TypeScript only if it is not JavaScript.
+ * @param {string} source
+ * @param {string} name
+ */
+function stripIfNeeded(source, name) {
+  try {
+    compileCommonJs(source, name);
+    return source;
+  } catch (error) {
+    if (couldBeModule(source, error) && isModule(source)) return source;
+    try {
+      return require('../typescript').stripTypes(source, name);
+    } catch (refusal) {
+      if (refusal.code === 'ERR_UNSUPPORTED_TYPESCRIPT_SYNTAX') {
+        error.stack = `${refusal.message}\n${error.stack}`;
+        throw error;
+      }
+      return source;
+    }
+  }
+}
+
 /**
  * @param {string} source
  * @param {string} name
  */
 function runSource(source, name) {
-  const type = options.get('--input-type')?.at(-1);
+  const [type, language] = options.get('--input-type')?.at(-1)?.split('-') ?? [];
   const prints = options.has('--print');
   const module = exposeModuleScope(name);
   sources.set(name, source);
+  if (!options.has('--no-strip-types')) {
+    if (language) source = require('../typescript').stripTypes(source, name);
+    else if (!type) source = stripIfNeeded(source, name);
+  }
   if (!prints && (type === 'module' || (!type && needsModule(source, name)))) {
     for (const key of ['module', 'require']) Reflect.deleteProperty(globalThis, key);
     require('../module/esm').runSourceAsEntry(source, `${cwd()}/${name}`);

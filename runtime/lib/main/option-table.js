@@ -16,7 +16,8 @@ const OPTIONS = [
   ['--test-reporter', '', 'NAME', 'only spec, which is the default'],
   ['--require', '-r', 'MODULE', 'require MODULE first'],
   ['--import', '', 'MODULE', 'import MODULE first'],
-  ['--input-type', '', 'TYPE', 'treat CODE or standard input as module or commonjs'],
+  ['--input-type', '', 'TYPE', 'module or commonjs, or either with -typescript added'],
+  ['--no-strip-types', '', '', 'do not run TypeScript'],
   ['--conditions', '-C', 'NAME', 'add a condition for "exports" and "imports"'],
   ['--preserve-symlinks', '', '', 'do not follow links when naming modules'],
   ['--preserve-symlinks-main', '', '', 'nor when naming FILE'],
@@ -72,9 +73,9 @@ const WITHOUT_EFFECT = `--disable-sigusr1 --disable-wasm-trap-handler
 --experimental-specifier-resolution= --experimental-sqlite
 --experimental-top-level-await --experimental-vm-modules --experimental-wasm-modules
 --experimental-worker --force-context-aware --harmony --jitless --max-semi-space-size=
---no-addons --no-experimental-ffi --no-experimental-sqlite --no-experimental-strip-types
+--no-addons --no-experimental-ffi --no-experimental-sqlite
 --no-experimental-webstorage --no-force-async-hooks-checks --no-node-snapshot
---no-strip-types --no-webstorage --use-largepages= --use-openssl-ca --use-system-ca
+--no-webstorage --use-largepages= --use-openssl-ca --use-system-ca
 --v8-pool-size=`.split(/\s/);
 
 /** @type {Record<string, string | undefined>} */
@@ -82,13 +83,15 @@ const ALIASES = {
   '-pe': '--print',
   '--enable-network-family-autoselection': '--network-family-autoselection',
   '--experimental-require-module': '--require-module',
+  '--experimental-strip-types': '--strip-types',
+  '--no-experimental-strip-types': '--no-strip-types',
   '--no-experimental-require-module': '--no-require-module',
 };
 
 const CHOICES = {
   '--disable-proto': ['delete', 'throw'],
   '--dns-result-order': ['verbatim', 'ipv4first', 'ipv6first'],
-  '--input-type': ['module', 'commonjs'],
+  '--input-type': ['module', 'commonjs', 'module-typescript', 'commonjs-typescript'],
   '--test-reporter': ['spec'],
   '--unhandled-rejections': ['throw', 'strict', 'warn', 'warn-with-error-code', 'none'],
 };

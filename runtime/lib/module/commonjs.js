@@ -6,7 +6,7 @@ const { readText } = require('../../bind/loader');
 const binding = require('../../bind/process');
 const settings = require('../main/settings');
 const { WRAPPER, compileCommonJs, couldBeModule } = require('./compile');
-const { formatOf, readJson } = require('./packages');
+const { formatOf, isTypeScript, readJson } = require('./packages');
 const { dirname, isRelative, moduleFolders, resolvePath } = require('./paths');
 const { canonical, searchFolder, searchOwnPackage } = require('./search');
 
@@ -91,6 +91,10 @@ class Module {
    * @returns {unknown}
    */
   _compile(source, filename, format) {
+    if (format?.endsWith('typescript')) {
+      source = require('../typescript').stripFile(source, filename);
+      format = format.slice(0, -'-typescript'.length);
+    }
     if (format === 'module') return settings.requireEsModule?.(this, filename, source);
     let body;
     try {
@@ -296,7 +300,10 @@ function readSource(filename) {
 
 /** @type {(module: Module, filename: string) => void} */
 function loadScript(module, filename) {
-  module._compile(readSource(filename), filename, formatOf(filename));
+  /** @type {string | undefined} */
+  let format = formatOf(filename);
+  if (isTypeScript(filename)) format = format ? `${format}-typescript` : 'typescript';
+  module._compile(readSource(filename), filename, format);
 }
 
 /** @type {(module: Module, filename: string) => void} */

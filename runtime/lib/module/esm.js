@@ -8,6 +8,7 @@ const { queueMicrotask } = require('../../bind/timers');
 const settings = require('../main/settings');
 const Module = require('./commonjs');
 const { entryFor, explainLinkError, isLoaded, loadGraph, sourceEntry } = require('./graph');
+const { isTypeScript } = require('./packages');
 const { resolvePath, toFileUrl } = require('./paths');
 
 /** @typedef {import('./graph').Entry} Entry */
@@ -105,7 +106,8 @@ function runAsEntry(name, start) {
  */
 function runSourceAsEntry(source, file) {
   const url = toFileUrl(file);
-  settings.sources.set(url, source);
+  // An error's excerpt shows a TypeScript file as it was written.
+  if (!isTypeScript(file)) settings.sources.set(url, source);
   const entry = sourceEntry(url, () => source);
   entry.module.meta.main = true;
   runAsEntry(url, () => run(entry));

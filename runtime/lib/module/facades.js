@@ -2,8 +2,9 @@
 
 // ES modules that stand for what is not one: built-ins, CommonJS and JSON.
 
-const { EsModule, readText } = require('../../bind/loader');
+const { EsModule } = require('../../bind/loader');
 const Module = require('./commonjs');
+const { readJavaScript } = require('./packages');
 
 /** @type {Map<string, EsModule>} */
 const builtinFacades = new Map();
@@ -61,7 +62,7 @@ function refreshBuiltins() {
  * @returns {string[]}
  */
 function detectExports(file, seen = new Set()) {
-  if (seen.has(file) || !file.startsWith('/') || /\.(?:json|node|mjs)$/.test(file)) return [];
+  if (seen.has(file) || !file.startsWith('/') || /\.(?:json|node|m[jt]s)$/.test(file)) return [];
   seen.add(file);
   const follow = (/** @type {string} */ request) => {
     try {
@@ -71,7 +72,7 @@ function detectExports(file, seen = new Set()) {
     }
   };
   try {
-    const { exports, reexports } = require('cjs-module-lexer').parse(readText(file));
+    const { exports, reexports } = require('cjs-module-lexer').parse(readJavaScript(file));
     return [...exports, ...reexports.flatMap(follow)];
   } catch {
     // Evaluating the file reports what is wrong with it.

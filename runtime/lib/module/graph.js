@@ -6,7 +6,7 @@ const { EsModule, readText } = require('../../bind/loader');
 const settings = require('../main/settings');
 const Module = require('./commonjs');
 const { compileCommonJs, couldBeModule } = require('./compile');
-const { formatOf } = require('./packages');
+const { formatOf, isTypeScript, readJavaScript } = require('./packages');
 const { dirname, fromFileUrl } = require('./paths');
 const { resolveImport } = require('./resolve');
 
@@ -73,7 +73,7 @@ function sourceEntry(url, read) {
 function detectFormat(file) {
   const extension = /\.[^./]*$/.exec(file)?.[0] ?? '.js';
   if (extension === '.json') return 'json';
-  if (!/^\.[cm]?js$/.test(extension)) {
+  if (!/^\.[cm]?js$/.test(extension) && !isTypeScript(file)) {
     throw loaderError(
       'ERR_UNKNOWN_FILE_EXTENSION',
       `Unknown file extension "${extension}" for ${file}`,
@@ -81,7 +81,7 @@ function detectFormat(file) {
   }
   const declared = formatOf(file);
   if (declared) return declared;
-  const source = readText(file);
+  const source = readJavaScript(file);
   try {
     compileCommonJs(source, file);
   } catch (error) {
@@ -123,7 +123,7 @@ function fileEntry(url, { attributes, names }) {
   const format = formats.get(file) ?? detectFormat(file);
   formats.set(file, format);
   checkAttributes(url, format === 'json', attributes);
-  if (format === 'module') return sourceEntry(url, () => readText(file));
+  if (format === 'module') return sourceEntry(url, () => readJavaScript(file));
   if (format === 'json') {
     return remember(url, () => ({ url, module: facades().valueFacade(() => Module._load(file)) }));
   }

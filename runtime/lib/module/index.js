@@ -65,6 +65,7 @@ module.exports = Object.assign(Module, {
   createRequire,
   findPackageJSON,
   isBuiltin,
+  stripTypeScriptTypes: require('../typescript').stripTypeScriptTypes,
   syncBuiltinESMExports: () => require('./facades').refreshBuiltins(),
   // There is no compile cache, and these are Node's ways to say so.
   enableCompileCache: () => ({ status: compileCacheStatus.DISABLED }),

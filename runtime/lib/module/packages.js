@@ -3,6 +3,7 @@
 // Reads package.json files.
 
 const { kindOf, readText } = require('../../bind/loader');
+const settings = require('../main/settings');
 const { dirname } = require('./paths');
 
 /**
@@ -88,15 +89,32 @@ function packageOf(file) {
   return undefined;
 }
 
+/** @param {string} file */
+function isTypeScript(file) {
+  return (
+    file.endsWith('ts') && /\.[cm]?ts$/.test(file) && !settings.options.has('--no-strip-types')
+  );
+}
+
+/**
+ * A file's text, with blanks for its types if it is TypeScript.
+ * @param {string} file
+ */
+function readJavaScript(file) {
+  const source = readText(file);
+  return isTypeScript(file) ? require('../typescript').stripFile(source, file) : source;
+}
+
 /**
  * @param {string} file
  * @returns {'module' | 'commonjs' | undefined} Undefined if only its syntax can tell.
  */
 function formatOf(file) {
+  if (isTypeScript(file)) file = `${file.slice(0, -2)}js`;
   if (file.endsWith('.mjs')) return 'module';
   if (file.endsWith('.cjs')) return 'commonjs';
   const hasExtension = file.lastIndexOf('.') > file.lastIndexOf('/');
   return file.endsWith('.js') || !hasExtension ? packageOf(file)?.type : undefined;
 }
 
-module.exports = { formatOf, packageAt, packageOf, readJson };
+module.exports = { formatOf, isTypeScript, packageAt, packageOf, readJavaScript, readJson };

@@ -88,7 +88,7 @@ Object.assign(process, {
     tls_alpn: true,
     tls_sni: true,
     require_module: !settings.options.has('--no-require-module'),
-    typescript: false,
+    typescript: !settings.options.has('--no-strip-types') && 'strip',
   },
   _exiting: false,
   abort: binding.abort,
