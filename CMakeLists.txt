@@ -22,6 +22,7 @@ include(cmake/Compiler.cmake)
 add_subdirectory(src)
 
 if(GYRE_RUNTIME)
+  enable_language(CXX) # for runtime/bind/wasm/adapter.cc alone
   include(cmake/Node.cmake)
   add_subdirectory(engine)
   add_subdirectory(runtime)

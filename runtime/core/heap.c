@@ -139,6 +139,10 @@ JSValue rt_adopt_array_buffer(JSContext *ctx, void *data, size_t length) {
   return buffer;
 }
 
+void rt_count_foreign_buffer(ptrdiff_t change) {
+  adopted += change;
+}
+
 void rt_set_heap_limit(size_t bytes) {
   limit = bytes;
   limit_is_final = true;

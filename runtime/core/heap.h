@@ -3,6 +3,7 @@
 #define RT_CORE_HEAP_H
 
 #include <quickjs.h>
+#include <stddef.h>
 
 JSRuntime *rt_new_engine(void);
 
@@ -16,6 +17,9 @@ void rt_set_heap_limit(size_t bytes);
 
 /* An ArrayBuffer over memory from malloc, which it takes even if it fails. */
 JSValue rt_adopt_array_buffer(JSContext *ctx, void *data, size_t length);
+
+/* For the length of an ArrayBuffer over other memory, as it is made and as it is freed. */
+void rt_count_foreign_buffer(ptrdiff_t change);
 
 /* js_realloc for the runtime's own bookkeeping: running out ends the process. */
 void *rt_must_realloc(void *memory, size_t size);

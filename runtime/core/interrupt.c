@@ -22,6 +22,15 @@ void rt_watch_interrupts(JSRuntime *engine) {
   JS_SetInterruptHandler(engine, (JSInterruptHandler *)should_stop, NULL);
 }
 
+int rt_check_interrupt(JSContext *ctx) {
+  if (!should_stop(NULL, NULL))
+    return 0;
+  JSValue error = JS_NewInternalError(ctx, "interrupted");
+  JS_SetUncatchableError(ctx, error);
+  JS_Throw(ctx, error);
+  return -1;
+}
+
 static void note_sigint(int number) {
   got_sigint = true;
 }

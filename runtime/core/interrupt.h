@@ -8,6 +8,9 @@
 
 void rt_watch_interrupts(JSRuntime *engine);
 
+/* For C that runs long: throws what no script can catch if it is time to stop. */
+int rt_check_interrupt(JSContext *ctx);
+
 /* Calls `run`, stopping its JavaScript after `timeout_ms` unless that is 0, and on SIGINT if asked.
  */
 JSValue rt_run_bounded(JSContext *ctx, JSValue (*run)(JSContext *ctx, void *data), void *data,

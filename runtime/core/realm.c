@@ -43,7 +43,7 @@ static void remove_members(JSContext *ctx, JSValueConst owner, const char *const
 }
 
 static const char *explain_absence(const char *name) {
-  bool is_in_node = strcmp(name, "WebAssembly") == 0 || strcmp(name, "Temporal") == 0;
+  bool is_in_node = strcmp(name, "Temporal") == 0;
   return is_in_node ? "is not supported by Gyre's runtime; use `gyre exec -- node`" : NULL;
 }
 

@@ -130,7 +130,8 @@ test('what is unsupported says so', async () => {
   const uses = {
     'node:sqlite': 'require("node:sqlite")',
     'locale de': 'new Intl.NumberFormat("de").format(1)',
-    WebAssembly: 'typeof WebAssembly === "undefined" && WebAssembly.compile()',
+    Temporal: 'typeof Temporal === "undefined" && Temporal.Now',
+    'shared WebAssembly': 'new WebAssembly.Memory({ initial: 1, maximum: 1, shared: true })',
     addon: 'require.extensions[".node"](module, "a.node")',
   };
   for (const [name, use] of Object.entries(uses)) {

@@ -51,6 +51,12 @@ class Agent {
 
 const standard = new Agent();
 
+// The undici package installs its own unless it finds one here.
+if (GLOBAL_KEYS.every((key) => Reflect.get(globalThis, key) === undefined)) {
+  for (const key of GLOBAL_KEYS)
+    Reflect.defineProperty(globalThis, key, { value: standard, writable: true });
+}
+
 /** @returns {Dispatcher} */
 const globalDispatcher = () =>
   GLOBAL_KEYS.map((key) => Reflect.get(globalThis, key)).find(

@@ -26,24 +26,7 @@ function afterImports(run) {
   else run();
 }
 
-/** Where it finds none, the undici package installs its own client, which needs WebAssembly. */
-function offerDispatcher() {
-  for (const key of [
-    Symbol.for('undici.globalDispatcher.1'),
-    Symbol.for('undici.globalDispatcher.2'),
-  ]) {
-    Object.defineProperty(globalThis, key, {
-      configurable: true,
-      get: () => require('../fetch/dispatcher').standard,
-      set(value) {
-        Object.defineProperty(globalThis, key, { value, writable: true });
-      },
-    });
-  }
-}
-
 function main() {
-  offerDispatcher();
   settings.requireEsModule = (target, file, source) =>
     require('../module/esm').loadForRequire(target, file, source);
   const args = commandLine().slice(1);

@@ -69,10 +69,14 @@ function sourceEntry(url, read) {
   });
 }
 
+/** @type {(url: string, read: () => any) => Entry} */
+const wasmEntry = (url, read) =>
+  remember(url, () => ({ url, module: require('../wasm/es-module').wasmModule(url, read()) }));
+
 /** @param {string} file */
 function detectFormat(file) {
   const extension = /\.[^./]*$/.exec(file)?.[0] ?? '.js';
-  if (extension === '.json') return 'json';
+  if (extension === '.json' || extension === '.wasm') return extension.slice(1);
   if (!/^\.[cm]?js$/.test(extension) && !isTypeScript(file)) {
     throw loaderError(
       'ERR_UNKNOWN_FILE_EXTENSION',
@@ -124,6 +128,7 @@ function fileEntry(url, { attributes, names }) {
   formats.set(file, format);
   checkAttributes(url, format === 'json', attributes);
   if (format === 'module') return sourceEntry(url, () => readJavaScript(file));
+  if (format === 'wasm') return wasmEntry(url, () => require('../fs').readFileSync(file));
   if (format === 'json') {
     return remember(url, () => ({ url, module: facades().valueFacade(() => Module._load(file)) }));
   }
@@ -139,6 +144,10 @@ function fileEntry(url, { attributes, names }) {
  */
 function dataEntry(url, { attributes }) {
   const [, type = '', base64, body = ''] = /^data:([^;,]*)[^,]*?(;base64)?,([^]*)$/.exec(url) ?? [];
+  if (type === 'application/wasm' && base64) {
+    checkAttributes(url, false, attributes);
+    return wasmEntry(url, () => Buffer.from(body, 'base64'));
+  }
   const isJson = type === 'application/json';
   if (!isJson && !/^(?:text|application)\/javascript$/.test(type)) {
     throw loaderError(

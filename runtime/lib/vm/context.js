@@ -12,6 +12,17 @@ const { options } = require('../main/settings');
 
 /** @typedef {Record<string | symbol, unknown>} Bag */
 
+/** @type {(global: Bag, mayCompile: boolean) => void} */
+function offerWasm(global, mayCompile) {
+  /** @param {unknown} value */
+  function set(value) {
+    Reflect.defineProperty(global, 'WebAssembly', { value, writable: true });
+    return value;
+  }
+  const get = () => set(require('../wasm/context').namespaceForContext(mayCompile));
+  Object.defineProperty(global, 'WebAssembly', { get, set, configurable: true });
+}
+
 class Context {
   /** @type {Set<string | symbol>} */ #forwarded = new Set();
   /** @type {Set<string | symbol>} These exist even while the sandbox lacks them. */
@@ -21,9 +32,9 @@ class Context {
 
   /**
    * @param {Bag | undefined} sandbox Without one, the realm keeps its own global.
-   * @param {{ allowsEval?: boolean, hasOwnJobs?: boolean }} [rules]
+   * @param {{ allowsEval?: boolean, allowsWasm?: boolean, hasOwnJobs?: boolean }} [rules]
    */
-  constructor(sandbox, { allowsEval = true, hasOwnJobs = false } = {}) {
+  constructor(sandbox, { allowsEval = true, allowsWasm = true, hasOwnJobs = false } = {}) {
     /** @type {Parameters<typeof createRealm>[0]} */
     const declare = sandbox && ((name, value) => this.#declare(sandbox, name, value));
     this.evaluate = createRealm(declare, allowsEval, hasOwnJobs);
@@ -39,6 +50,7 @@ class Context {
       writable: true,
       configurable: true,
     });
+    offerWasm(global, allowsWasm);
     this.#standard = new Set(Reflect.ownKeys(global));
     this.#sandbox = sandbox;
     if (!sandbox) return;

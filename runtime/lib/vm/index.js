@@ -44,6 +44,7 @@ function createContext(sandbox = {}, options = {}) {
   if (given !== undefined && isContext(given)) return given;
   const context = new (require('./context').Context)(given, {
     allowsEval: strings,
+    allowsWasm: wasm,
     hasOwnJobs: microtaskMode !== undefined,
   });
   contexts.set(given ?? context.global, context);
