@@ -42,8 +42,9 @@ let starts = new Map();
 let elseColons = new Set();
 let lastReturnType = -1;
 
-// The parser builds no tree, so these listen where it hands over to its TypeScript plugin.
-const { tsParseArrow, tsParseModifiers, tsParseTypeAssertion, tsTryParseStatementContent } = plugin;
+// The parser builds no tree, so these listen where it hands over to its TypeScript plugin. They
+// also correct two of its guesses.
+const { tsParseArrow, tsParseModifiers, tsParseSubscript, tsParseTypeAssertion, tsTryParseStatementContent } = plugin;
 Object.assign(plugin, {
   tsTryParseStatementContent() {
     starts.set(parser.state.start, 'statement');
@@ -58,6 +59,15 @@ Object.assign(plugin, {
     const isArrow = !elseColons.has(start) && tsParseArrow();
     if (isArrow && type === Kind.colon) lastReturnType = start;
     return isArrow;
+  },
+  /** @type {(start: number, noCalls: boolean, stop: unknown) => void} */
+  tsParseSubscript(start, noCalls, stop) {
+    // It would take `a ? b.async(c) : d` for an arrow function with a return type.
+    const { tokens } = parser.state;
+    const last = tokens[tokens.length - 1];
+    if (last.contextualKeyword === Word._async && tokens.length > start + 1)
+      last.contextualKeyword = Word.NONE;
+    tsParseSubscript(start, noCalls, stop);
   },
   tsParseTypeAssertion() {
     // A guess that the parser takes back loses its tokens, and this mark with them.
