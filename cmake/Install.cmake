@@ -28,6 +28,6 @@ set(CPACK_STRIP_FILES ON)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 # These are loaded on first use.
-set(CPACK_DEBIAN_PACKAGE_DEPENDS "libssl3, ca-certificates")
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "libssl3, libsqlite3-0, ca-certificates")
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS liburing-dev)
 include(CPack)

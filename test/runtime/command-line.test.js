@@ -128,7 +128,7 @@ test('a paused standard input lets the process end', async () => {
 
 test('what is unsupported says so', async () => {
   const uses = {
-    'node:sqlite': 'require("node:sqlite")',
+    'node:wasi': 'require("node:wasi")',
     'locale de': 'new Intl.NumberFormat("de").format(1)',
     Temporal: 'typeof Temporal === "undefined" && Temporal.Now',
     'shared WebAssembly': 'new WebAssembly.Memory({ initial: 1, maximum: 1, shared: true })',

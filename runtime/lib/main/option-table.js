@@ -50,6 +50,7 @@ const OPTIONS = [
   ['--disable-proto', '', 'MODE', 'delete Object.prototype.__proto__, or make it throw'],
   ['--disallow-code-generation-from-strings', '', '', 'make eval and new Function throw'],
   ['--no-experimental-global-navigator', '', '', 'leave out the global navigator'],
+  ['--no-experimental-sqlite', '', '', 'leave out node:sqlite'],
   ['--no-experimental-websocket', '', '', 'leave out the global WebSocket'],
   ['--stack-trace-limit', '', 'N', 'set Error.stackTraceLimit'],
   ['--expose-gc', '', '', 'define the global gc()'],
@@ -70,10 +71,10 @@ const OPTIONS = [
 const WITHOUT_EFFECT = `--disable-sigusr1 --disable-wasm-trap-handler
 --experimental-abortcontroller --experimental-fetch --experimental-global-webcrypto
 --experimental-import-meta-resolve --experimental-json-modules --experimental-modules
---experimental-specifier-resolution= --experimental-sqlite
+--experimental-specifier-resolution=
 --experimental-top-level-await --experimental-vm-modules --experimental-wasm-modules
 --experimental-worker --force-context-aware --harmony --jitless --max-semi-space-size=
---no-addons --no-experimental-ffi --no-experimental-sqlite
+--no-addons --no-experimental-ffi
 --no-experimental-webstorage --no-force-async-hooks-checks --no-node-snapshot
 --no-webstorage --use-largepages= --use-openssl-ca --use-system-ca
 --v8-pool-size=`.split(/\s/);

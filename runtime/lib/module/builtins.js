@@ -11,10 +11,10 @@ dgram diagnostics_channel dns dns/promises domain events fs fs/promises http htt
 inspector/promises module net os path path/posix path/win32 perf_hooks process punycode querystring
 readline readline/promises repl stream stream/consumers stream/promises stream/web string_decoder
 sys timers timers/promises tls trace_events tty url util util/types v8 vm worker_threads zlib
-node:sea node:test`.split(/\s/);
+node:sea node:sqlite node:test`.split(/\s/);
 
 // Loading these fails, which is how a program finds out that it must do without.
-const LACKING = ['node:ffi', 'node:sqlite', 'node:test/reporters', 'node:wasi'];
+const LACKING = ['node:ffi', 'node:test/reporters', 'node:wasi'];
 
 const names = new Set(BUILTIN_NAMES);
 
@@ -24,6 +24,7 @@ const loaded = new Map();
 /** @param {unknown} request */
 function isBuiltin(request) {
   if (typeof request !== 'string') return false;
+  if (request === 'node:sqlite') return !settings.options.has('--no-experimental-sqlite');
   return names.has(request) || (request.startsWith('node:') && names.has(request.slice(5)));
 }
 

@@ -141,6 +141,17 @@ defineLazy(process, {
   stderr: () => require('./stdio').openOutput(process, 'stderr'),
 });
 
+defineLazy(process.versions, {
+  sqlite() {
+    try {
+      return require('../../bind/sqlite').version;
+    } catch {
+      // The system has none, and this is how programs ask.
+      return undefined;
+    }
+  },
+});
+
 Object.defineProperties(process, {
   [Symbol.toStringTag]: { value: 'process', writable: true, configurable: true },
   exitCode: { get: () => exitCode, set: setExitCode, enumerable: true },
