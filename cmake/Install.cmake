@@ -29,5 +29,8 @@ set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 # These are loaded on first use.
 set(CPACK_DEBIAN_PACKAGE_DEPENDS "libssl3, libsqlite3-0, ca-certificates")
+# Any ICU will do, and each release of a distribution has a package of another name.
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS
+  "libicu78 | libicu76 | libicu74 | libicu72 | libicu70 | libicu67 | libicu66 | libicu63")
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS liburing-dev)
 include(CPack)

@@ -15,3 +15,5 @@ export function iteratorParts(
 ): [collection: Map<any, any> | Set<any> | undefined, kind: number, position: bigint] | undefined;
 /** The own keys of an array or typed array, without its indexes. */
 export function nonIndexKeys(value: object, onlyEnumerable: boolean): (string | symbol)[];
+/** Calls `work`, whose matches leave RegExp.$1 and its kin alone. */
+export function keepingLastMatch<T>(work: () => T): T;

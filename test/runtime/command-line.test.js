@@ -129,7 +129,6 @@ test('a paused standard input lets the process end', async () => {
 test('what is unsupported says so', async () => {
   const uses = {
     'node:wasi': 'require("node:wasi")',
-    'locale de': 'new Intl.NumberFormat("de").format(1)',
     Temporal: 'typeof Temporal === "undefined" && Temporal.Now',
     'shared WebAssembly': 'new WebAssembly.Memory({ initial: 1, maximum: 1, shared: true })',
     addon: 'require.extensions[".node"](module, "a.node")',

@@ -39,12 +39,20 @@ static JSValue non_index_keys(JSContext *ctx, JSValueConst self, int argc, JSVal
   return engine_non_index_keys(ctx, argv[0], JS_ToBool(ctx, argv[1]));
 }
 
+static JSValue keeping_last_match(JSContext *ctx, JSValueConst self, int argc, JSValueConst *argv) {
+  engine_freeze_regexp_statics(JS_GetRuntime(ctx), 1);
+  JSValue result = JS_Call(ctx, argv[0], JS_UNDEFINED, 0, NULL);
+  engine_freeze_regexp_statics(JS_GetRuntime(ctx), -1);
+  return result;
+}
+
 static const JSCFunctionListEntry functions[] = {
     JS_CFUNC_DEF("classOf", 1, class_of),
     JS_CFUNC_DEF("promiseParts", 1, promise_parts),
     JS_CFUNC_DEF("proxyParts", 1, proxy_parts),
     JS_CFUNC_DEF("iteratorParts", 1, iterator_parts),
     JS_CFUNC_DEF("nonIndexKeys", 2, non_index_keys),
+    JS_CFUNC_DEF("keepingLastMatch", 1, keeping_last_match),
 };
 
 int rt_bind_value(JSContext *ctx, JSValue exports) {

@@ -1,277 +1,245 @@
 'use strict';
-// Dates and times in American English.
 
-const { joined, part, readOptions, refusal, textOf } = require('./english');
+const icu = require('../../bind/intl');
+const patterns = require('./date-patterns');
+const { memoize } = require('./memo');
+const negotiation = require('./negotiation');
+const { HOUR_CYCLES, Options, toNumber, withoutUndefined } = require('./options');
+const { localZone, namedZone, offsetId } = require('./zones');
 
-/** @import { Locales, Options, Part } from './english' */
+/** @typedef {InstanceType<typeof Options>} Reader */
+/** @typedef {import('./parts').Part} Part */
+/** @typedef {'date' | 'time' | 'both'} Half */
 
-const MONTHS =
-  'January February March April May June July August September October November December'.split(
-    ' ',
-  );
-const WEEKDAYS = 'Sunday Monday Tuesday Wednesday Thursday Friday Saturday'.split(' ');
-const DIGITS = ['numeric', '2-digit'];
-const WORDS = ['long', 'short', 'narrow'];
+/** By UDateFormatStyle, which also has these two. */
 const STYLES = ['full', 'long', 'medium', 'short'];
+const [NO_STYLE, BY_PATTERN] = [-1, -2];
+
+const HALVES = {
+  date: ['weekday', 'year', 'month', 'day'],
+  time: ['dayPeriod', 'hour', 'minute', 'second', 'fractionalSecondDigits'],
+};
+const DEFAULTS = {
+  date: { year: 'numeric', month: 'numeric', day: 'numeric' },
+  time: { hour: 'numeric', minute: 'numeric', second: 'numeric' },
+};
+
+/** The values of UDateFormatField that make each type of part. */
 const FIELDS = {
-  weekday: WORDS,
-  era: WORDS,
-  year: DIGITS,
-  month: [...DIGITS, ...WORDS],
-  day: DIGITS,
-  hour: DIGITS,
-  minute: DIGITS,
-  second: DIGITS,
-  fractionalSecondDigits: [1, 3],
-  timeZoneName: ['short', 'long', 'shortOffset', 'longOffset'],
+  era: [0],
+  year: [1, 20],
+  month: [2, 26],
+  day: [3],
+  hour: [4, 5, 15, 16],
+  minute: [6],
+  second: [7],
+  fractionalSecond: [8],
+  weekday: [9, 19, 25],
+  dayPeriod: [14, 35, 36],
+  timeZoneName: [17, 24, 31],
+  yearName: [30],
+  relatedYear: [34],
 };
-const SCHEMA = {
-  calendar: ['gregory'],
-  numberingSystem: ['latn'],
-  timeZone: null,
-  hourCycle: ['h11', 'h12', 'h23', 'h24'],
-  hour12: null,
-  ...FIELDS,
-  dateStyle: STYLES,
-  timeStyle: STYLES,
-};
+const PART_TYPES = new Map(
+  Object.entries(FIELDS).flatMap(([type, fields]) => fields.map((field) => [field, type])),
+);
 
-const NUMERIC_DATE = { year: 'numeric', month: 'numeric', day: 'numeric' };
-const NUMERIC_TIME = { hour: 'numeric', minute: '2-digit', second: '2-digit' };
-/** @type {Record<string, Options>} */
-const DATE_STYLES = {
-  full: { ...NUMERIC_DATE, weekday: 'long', month: 'long' },
-  long: { ...NUMERIC_DATE, month: 'long' },
-  medium: { ...NUMERIC_DATE, month: 'short' },
-  short: { ...NUMERIC_DATE, year: '2-digit' },
-};
-/** @type {Record<string, Options>} */
-const TIME_STYLES = {
-  full: { ...NUMERIC_TIME, timeZoneName: 'long' },
-  long: { ...NUMERIC_TIME, timeZoneName: 'short' },
-  medium: NUMERIC_TIME,
-  short: { hour: 'numeric', minute: '2-digit' },
-};
-
-/** @type {Record<string, string>} The zones that have short names in English, by their first letters. */
-const AMERICAN_ZONES = {
-  E: 'Eastern',
-  C: 'Central',
-  M: 'Mountain',
-  P: 'Pacific',
-  A: 'Atlantic',
-  AK: 'Alaska',
-  H: 'Hawaii-Aleutian',
-};
-
-const OTHERWISE_NAMED = /(?:Havana|Cuba|Mazatlan|Hermosillo|Dawson|Whitehorse)$/;
-
-/** @param {number} value */
-const twoDigits = (value) => `${value}`.padStart(2, '0').slice(-2);
-
-/** @type {(word: string, width: string) => string} */
-const shortened = (word, width) => word.slice(0, { short: 3, narrow: 1 }[width]);
-
-/** @type {(offset: number, isLong: boolean) => string} */
-function offsetText(offset, isLong) {
-  const size = Math.abs(offset);
-  const [hours, minutes, seconds] = [size / 3600, (size / 60) % 60, size % 60].map(Math.floor);
-  const rest =
-    (isLong || minutes || seconds ? `:${twoDigits(minutes)}` : '') +
-    (seconds ? `:${twoDigits(seconds)}` : '');
-  return `GMT${offset < 0 ? '-' : '+'}${isLong ? twoDigits(hours) : hours}${rest}`;
-}
-
-/** @type {(zone: string, period: import('./zones').Period, style: string) => string} */
-function zoneText(zone, { offset, abbreviation }, style) {
-  if (style.endsWith('Offset')) return offsetText(offset, style === 'longOffset');
-  const [, letters, season] = /^(AK|[ECMPAH])([SD])T$/.exec(abbreviation) ?? [];
-  const region = offset < 0 && !OTHERWISE_NAMED.test(zone) && AMERICAN_ZONES[letters];
-  if (style === 'short')
-    return region || /^(?:UTC|GMT)$/.test(abbreviation) ? abbreviation : offsetText(offset, false);
-  if (region) return `${region} ${season === 'S' ? 'Standard' : 'Daylight'} Time`;
-  if (abbreviation === 'UTC') return 'Coordinated Universal Time';
-  if (abbreviation === 'GMT') return 'Greenwich Mean Time';
-  throw refusal(`long name for ${zone}`);
-}
-
-/** @type {(wall: Date, fields: Options) => Part[]} */
-function dateParts(wall, { weekday, era, year, month, day }) {
-  /** @type {(type: string, width: string | undefined, value: number, names?: string[]) => Part[]} */
-  const field = (type, width, value, names = []) => {
-    if (!width) return [];
-    if (width === '2-digit') return [part(type, twoDigits(value))];
-    return [part(type, width === 'numeric' ? value : shortened(names[value - 1], width))];
-  };
-  const isCommonEra = wall.getUTCFullYear() > 0;
-  const eraNames = isCommonEra ? ['Anno Domini', 'AD', 'A'] : ['Before Christ', 'BC', 'B'];
-  const yearNumber = isCommonEra ? wall.getUTCFullYear() : 1 - wall.getUTCFullYear();
-  const eras = era ? [part('era', eraNames[WORDS.indexOf(era)])] : [];
-  const years = joined([field('year', year, yearNumber), eras], ' ');
-  const months = field('month', month, wall.getUTCMonth() + 1, MONTHS);
-  const days = field('day', day, wall.getUTCDate());
-  const weekdays = field('weekday', weekday, wall.getUTCDay() + 1, WEEKDAYS);
-  if (!month) return joined([days, weekdays, years], ' ');
-  const date = DIGITS.includes(month)
-    ? joined([months, days, years], '/')
-    : joined([joined([months, days], ' '), years], day ? ', ' : ' ');
-  return joined([weekdays, date], ', ');
-}
-
-/** @type {(wall: Date, fields: Options) => Part[]} */
-function timeParts(wall, { hour, minute, second, fractionalSecondDigits, hourCycle, hour12 }) {
-  const hours = wall.getUTCHours();
-  const shown =
-    { h11: hours % 12, h12: hours % 12 || 12, h24: hours || 24 }[String(hourCycle)] ?? hours;
-  /** @type {(type: string, isWanted: unknown, isPadded: unknown, value: number) => Part[]} */
-  const field = (type, isWanted, isPadded, value) =>
-    isWanted ? [part(type, isPadded ? twoDigits(value) : value)] : [];
-  const clock = joined(
-    [
-      field('hour', hour, hour === '2-digit' || !hour12, shown),
-      field('minute', minute, hour || second, wall.getUTCMinutes()),
-      field('second', second, minute, wall.getUTCSeconds()),
-    ],
-    ':',
-  );
-  const fraction = `${wall.getUTCMilliseconds()}`
-    .padStart(3, '0')
-    .slice(0, fractionalSecondDigits ?? 0);
-  const time = joined([clock, fraction ? [part('fractionalSecond', fraction)] : []], '.');
-  return joined([time, hour && hour12 ? [part('dayPeriod', hours < 12 ? 'AM' : 'PM')] : []], ' ');
-}
+const openFormat = memoize(icu.openDateFormat);
+const openRangeFormat = memoize(icu.openDateRangeFormat);
 
 /**
- * The fields to show. `kind` is what the caller is for, and so what it shows if given nothing.
- * @type {(options: Options, kind: 'date' | 'time' | 'both' | 'either') => Options}
+ * V8 undoes CLDR's narrow space before "AM", which broke programs that parse these dates.
+ * @param {string} text
  */
-function chooseFields(options, kind) {
-  const { dateStyle, timeStyle } = options;
-  if (dateStyle || timeStyle) {
-    const clash = Object.keys(FIELDS).find((name) => options[name]);
-    if (clash || (kind === 'date' && timeStyle) || (kind === 'time' && dateStyle))
-      throw new TypeError(
-        `Invalid option : ${clash ?? (kind === 'date' ? 'timeStyle' : 'dateStyle')}`,
-      );
-    return { ...options, ...DATE_STYLES[dateStyle], ...TIME_STYLES[timeStyle] };
-  }
-  const hasDate =
-    kind !== 'time' && (options.weekday || options.year || options.month || options.day);
-  const hasTime =
-    kind !== 'date' &&
-    (options.hour || options.minute || options.second || options.fractionalSecondDigits);
-  if (hasDate || hasTime) return options;
-  return {
-    ...options,
-    ...(kind !== 'time' && NUMERIC_DATE),
-    ...((kind === 'time' || kind === 'both') && NUMERIC_TIME),
-  };
+const withPlainSpaces = (text) => text.replaceAll('\u202f', ' ');
+
+/** @param {unknown} date */
+function toTime(date) {
+  const time = toNumber(date);
+  if (!(Math.abs(time) <= 8.64e15)) throw new RangeError('Invalid time value');
+  return Math.trunc(time);
 }
 
-/** @param {Options} fields */
-function checkAdjacent({
-  weekday,
-  era,
-  year,
-  month,
-  day,
-  hour,
-  minute,
-  second,
-  fractionalSecondDigits,
-}) {
-  const dateHasGap =
-    (year && day && !month) || (weekday && (year || month) && !day) || (era && !year);
-  if (
-    dateHasGap ||
-    (hour && second && !minute) ||
-    (fractionalSecondDigits && (hour || minute) && !second)
-  )
-    throw refusal('date format with a gap between its fields');
+/** @param {Reader} options */
+function readComponents(options) {
+  /** @type {Record<string, string | number | undefined>} */
+  const components = Object.create(null);
+  for (const [name, symbols] of Object.entries(patterns.COMPONENTS)) {
+    const value =
+      name === 'fractionalSecondDigits'
+        ? options.integer(name, 1, 3)
+        : options.choice(name, Object.keys(symbols));
+    if (value !== undefined) components[name] = value;
+  }
+  return components;
 }
 
-/**
- * @param {Locales} locales
- * @param {Options} [given]
- * @param {'date' | 'time' | 'both' | 'either'} [kind]
- */
-function DateTimeFormat(locales, given, kind = 'either') {
-  const options = readOptions(locales, given, SCHEMA, 'dayPeriod');
-  const hourCycle =
-    options.hour12 === undefined ? (options.hourCycle ?? 'h12') : options.hour12 ? 'h12' : 'h23';
-  /** @type {Options} */
-  const fields = { ...chooseFields(options, kind), hourCycle, hour12: hourCycle < 'h2' };
-  const named =
-    options.timeZone === undefined
-      ? undefined
-      : require('./zones').namedZone(`${options.timeZone}`);
+/** @type {(components: object, required: Half, usual: Half) => Record<string, string | number>} */
+function withDefaults(components, required, usual) {
+  const names = required === 'both' ? [...HALVES.date, ...HALVES.time] : HALVES[required];
+  const isEnough = names.some((name) => name in components);
+  const defaults = usual === 'both' ? { ...DEFAULTS.date, ...DEFAULTS.time } : DEFAULTS[usual];
+  return { ...components, ...(!isEnough && defaults) };
+}
 
-  const namedOrLocalZone = () => named ?? require('./zones').localZone();
+/** @type {(locale: string, hour12: boolean | undefined, chosen?: string) => string} */
+function chooseHourCycle(locale, hour12, chosen) {
+  const cycle = chosen ?? patterns.usualHourCycle(locale);
+  if (hour12 === undefined || hour12 === (cycle === 'h11' || cycle === 'h12')) return cycle;
+  if (!hour12) return 'h23';
+  return /^\w+(?:-\w{4})?-JP\b/.test(locale) ? 'h11' : 'h12';
+}
 
-  /** @param {unknown} [value] */
-  function formatToParts(value = Date.now()) {
-    checkAdjacent(fields);
-    const instant = new Date(Number(value));
-    if (Number.isNaN(instant.getTime())) throw new RangeError('Invalid time value');
-    const zone = fields.timeZoneName ? namedOrLocalZone() : named;
-    const period = zone?.periodAt(Math.floor(Number(instant) / 1000));
-    const wall = new Date(
-      Number(instant) + 1000 * (period?.offset ?? -60 * instant.getTimezoneOffset()),
-    );
-    const suffix =
-      zone && period && fields.timeZoneName
-        ? [part('timeZoneName', zoneText(zone.name ?? '', period, fields.timeZoneName))]
-        : [];
-    const clock = timeParts(wall, fields);
-    const { weekday, day, hour, minute, hour12, timeZoneName } = fields;
-    const isWeekdayAlone = weekday && !day && hour && (minute || hour12) && !timeZoneName;
-    const separator = fields.month === 'long' ? ' at ' : isWeekdayAlone ? ' ' : ', ';
-    return joined([dateParts(wall, fields), joined([clock, suffix], ' ')], separator);
-  }
+class DateTimeFormat {
+  #resolved;
+  #dataLocale;
+  #zone;
+  #handle;
+  /** @type {[dateStyle: number, timeStyle: number, pattern: string]} */
+  #layout;
 
-  /** Words and times are shortened by rules of their own, so only dates in digits can differ. @param {unknown} start @param {unknown} end */
-  function formatRangeToParts(start, end) {
-    if (start === undefined || end === undefined) throw new TypeError('Invalid time value');
-    const [first, last] = [start, end].map(formatToParts);
-    /** @param {typeof first} parts @param {string} source */
-    const from = (parts, source) => parts.map((each) => ({ ...each, source }));
-    if (textOf(first) === textOf(last) && fields.year && fields.day) return from(first, 'shared');
-    if (
-      !/^[1-9]\d?\/[1-9]\d?\/\d+$/.test(textOf(first)) ||
-      fields.month !== 'numeric' ||
-      fields.day !== 'numeric'
-    )
-      throw refusal('range of anything but whole dates in digits');
-    return [
-      ...from(first, 'startRange'),
-      ...from([part('literal', '\u2009\u2013\u2009')], 'shared'),
-      ...from(last, 'endRange'),
-    ];
-  }
+  /**
+   * @param {unknown} locales
+   * @param {unknown} given
+   * @param {string} caller
+   * @param {Half} required Options must name a component of this, or `usual` is added.
+   * @param {Half} usual
+   */
+  constructor(locales, given, caller = 'Intl.DateTimeFormat', required = 'both', usual = 'date') {
+    const requested = negotiation.requestedLocales(locales);
+    const options = new Options(given, caller);
+    options.checkMatcher();
+    const ca = options.keyword('calendar');
+    const nu = options.keyword('numberingSystem');
+    const hour12 = options.boolean('hour12');
+    const hc = options.choice('hourCycle', HOUR_CYCLES);
+    const { locale, base, keywords } = negotiation.resolveLocale(requested, {
+      ca,
+      hc: hour12 === undefined ? hc : undefined,
+      nu,
+    });
+    const zoneName = options.string('timeZone');
+    this.#zone = zoneName === undefined ? localZone() : namedZone(zoneName);
+    const components = readComponents(options);
+    options.choice('formatMatcher', ['basic', 'best fit']);
+    const dateStyle = options.choice('dateStyle', STYLES);
+    const timeStyle = options.choice('timeStyle', STYLES);
 
-  function resolvedOptions() {
-    const { locale, hour, hour12, dateStyle, timeStyle } = fields;
-    const shown = dateStyle || timeStyle ? ['dateStyle', 'timeStyle'] : Object.keys(FIELDS);
-    return {
-      locale,
-      calendar: 'gregory',
-      numberingSystem: 'latn',
-      timeZone: namedOrLocalZone().name,
-      ...(hour && { hourCycle, hour12 }),
-      ...Object.fromEntries(
-        shown.filter((name) => fields[name]).map((name) => [name, fields[name]]),
-      ),
+    this.#dataLocale = negotiation.withKeywords(base, {
+      ca: keywords.ca,
+      hc: hour12 === undefined && !hc ? keywords.hc : undefined,
+      nu: keywords.nu,
+    });
+    const hourCycle = chooseHourCycle(base, hour12, keywords.hc);
+    this.#resolved = {
+      locale: hour12 === undefined ? locale : locale.replace(/-hc-h\d\d/, '').replace(/-u$/, ''),
+      calendar: keywords.ca ?? negotiation.calendarsOf(base, true)[0],
+      numberingSystem: keywords.nu ?? negotiation.numberingSystemOf(base),
+      hourCycle: timeStyle || components.hour || usual !== 'date' ? hourCycle : undefined,
+      dateStyle,
+      timeStyle,
+      asksForEra: 'era' in components,
     };
+    if (dateStyle || timeStyle) {
+      if (Object.keys(components).length > 0) throw new TypeError('Invalid option : option');
+      if (required === 'date' && timeStyle) throw new TypeError('Invalid option : timeStyle');
+      if (required === 'time' && dateStyle) throw new TypeError('Invalid option : dateStyle');
+      this.#layout = [STYLES.indexOf(dateStyle ?? ''), STYLES.indexOf(timeStyle ?? ''), ''];
+      this.#imposeHourCycle(hourCycle);
+    } else {
+      const skeleton = patterns.toSkeleton(withDefaults(components, required, usual));
+      this.#layout = this.#layoutFor(skeleton, hourCycle);
+    }
+    this.#handle = this.#open(this.#zone.id);
   }
 
-  return {
-    format: (/** @type {unknown=} */ value) => textOf(formatToParts(value)),
-    formatToParts,
-    formatRange: (/** @type {unknown} */ start, /** @type {unknown} */ end) =>
-      textOf(formatRangeToParts(start, end)),
-    formatRangeToParts,
-    resolvedOptions,
-  };
+  /** @type {(skeleton: string, hourCycle: string) => [number, number, string]} */
+  #layoutFor(skeleton, hourCycle) {
+    return [BY_PATTERN, BY_PATTERN, patterns.bestPattern(this.#dataLocale, skeleton, hourCycle)];
+  }
+
+  /** @param {string} hourCycle */
+  #imposeHourCycle(hourCycle) {
+    if (this.#layout[1] === NO_STYLE) return;
+    const pattern = icu.patternOf(this.#open(this.#zone.id));
+    if (patterns.hourCycleOf(pattern) === hourCycle) return;
+    this.#layout = this.#layoutFor(icu.skeletonOf(pattern).replace(/[abB]/g, ''), hourCycle);
+  }
+
+  /** @param {string} zoneId */
+  #open(zoneId) {
+    const { calendar } = this.#resolved;
+    const isGregorian = calendar === 'gregory' || calendar === 'iso8601';
+    return openFormat(this.#dataLocale, zoneId, ...this.#layout, isGregorian);
+  }
+
+  /** @param {number} time */
+  #handleAt(time) {
+    const offset = this.#zone.correctedOffset(time);
+    return offset === undefined ? this.#handle : this.#open(offsetId(offset));
+  }
+
+  resolvedOptions() {
+    const { locale, calendar, numberingSystem, hourCycle, dateStyle, timeStyle } = this.#resolved;
+    const hour12 = hourCycle && (hourCycle === 'h11' || hourCycle === 'h12');
+    /** @type {Record<string, unknown>} */
+    const shown =
+      dateStyle || timeStyle ? { dateStyle, timeStyle } : patterns.componentsOf(this.#layout[2]);
+    // V8 does not report the short era that a calendar adds by itself.
+    if (shown.era === 'short' && !this.#resolved.asksForEra) shown.era = undefined;
+    const timeZone = this.#zone.name;
+    const rest = withoutUndefined({ hourCycle, hour12, ...shown });
+    return { locale, calendar, numberingSystem, timeZone, ...rest };
+  }
+
+  /** @param {unknown} date */
+  format(date) {
+    const time = date === undefined ? Date.now() : toTime(date);
+    return withPlainSpaces(icu.formatDate(this.#handleAt(time), time, false));
+  }
+
+  /** @param {unknown} date */
+  formatToParts(date) {
+    const time = date === undefined ? Date.now() : toTime(date);
+    return toDateParts(icu.formatDate(this.#handleAt(time), time, true), false);
+  }
+
+  /** @type {(from: unknown, to: unknown) => icu.Fields} */
+  #formatRange(from, to) {
+    if (from === undefined || to === undefined) throw new TypeError('Invalid time value');
+    const [start, end] = [toNumber(from), toNumber(to)].map(toTime);
+    const zone = this.#zone;
+    const offsets = [start, end].map((time) => zone.correctedOffset(time));
+    let [zoneId, shift] = [zone.id, 0];
+    if (offsets.some((offset) => offset !== undefined)) {
+      // Both ends must be in one zone, so the second is moved to show its own time of day.
+      const [first, second] = [start, end].map((time, i) => offsets[i] ?? zone.icuOffset(time));
+      [zoneId, shift] = [offsetId(first), (second - first) * 1000];
+    }
+    const locale = negotiation.withKeywords(this.#dataLocale, { hc: this.#resolved.hourCycle });
+    const skeleton = icu.skeletonOf(icu.patternOf(this.#handle));
+    const format = openRangeFormat(locale, zoneId, skeleton);
+    const fields = icu.formatDateRange(format, this.#open(zoneId), start, end + shift);
+    const isRange = require('./parts').hasSpans(fields);
+    return isRange ? fields : icu.formatDate(this.#handleAt(start), start, true);
+  }
+
+  /** @type {(from: unknown, to: unknown) => string} */
+  formatRange(from, to) {
+    return withPlainSpaces(this.#formatRange(from, to)[0]);
+  }
+
+  /** @type {(from: unknown, to: unknown) => Part[]} */
+  formatRangeToParts(from, to) {
+    return toDateParts(this.#formatRange(from, to), true);
+  }
+}
+
+/** @type {(fields: icu.Fields, isRange: boolean) => Part[]} */
+function toDateParts(fields, isRange) {
+  const { CATEGORY, toParts } = require('./parts');
+  fields[0] = withPlainSpaces(fields[0]);
+  return toParts(fields, CATEGORY.date, (field) => PART_TYPES.get(field) ?? 'unknown', isRange);
 }
 
 module.exports = { DateTimeFormat };

@@ -1,111 +1,178 @@
 'use strict';
 
-// The locale methods, whose versions in the engine ignore locales. These give American
-// English, Node's default, and refuse what would need locale data. Each takes `this` first.
+// The locale methods of the language's own classes, which core/locale.c calls with `this` first.
 
-/** @typedef {string | string[] | undefined} Locales */
+const { env } = require('../../bind/process');
+const { describe } = require('./options');
 
-/** ASCII's other characters in Unicode's default order, which puts them before digits. */
-const SYMBOL_ORDER = '\t\n\v\f\r _-,;:!?.\'"()[]{}@*/\\&#%`^+<=>|~$';
-const PLAIN = /^[ a-zA-Z\d]*$/;
-const MARKS = /\p{M}/gu;
+/** @typedef {(self: any, locales: any, options: any) => string} Method */
 
-const COLLATION = { numeric: null, sensitivity: ['base', 'accent', 'case', 'variant'] };
+const { getOwnPropertyNames, getPrototypeOf, prototype: objectPrototype } = Object;
+const { getTime } = Date.prototype;
+const TypedArrayPrototype = getPrototypeOf(Uint8Array.prototype);
+const RECENT_LIMIT = 12;
 
-/** @type {(a: string, b: string) => number} */
-const order = (a, b) => (a < b ? -1 : a > b ? 1 : 0);
-
-/** @param {string} digits */
-function byMagnitude(digits) {
-  const significant = digits.replace(/^0+/, '');
-  return `0${String.fromCharCode(significant.length)}${significant}`;
+/**
+ * The arguments as a flat list of primitive values, or undefined if they are more than plain data.
+ * @type {(locales: any, options: any) => unknown[] | undefined}
+ */
+function snapshot(locales, options) {
+  const values = Array.isArray(locales) ? [locales.length, ...locales] : [undefined, locales];
+  if (options !== undefined) {
+    if (options === null || getPrototypeOf(options) !== objectPrototype) return undefined;
+    const names = getOwnPropertyNames(options);
+    for (let i = 0; i < names.length; i++) values.push(names[i], options[names[i]]);
+  }
+  for (let i = 0; i < values.length; i++)
+    if (typeof values[i] === 'object' || typeof values[i] === 'function') return undefined;
+  return values;
 }
 
 /**
- * Text that sorts by letters alone.
- * @param {string} folded Decomposed, in lower case.
- * @param {boolean} [numeric]
+ * Programs call these methods in loops and sorts, mostly with the same few arguments.
+ * @template T
+ * @param {(locales: unknown, options: unknown) => T} make
+ * @returns {(locales: unknown, options: unknown) => T}
  */
-function letterKey(folded, numeric) {
-  const key = folded
-    .replace(MARKS, '')
-    .replace(/[\t-\r -/:-@[-`{-~]/g, (symbol) => String.fromCharCode(SYMBOL_ORDER.indexOf(symbol)));
-  return numeric ? key.replace(/\d+/g, byMagnitude) : key;
+function reusing(make) {
+  /** @type {T | undefined} */
+  let plain;
+  /** @type {{ key: unknown[], made: T }[]} */
+  let recent = [];
+  return (locales, options) => {
+    if (locales === undefined && options === undefined) return (plain ??= make(locales, options));
+    const key = snapshot(locales, options);
+    if (!key) return make(locales, options);
+    for (let i = 0; i < recent.length; i++) {
+      const other = recent[i].key;
+      let same = 0;
+      while (same < key.length && key[same] === other[same]) same++;
+      if (same === key.length && same === other.length) return recent[i].made;
+    }
+    const made = make(locales, options);
+    recent = [{ key, made }, ...recent.slice(0, RECENT_LIMIT - 1)];
+    return made;
+  };
 }
 
-/**
- * Letters decide first, then accents, then case.
- * @param {unknown} self
- * @param {unknown} other
- * @param {Locales} [locales]
- * @param {Intl.CollatorOptions} [options]
- */
-function localeCompare(self, other, locales, options) {
-  if (locales === undefined && options === undefined && PLAIN.test(`${self}${other}`)) {
-    // ASCII has these in the right order, but for putting capitals first.
-    return order(`${self}`.toLowerCase(), `${other}`.toLowerCase()) || order(`${other}`, `${self}`);
-  }
-  if (locales !== undefined || options !== undefined) {
-    const lacking = 'caseFirst collation ignorePunctuation';
-    require('./english').readOptions(locales, options, COLLATION, lacking);
-  }
-  const a = `${self}`.normalize('NFD');
-  const b = `${other}`.normalize('NFD');
-  const foldedA = a.toLowerCase();
-  const foldedB = b.toLowerCase();
-  const byLetters = order(
-    letterKey(foldedA, options?.numeric),
-    letterKey(foldedB, options?.numeric),
+/** @type {(self: unknown, method: string) => string} */
+function toText(self, method) {
+  if (self === undefined || self === null)
+    throw new TypeError(`String.prototype.${method} called on null or undefined`);
+  return `${self}`;
+}
+
+const comparer = reusing((locales, options) =>
+  new (require('./collator').Collator)(locales, options, 'String.prototype.localeCompare').bound(),
+);
+
+/** @type {(self: unknown, other: unknown, locales: unknown, options: unknown) => number} */
+function compare(self, other, locales, options) {
+  const a = typeof self === 'string' ? self : toText(self, 'localeCompare');
+  const b = typeof other === 'string' ? other : `${other}`;
+  return comparer(locales, options)(a, b);
+}
+
+/** The languages with rules of their own for case. Others do without ICU. */
+const SPECIAL_CASING = /^(?:az|el|lt|tr)(?![a-z])/;
+
+/** @param {unknown} locales */
+function casingLocale(locales) {
+  if (typeof locales === 'string' && /^[a-z]{2}(?:-[A-Z]{2})?$/.test(locales)) return locales;
+  const named = locales === undefined ? [] : require('./negotiation').requestedLocales(locales);
+  return named.at(0) ?? env.LC_ALL ?? env.LC_MESSAGES ?? env.LANG ?? '';
+}
+
+/** @type {(toUpper: boolean) => Method} */
+const caseMethod = (toUpper) => (self, locales) => {
+  const text = toText(self, toUpper ? 'toLocaleUpperCase' : 'toLocaleLowerCase');
+  const language = SPECIAL_CASING.exec(casingLocale(locales))?.[0];
+  if (language) return require('../../bind/intl').changeCase(language, text, toUpper);
+  return toUpper ? text.toUpperCase() : text.toLowerCase();
+};
+
+/** @type {(type: NumberConstructor | BigIntConstructor) => Method} */
+function numberMethod({ name, prototype: { valueOf } }) {
+  const caller = `${name}.prototype.toLocaleString`;
+  const formatter = reusing(
+    (locales, options) => new (require('./numbers').NumberFormat)(locales, options, caller),
   );
-  const sensitivity = options?.sensitivity ?? 'variant';
-  if (byLetters !== 0 || sensitivity === 'base') return byLetters;
-  const accents = (/** @type {string} */ text) => text.replace(/\d/g, '').replace(/\P{M}/gu, ' ');
-  const byAccents = sensitivity === 'case' ? 0 : order(accents(foldedA), accents(foldedB));
-  if (byAccents !== 0 || sensitivity === 'accent') return byAccents;
-  const cases = (/** @type {string} */ text) =>
-    text
-      .replace(/\P{L}/gu, '')
-      .replace(/\P{Lu}/gu, '0')
-      .replace(/\p{Lu}/gu, '1');
-  return order(cases(a), cases(b));
+  return (self, locales, options) => {
+    let value;
+    try {
+      value = Reflect.apply(valueOf, self, []);
+    } catch {
+      throw new TypeError(`${caller} requires that 'this' be a ${name}`);
+    }
+    return formatter(locales, options).format(value);
+  };
 }
 
-/** @type {ReturnType<typeof import('./numbers').NumberFormat> | undefined} */
-let plainNumbers;
-
-/** @type {(value: number | bigint, locales?: Locales, options?: object) => string} */
-function formatNumber(value, locales, options) {
-  const { NumberFormat } = require('./numbers');
-  const isPlain = locales === undefined && options === undefined;
-  return (
-    isPlain ? (plainNumbers ??= NumberFormat(locales)) : NumberFormat(locales, options)
-  ).format(value);
+/** @type {(name: string, half: import('./dates').Half) => Method} */
+function dateMethod(name, half) {
+  const caller = `Date.prototype.${name}`;
+  /** @type {(locales: unknown, options: unknown) => { format(time: number): string }} */
+  const make = (locales, options) =>
+    new (require('./dates').DateTimeFormat)(locales, options, caller, half, half);
+  let formatter = reusing(make);
+  let zone = env.TZ;
+  return (self, locales, options) => {
+    let time;
+    try {
+      time = getTime.call(self);
+    } catch {
+      throw new TypeError(`Method ${caller} called on incompatible receiver ${describe(self)}`);
+    }
+    if (Number.isNaN(time)) return 'Invalid Date';
+    if (zone !== env.TZ) [zone, formatter] = [env.TZ, reusing(make)];
+    return formatter(locales, options).format(time);
+  };
 }
 
-/**
- * @param {'date' | 'time' | 'both'} kind
- * @returns {(date: Date, locales?: Locales, options?: object) => string}
- */
-function dateMethod(kind) {
-  return (date, locales, options) =>
-    Number.isNaN(date.getTime())
-      ? 'Invalid Date'
-      : require('./dates').DateTimeFormat(locales, options, kind).format(date.getTime());
+/** @type {Set<unknown>} An array that holds itself is empty the second time. */
+const beingJoined = new Set();
+
+/** @type {(list: any, length: number, locales: unknown, options: unknown) => string} */
+function joinItems(list, length, locales, options) {
+  if (beingJoined.has(list)) return '';
+  beingJoined.add(list);
+  try {
+    let text = '';
+    for (let i = 0; i < length; i++) {
+      const item = list[i];
+      if (i > 0) text += ',';
+      if (item !== undefined && item !== null) text += `${item.toLocaleString(locales, options)}`;
+    }
+    return text;
+  } finally {
+    beingJoined.delete(list);
+  }
 }
 
-const formatDate = dateMethod('both');
+/** @type {Method} */
+function formatArray(self, locales, options) {
+  if (self === undefined || self === null)
+    throw new TypeError('Cannot convert undefined or null to object');
+  const list = Object(self);
+  return joinItems(list, Math.trunc(list.length), locales, options);
+}
 
-/** @type {(self: Date | number | bigint, locales?: Locales, options?: object) => string} */
-function toLocaleString(self, locales, options) {
-  const isDate = typeof self === 'object' && 'getTime' in self;
-  return isDate
-    ? formatDate(self, locales, options)
-    : formatNumber(self.valueOf(), locales, options);
+/** @type {Method} */
+function formatTypedArray(self, locales, options) {
+  // This throws for anything but a typed array that is within its buffer.
+  TypedArrayPrototype.keys.call(self);
+  return joinItems(self, Reflect.get(TypedArrayPrototype, 'length', self), locales, options);
 }
 
 module.exports = {
-  localeCompare,
-  toLocaleDateString: dateMethod('date'),
-  toLocaleString,
-  toLocaleTimeString: dateMethod('time'),
+  compare,
+  formatArray,
+  formatBigInt: numberMethod(BigInt),
+  formatDate: dateMethod('toLocaleDateString', 'date'),
+  formatDateAndTime: dateMethod('toLocaleString', 'both'),
+  formatNumber: numberMethod(Number),
+  formatTime: dateMethod('toLocaleTimeString', 'time'),
+  formatTypedArray,
+  toLowerCase: caseMethod(false),
+  toUpperCase: caseMethod(true),
 };

@@ -1,205 +1,233 @@
 'use strict';
-// Numbers, percentages and money in American English.
 
-const { joined, part, readOptions, textOf } = require('./english');
+const icu = require('../../bind/intl');
+const { Digits, needIcu, notationSkeleton, readCompactDisplay, readNotation } = require('./digits');
+const { memoize } = require('./memo');
+const { requestedLocales, resolveWithDigits } = require('./negotiation');
+const { Options, WIDTHS, isObject, withoutUndefined } = require('./options');
 
-/** @import { Locales, Options, Part } from './english' */
+/** @typedef {InstanceType<typeof Options>} Reader */
 
-const SCHEMA = {
-  numberingSystem: ['latn'],
-  style: ['decimal', 'percent', 'currency'],
-  currency: null,
-  currencyDisplay: ['symbol', 'code'],
-  currencySign: ['standard'],
-  minimumIntegerDigits: [1, 21],
-  minimumFractionDigits: [0, 100],
-  maximumFractionDigits: [0, 100],
-  minimumSignificantDigits: [1, 21],
-  maximumSignificantDigits: [1, 21],
-  useGrouping: [true, false, 'auto', 'always', 'min2'],
-  notation: ['standard', 'compact'],
-  compactDisplay: ['short'],
-  signDisplay: ['auto', 'always', 'exceptZero', 'negative', 'never'],
-  roundingMode: ['halfExpand'],
+const UNITS =
+  `acre bit byte celsius centimeter day degree fahrenheit fluid-ounce foot gallon gigabit
+gigabyte gram hectare hour inch kilobit kilobyte kilogram kilometer liter megabit megabyte meter
+microsecond mile mile-scandinavian milliliter millimeter millisecond minute month nanosecond ounce
+percent petabyte pound second stone terabit terabyte week yard year`.split(/\s/);
+
+/** @type {Record<string, string>} */
+const UNIT_WIDTHS = {
+  code: 'iso-code',
+  symbol: 'short',
+  narrowSymbol: 'narrow',
+  name: 'full-name',
+  short: 'short',
+  narrow: 'narrow',
+  long: 'full-name',
 };
-const LACKING = 'roundingIncrement roundingPriority trailingZeroDisplay';
 
-/** @type {Record<string, string>} Other currencies go by their codes. */
-// prettier-ignore
-const SYMBOLS = {
-  AUD: 'A$', BRL: 'R$', CAD: 'CA$', CNY: 'CN¥', EUR: '€', GBP: '£', HKD: 'HK$', ILS: '₪', INR: '₹',
-  JPY: '¥', KRW: '₩', MXN: 'MX$', NZD: 'NZ$', PHP: '₱', TWD: 'NT$', USD: '$', VND: '₫', XAF: 'FCFA',
-  XCD: 'EC$', XCG: 'Cg.', XOF: 'F\u202fCFA', XPF: 'CFPF',
+/** @type {Record<string, string>} */
+const GROUPINGS = { min2: 'min2', auto: 'auto', always: 'on-aligned', false: 'off' };
+
+/** @type {Record<string, [standard: string, accounting: string]>} */
+const SIGNS = {
+  auto: ['auto', 'accounting'],
+  never: ['never', 'never'],
+  always: ['always', 'accounting-always'],
+  exceptZero: ['except-zero', 'accounting-except-zero'],
+  negative: ['negative', 'accounting-negative'],
 };
-const WITHOUT_CENTS = `AFN ALL BIF CLP COP DJF GNF HUF IDR IQD IRR ISK JPY KMF KPW KRW LAK LBP
-MGA MMK PKR PYG RWF SLL SOS SYP UGX VND VUV XAF XOF XPF YER`;
-const WITH_THOUSANDTHS = 'BHD JOD KWD LYD OMR TND';
-const COMPACT_SUFFIXES = ['', 'K', 'M', 'B', 'T'];
 
-/**
- * A size of 0.DIGITS × 10^point. Rounding its shortest decimal form makes 1.005 give 1.01, as ICU does.
- * @typedef {{ digits: string, point: number }} Decimal
- */
+/** By UNumberFormatFields. */
+const PART_TYPES =
+  `integer fraction decimal exponentSeparator exponentMinusSign exponentInteger group
+currency percentSign literal sign unit compact approximatelySign`.split(/\s/);
 
-/** @type {(digits: string, point: number) => Decimal} */
-function decimal(digits, point) {
-  const significant = digits.replace(/^0+/, '');
-  if (significant === '') return { digits: '', point: 1 };
-  return {
-    digits: significant.replace(/0+$/, ''),
-    point: point - (digits.length - significant.length),
-  };
+const openFormat = memoize(icu.openNumberFormat);
+const openRangeFormat = memoize(icu.openNumberRangeFormat);
+
+/** @param {string} unit */
+function isUnit(unit) {
+  const units = unit.split('-per-');
+  return units.length <= 2 && units.every((simple) => UNITS.includes(simple));
 }
 
-/** @type {(size: Decimal, kept: number) => Decimal} */
-function round({ digits, point }, kept) {
-  if (kept >= digits.length) return { digits, point };
-  if (kept < 0) return decimal('', 0);
-  const result = `${BigInt(digits.slice(0, kept)) + BigInt(digits[kept] >= '5')}`;
-  return decimal(result, point + result.length - kept);
-}
-
-/** @type {(options: Options) => Options} Fills in the limits on digits. */
-function withLimits(options) {
-  const {
-    style,
-    currency,
-    notation,
-    minimumFractionDigits: least,
-    maximumFractionDigits: most,
-  } = options;
-  if (options.minimumSignificantDigits ?? options.maximumSignificantDigits) {
-    const { minimumSignificantDigits = 1, maximumSignificantDigits = 21 } = options;
-    if (minimumSignificantDigits > maximumSignificantDigits)
-      throw new RangeError('maximumSignificantDigits value is out of range.');
-    return { ...options, minimumSignificantDigits, maximumSignificantDigits };
-  }
-  if (least > most) throw new RangeError('maximumFractionDigits value is out of range.');
-  if (notation === 'compact' && (least ?? most) === undefined) return options;
-  const cents = WITHOUT_CENTS.includes(currency) ? 0 : WITH_THOUSANDTHS.includes(currency) ? 3 : 2;
-  const isMoney = style === 'currency' && notation === 'standard';
-  const [usualLeast, usualMost] = isMoney ? [cents, cents] : [0, style === 'percent' ? 0 : 3];
-  return {
-    ...options,
-    minimumFractionDigits: least ?? Math.min(usualLeast, most ?? Infinity),
-    maximumFractionDigits: most ?? Math.max(usualMost, least ?? 0),
-  };
-}
-
-/** @type {(size: Decimal, options: Options) => { size: Decimal, suffix: string }} */
-function roundAndScale({ digits, point }, options) {
-  const { maximumSignificantDigits, maximumFractionDigits, notation } = options;
-  const lastStep = notation === 'compact' ? COMPACT_SUFFIXES.length - 1 : 0;
-  // Rounding may carry into the next step: 999,999 is 1M.
-  for (let step = Math.max(0, Math.min(Math.floor((point - 1) / 3), lastStep)); ; step++) {
-    const whole = point - 3 * step;
-    const kept =
-      maximumSignificantDigits ??
-      (maximumFractionDigits === undefined ? Math.max(whole, 2) : whole + maximumFractionDigits);
-    const size = round({ digits, point: whole }, kept);
-    if (size.point <= 3 || step === lastStep) return { size, suffix: COMPACT_SUFFIXES[step] };
-  }
-}
-
-/** @type {(size: Decimal, options: Options) => Part[]} */
-function digitParts({ digits, point }, options) {
-  const {
-    minimumIntegerDigits,
-    minimumFractionDigits = 0,
-    minimumSignificantDigits,
-    useGrouping,
-  } = options;
-  const places = minimumSignificantDigits
-    ? minimumSignificantDigits - point
-    : minimumFractionDigits;
-  const whole = (point > 0 ? digits.padEnd(point, '0').slice(0, point) : '').padStart(
-    minimumIntegerDigits,
-    '0',
-  );
-  const fraction = (point > 0 ? digits.slice(point) : '0'.repeat(-point) + digits).padEnd(
-    places,
-    '0',
-  );
-  const isGrouped = useGrouping && whole.length > (useGrouping === 'min2' ? 4 : 3);
-  const parts = [];
-  for (
-    let start = 0, end = isGrouped ? whole.length % 3 || 3 : whole.length;
-    start < whole.length;
-    start = end, end += 3
-  )
-    parts.push([part('integer', whole.slice(start, end))]);
-  const grouped = joined(parts, ',').map((each) =>
-    each.type === 'literal' ? part('group', ',') : each,
-  );
-  return fraction ? [...grouped, part('decimal', '.'), part('fraction', fraction)] : grouped;
-}
-
-/** @type {(isNegative: boolean, isZero: boolean, display: string) => Part[]} */
-function signParts(isNegative, isZero, display) {
-  if (display === 'never' || (isZero && (display === 'exceptZero' || display === 'negative')))
-    return [];
-  if (isNegative) return [part('minusSign', '-')];
-  return display === 'always' || display === 'exceptZero' ? [part('plusSign', '+')] : [];
-}
-
-/** @type {(value: unknown, options: Options) => Part[]} */
-function numberParts(value, options) {
-  const { style, currency, currencyDisplay, signDisplay } = options;
-  // Decimal text and BigInts keep digits that a Number would lose.
-  const isExact =
-    typeof value === 'bigint' ||
-    (typeof value === 'string' && /^-?\d{1,300}(?:\.\d+)?$/.test(value));
-  const text = isExact ? `${value}` : Object.is(Number(value), -0) ? '-0' : `${Number(value)}`;
-  const [, whole, fraction = '', exponent = 0] = /^-?(\d+)(?:\.(\d+))?(?:e(.*))?$/.exec(text) ?? [];
-  let body = [text === 'NaN' ? part('nan', text) : part('infinity', '∞')];
-  let isZero = text === 'NaN';
-  if (whole) {
-    const shift = Number(exponent) + (style === 'percent' ? 2 : 0);
-    const { size, suffix } = roundAndScale(
-      decimal(whole + fraction, whole.length + shift),
-      options,
-    );
-    body = [...digitParts(size, options), ...(suffix ? [part('compact', suffix)] : [])];
-    isZero = size.digits === '';
-  }
-  if (style === 'percent')
-    body.push(part(options.notation === 'compact' ? 'unit' : 'percentSign', '%'));
-  if (style === 'currency') {
-    const symbol = (currencyDisplay !== 'code' && SYMBOLS[currency]) || currency;
-    const gap = whole && /[A-Z.]$/.test(symbol) ? [part('literal', '\u00a0')] : [];
-    body.unshift(part('currency', symbol), ...gap);
-  }
-  return [...signParts(text[0] === '-', isZero, signDisplay), ...body];
-}
-
-/**
- * @param {Locales} locales
- * @param {Options} [given]
- */
-function NumberFormat(locales, given) {
-  const { locale, ...chosen } = readOptions(locales, given, SCHEMA, LACKING);
-  if (chosen.currency !== undefined) {
-    if (!/^[a-z]{3}$/i.test(chosen.currency))
-      throw new RangeError(`Invalid currency code : ${chosen.currency}`);
-    chosen.currency = `${chosen.currency}`.toUpperCase();
-  } else if (chosen.style === 'currency') {
+/** @param {Reader} options */
+function readStyle(options) {
+  const style = options.choice('style', ['decimal', 'percent', 'currency', 'unit']) ?? 'decimal';
+  const currency = options.string('currency');
+  if (currency === undefined && style === 'currency')
     throw new TypeError('Currency code is required with currency style.');
+  if (currency !== undefined && !/^[a-z]{3}$/i.test(currency))
+    throw new RangeError(`Invalid currency code : ${currency}`);
+  const currencyDisplay =
+    options.choice('currencyDisplay', ['code', 'symbol', 'narrowSymbol', 'name']) ?? 'symbol';
+  const currencySign = options.choice('currencySign', ['standard', 'accounting']) ?? 'standard';
+  const unit = options.string('unit');
+  if (unit === undefined ? style === 'unit' : !isUnit(unit)) {
+    const message = `Invalid unit argument for ${options.caller}() '${unit ?? ''}'`;
+    throw unit === undefined ? new TypeError(message) : new RangeError(message);
   }
-  const options = withLimits({
-    locale,
-    numberingSystem: 'latn',
-    style: 'decimal',
-    minimumIntegerDigits: 1,
-    useGrouping: chosen.notation === 'compact' ? 'min2' : 'auto',
-    notation: 'standard',
-    signDisplay: 'auto',
-    ...chosen,
-  });
-  return {
-    format: (/** @type {unknown} */ value) => textOf(numberParts(value, options)),
-    formatToParts: (/** @type {unknown} */ value) => numberParts(value, options),
-    resolvedOptions: () => ({ ...options }),
-  };
+  const unitDisplay = options.choice('unitDisplay', WIDTHS) ?? 'short';
+  if (style === 'currency')
+    return { style, currency: currency?.toUpperCase(), currencyDisplay, currencySign };
+  return style === 'unit' ? { style, unit, unitDisplay } : { style };
 }
 
-module.exports = { NumberFormat };
+/** @param {ReturnType<readStyle>} chosen */
+function styleSkeleton({ style, currency, currencyDisplay, unit, unitDisplay }) {
+  if (currencyDisplay) return `currency/${currency} unit-width-${UNIT_WIDTHS[currencyDisplay]}`;
+  if (!unitDisplay) return style === 'percent' ? 'percent scale/100' : '';
+  needIcu(67, 'Formatting a unit');
+  return `unit/${unit} unit-width-${UNIT_WIDTHS[unitDisplay]}`;
+}
+
+/** @type {(options: Reader, notation: string) => string | false} */
+function readGrouping(options, notation) {
+  const usual = notation === 'compact' ? 'min2' : 'auto';
+  const { useGrouping } = options.values;
+  if (useGrouping === undefined) return usual;
+  if (useGrouping === true) return 'always';
+  if (!useGrouping) return false;
+  const value = `${useGrouping}`;
+  if (value === 'true' || value === 'false') return usual;
+  if (!Object.hasOwn(GROUPINGS, value)) throw options.outOfRange('useGrouping', value);
+  return value;
+}
+
+/** @param {Record<PropertyKey, any>} object */
+function toPrimitive(object) {
+  const convert = object[Symbol.toPrimitive];
+  // Date's method works on any object, and does what is usual.
+  const value = (convert ?? Date.prototype[Symbol.toPrimitive]).call(object, 'number');
+  if (isObject(value)) throw new TypeError('Cannot convert object to primitive value');
+  return value;
+}
+
+/**
+ * A BigInt or a string keeps all its digits, as a decimal string.
+ * @param {any} given
+ * @returns {number | string}
+ */
+function toExact(given) {
+  if (typeof given === 'number') return given;
+  const value = isObject(given) ? toPrimitive(given) : given;
+  if (typeof value === 'bigint') return `${value}`;
+  const number = Number(value);
+  if (typeof value !== 'string' || number === 0 || !Number.isFinite(number)) return number;
+  return /^\s*0[box]/i.test(value) ? `${BigInt(value)}` : value.trim();
+}
+
+/** @param {number | string} value */
+const toDecimal = (value) => (Object.is(value, -0) ? '-0' : `${value}`);
+
+/** @type {(field: number, value: number | string) => string} */
+function partType(field, value) {
+  const type = PART_TYPES[field];
+  if (type === 'sign') return toDecimal(value)[0] === '-' ? 'minusSign' : 'plusSign';
+  if (type !== 'integer' || typeof value === 'string' || Number.isFinite(value)) return type;
+  return Number.isNaN(value) ? 'nan' : 'infinity';
+}
+
+class NumberFormat {
+  #handle;
+  #dataLocale;
+  #skeleton;
+  #isUnit;
+
+  /**
+   * @param {unknown} locales
+   * @param {unknown} given
+   */
+  constructor(locales, given, caller = 'Intl.NumberFormat') {
+    const requested = requestedLocales(locales);
+    const options = new Options(given, caller);
+    const { locale, numberingSystem, dataLocale } = resolveWithDigits(requested, options);
+    const style = readStyle(options);
+    const notation = readNotation(options);
+    const cents = style.currency && notation === 'standard' && icu.currencyDigits(style.currency);
+    const most = style.style === 'percent' ? 0 : 3;
+    const digits = new Digits(
+      options,
+      typeof cents === 'number' ? [cents, cents] : [0, most],
+      notation,
+    );
+    const compactDisplay = readCompactDisplay(options, notation);
+    const useGrouping = readGrouping(options, notation);
+    const signDisplay = options.choice('signDisplay', Object.keys(SIGNS)) ?? 'auto';
+    if (signDisplay === 'negative') needIcu(69, "signDisplay 'negative'");
+
+    this.#dataLocale = dataLocale;
+    this.#isUnit = style.style === 'unit';
+    this.#skeleton = [
+      notationSkeleton(notation, compactDisplay),
+      digits.skeleton(),
+      `group-${GROUPINGS[`${useGrouping}`]}`,
+      `sign-${SIGNS[signDisplay][style.currencySign === 'accounting' ? 1 : 0]}`,
+      styleSkeleton(style),
+    ].join(' ');
+    this.#handle = openFormat(dataLocale, this.#skeleton);
+    this.resolvedOptions = () =>
+      withoutUndefined({
+        locale,
+        numberingSystem,
+        ...style,
+        ...digits.counts(),
+        useGrouping,
+        notation,
+        compactDisplay,
+        signDisplay,
+        ...digits.rounding(),
+      });
+  }
+
+  /** @param {unknown} value */
+  format(value) {
+    return icu.formatNumber(this.#handle, toExact(value));
+  }
+
+  /** @type {(fields: icu.Fields, values: (number | string)[]) => import('./parts').Part[]} */
+  #toParts(fields, values) {
+    const { CATEGORY, toParts } = require('./parts');
+    /** @type {(field: number, span?: number) => string} */
+    const typeOf = (field, span = 0) => {
+      const type = partType(field, values[span]);
+      return type === 'percentSign' && this.#isUnit ? 'unit' : type;
+    };
+    return toParts(fields, CATEGORY.number, typeOf, values.length > 1);
+  }
+
+  /** @param {unknown} given */
+  formatToParts(given) {
+    const value = toExact(given);
+    return this.#toParts(icu.formatNumberFields(this.#handle, value), [value]);
+  }
+
+  /**
+   * @param {unknown} start
+   * @param {unknown} end
+   */
+  #formatRange(start, end) {
+    if (start === undefined) throw new TypeError('Invalid start : undefined');
+    if (end === undefined) throw new TypeError('Invalid end : undefined');
+    const values = [toExact(start), toExact(end)];
+    if (Number.isNaN(values[0])) throw new RangeError('Invalid start : NaN');
+    if (Number.isNaN(values[1])) throw new RangeError('Invalid end : NaN');
+    const handle = openRangeFormat(this.#dataLocale, this.#skeleton);
+    const fields = icu.formatNumberRange(handle, toDecimal(values[0]), toDecimal(values[1]));
+    return { fields, values };
+  }
+
+  /** @type {(start: unknown, end: unknown) => string} */
+  formatRange(start, end) {
+    return this.#formatRange(start, end).fields[0];
+  }
+
+  /** @type {(start: unknown, end: unknown) => import('./parts').Part[]} */
+  formatRangeToParts(start, end) {
+    needIcu(70, 'Formatting a range of numbers to parts');
+    const { fields, values } = this.#formatRange(start, end);
+    return this.#toParts(fields, values);
+  }
+}
+
+module.exports = { NumberFormat, UNITS, openFormat, openRangeFormat, partType, toDecimal };

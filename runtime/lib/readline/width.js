@@ -42,4 +42,4 @@ function positionAfter(text, columns, tabSize) {
   return cols >= columns ? { cols: 0, rows: rows + 1 } : { cols, rows };
 }
 
-module.exports = { GRAPHEME, displayWidth, graphemesOf, positionAfter };
+module.exports = { displayWidth, graphemesOf, positionAfter };

@@ -51,6 +51,14 @@ class Context {
       configurable: true,
     });
     offerWasm(global, allowsWasm);
+    Object.defineProperty(global, 'Intl', {
+      value: Object.create(
+        Object.getPrototypeOf(global),
+        Object.getOwnPropertyDescriptors(require('../intl/globals').Intl),
+      ),
+      writable: true,
+      configurable: true,
+    });
     this.#standard = new Set(Reflect.ownKeys(global));
     this.#sandbox = sandbox;
     if (!sandbox) return;
