@@ -15,12 +15,18 @@ export interface Description {
 }
 
 /** Has either an `error` and its `offset`, or a `description`. */
-export class Module {
-  constructor(bytes: ArrayBufferLike | ArrayBufferView);
+export interface Module {
   error?: string;
   offset: number;
   description: Description;
 }
+
+/** With a callback, it works on the thread pool. */
+export function compile(bytes: Uint8Array): Module;
+export function compile(
+  bytes: Uint8Array,
+  callback: (error: Error | null, module: Module) => void,
+): void;
 
 /** Each list has the imports first. The caller checks the types, and never changes a list. */
 export class Instance {

@@ -126,7 +126,7 @@ static JSValue unless_pinned(JSContext *ctx, JSValueConst self, int argc, JSValu
     length = JS_NewFloat64(ctx, number);
   }
   if (rt_is_pinned(self))
-    return JS_ThrowTypeError(ctx, "The ArrayBuffer is in use by pending I/O");
+    return JS_ThrowTypeError(ctx, "The ArrayBuffer is in use by pending I/O or by WebAssembly");
   return JS_Call(ctx, original[0], self, 1, &length);
 }
 

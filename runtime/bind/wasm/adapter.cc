@@ -14,8 +14,14 @@ static_assert(Istream::kBrTableEntrySize == WABT_BRANCH_ENTRY_BYTES);
 static_assert(sizeof(Istream::SerializedOpcode) == sizeof(uint32_t));
 static_assert(int{Opcode::InterpDropKeep} == OP_InterpDropKeep);
 
-// From constructors.ld.
+// From wabt.ld.
 extern "C" void (*const wabt_constructors[])(), (*const wabt_constructors_end[])();
+
+// What wabt.ld puts in the place of throwing. Only a failed allocation throws.
+extern "C" [[noreturn]] void wabt_out_of_memory() {
+  fputs("gyre: out of memory in WebAssembly's compiler\n", stderr);
+  abort();
+}
 
 namespace {
 
@@ -196,11 +202,24 @@ struct CompiledModule : wabt_module {
     return {WABT_NONE, WABT_NONE, length, items.data()};
   }
 
+  // From wabt 1.0.34 on, an element is an expression.
+  template <typename Element> uint32_t function_number(const Element &element) {
+    if constexpr (std::is_same_v<Element, FuncDesc>) {
+      Istream::Offset at = element.code_offset;
+      Instr first = module->desc().istream.Read(&at);
+      if (first.op == Opcode::GlobalGet)
+        error = "global.get in an element segment is not supported";
+      return first.op == Opcode::RefFunc ? first.imm_u32 : WABT_NONE;
+    } else {
+      return element.kind == decltype(element.kind)::RefNull ? WABT_NONE : element.index;
+    }
+  }
+
   void list_segments(const ModuleDesc &desc) {
     for (auto &each : desc.elems) {
       auto &items = element_items.emplace_back();
       for (auto &item : each.elements)
-        items.push_back(item.kind == ElemKind::RefNull ? WABT_NONE : item.index);
+        items.push_back(function_number(item));
       element_list.push_back(segment(each, each.table_index, items));
     }
     for (auto &each : desc.datas)

@@ -55,7 +55,7 @@ typedef struct {
 } wabt_segment;
 
 typedef struct {
-  const char *error; /* if this is set, nothing else is */
+  const char *error; /* if this is set, the rest is of no use */
   size_t error_offset;
   const char *description; /* JSON: `Description` in wasm.d.ts */
   const uint8_t *code;

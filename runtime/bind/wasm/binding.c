@@ -5,11 +5,14 @@ static JSValue signature_of(JSContext *ctx, JSValueConst self, int argc, JSValue
   return function == NULL ? JS_UNDEFINED : JS_AtomToString(ctx, function->signature);
 }
 
-static const JSCFunctionListEntry functions[] = {JS_CFUNC_DEF("signatureOf", 1, signature_of)};
+static const JSCFunctionListEntry functions[] = {
+    JS_CFUNC_DEF("compile", 2, wasm_compile),
+    JS_CFUNC_DEF("signatureOf", 1, signature_of),
+};
 
 int rt_bind_wasm(JSContext *ctx, JSValue exports) {
-  rt_class *classes[] = {&wasm_module_class, &wasm_instance_class, &wasm_memory_class,
-                         &wasm_table_class, &wasm_global_class};
+  rt_class *classes[] = {&wasm_instance_class, &wasm_memory_class, &wasm_table_class,
+                         &wasm_global_class};
   for (int i = 0; i < RT_COUNT(classes); i++) {
     if (rt_class_export(ctx, exports, classes[i]) < 0)
       return -1;

@@ -80,7 +80,7 @@ static inline uint64_t bits_of(double number) {
   return (wasm_value){.f64 = number}.i64;
 }
 
-/* NOLINTBEGIN(bugprone-branch-clone, bugprone-signed-char-misuse) */
+/* NOLINTBEGIN(bugprone-branch-clone, bugprone-signed-char-misuse, *NonNullParamChecker) */
 void wasm_compute(wasm_machine *machine) {
   const wasm_instance *instance = machine->frame->function->instance;
   const uint8_t *code = instance->code->code, *next = machine->frame->next;
@@ -192,4 +192,4 @@ void wasm_compute(wasm_machine *machine) {
     return;
   }
 }
-/* NOLINTEND(bugprone-branch-clone, bugprone-signed-char-misuse) */
+/* NOLINTEND(bugprone-branch-clone, bugprone-signed-char-misuse, *NonNullParamChecker) */

@@ -7,6 +7,8 @@
 #include "core/heap.h"
 
 enum {
+  /* The engine's longest ArrayBuffer. */
+  MAX_PAGES = INT32_MAX / WASM_PAGE_BYTES,
   /* What a memory counts for at the least, since address space runs out too. */
   MAPPING_PRESSURE = 256 << 10,
   LEAST_PRESSURE = 32 << 20,
@@ -134,6 +136,8 @@ static JSValue construct(JSContext *ctx, JSValueConst new_target, int argc, JSVa
   JSValue object = rt_object_new(ctx, &wasm_memory_class, new_target, &self);
   if (JS_IsException(object) || rt_to_uint32(ctx, argv[0], &self->max_pages) < 0)
     return rt_unless_failed(ctx, object, true);
+  if (self->max_pages > MAX_PAGES)
+    self->max_pages = MAX_PAGES;
   self->mapping = new_mapping(ctx, self->max_pages * WASM_PAGE_BYTES);
   if (self->mapping == NULL)
     JS_ThrowRangeError(ctx, "WebAssembly.Memory(): could not allocate memory");

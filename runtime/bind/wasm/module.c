@@ -17,25 +17,52 @@ static int name_signatures(JSContext *ctx, wasm_module *self) {
   return 0;
 }
 
-static JSValue construct(JSContext *ctx, JSValueConst new_target, int argc, JSValueConst *argv) {
-  wasm_module *self;
+typedef struct {
+  rt_job base;
   rt_bytes bytes;
-  JSValue object = rt_object_new(ctx, &wasm_module_class, new_target, &self);
-  if (JS_IsException(object) || rt_to_bytes(ctx, argv[0], &bytes) < 0)
-    return rt_unless_failed(ctx, object, true);
-  const wabt_module *code = self->code = wabt_compile(bytes.data, bytes.length);
-  wasm_add_pressure(ctx, code->code_bytes);
+  wabt_module *code;
+} compile_job;
+
+static void run(rt_job *base) {
+  compile_job *job = (compile_job *)base;
+  job->code = wabt_compile(job->bytes.data, job->bytes.length);
+}
+
+static int describe(JSContext *ctx, JSValueConst object, wasm_module *self) {
+  const wabt_module *code = self->code;
   if (code->error != NULL) {
-    return rt_unless_failed(
-        ctx, object,
-        rt_set(ctx, object, "error", JS_NewString(ctx, code->error)) ||
-            rt_set(ctx, object, "offset", JS_NewInt64(ctx, code->error_offset)));
+    return rt_set(ctx, object, "error", JS_NewString(ctx, code->error)) ||
+           rt_set(ctx, object, "offset", JS_NewInt64(ctx, code->error_offset));
   }
   const char *json = code->description;
-  return rt_unless_failed(
-      ctx, object,
-      name_signatures(ctx, self) ||
-          rt_set(ctx, object, "description", JS_ParseJSON(ctx, json, strlen(json), "")));
+  return name_signatures(ctx, self) ||
+         rt_set(ctx, object, "description", JS_ParseJSON(ctx, json, strlen(json), ""));
+}
+
+static JSValue finish(JSContext *ctx, rt_job *base) {
+  wabt_module *code = ((compile_job *)base)->code;
+  wasm_module *self;
+  JSValue object = rt_object_new(ctx, &wasm_module_class, JS_UNDEFINED, &self);
+  if (JS_IsException(object)) {
+    wabt_free_module(code);
+    return object;
+  }
+  self->code = code;
+  wasm_add_pressure(ctx, code->code_bytes);
+  return rt_unless_failed(ctx, object, describe(ctx, object, self) != 0);
+}
+
+JSValue wasm_compile(JSContext *ctx, JSValueConst receiver, int argc, JSValueConst *argv) {
+  compile_job *job = rt_request_new(ctx, sizeof *job, argv[1]);
+  if (job == NULL)
+    return JS_EXCEPTION;
+  if (rt_request_hold(ctx, &job->base.request, argv[0], &job->bytes) < 0) {
+    rt_request_free(&job->base.request);
+    return JS_EXCEPTION;
+  }
+  job->base.run = run;
+  job->base.finish = finish;
+  return rt_job_run(ctx, &job->base, argv[1]);
 }
 
 static void finalize(JSRuntime *engine, void *data) {
@@ -54,7 +81,5 @@ static void finalize(JSRuntime *engine, void *data) {
 rt_class wasm_module_class = {
     .name = "Module",
     .size = sizeof(wasm_module),
-    .construct = construct,
-    .construct_length = 1,
     .finalize = finalize,
 };

@@ -192,6 +192,8 @@ int32_t wasm_grow_table(JSContext *ctx, wasm_table *self, uint32_t count, wasm_r
 
 extern rt_class wasm_module_class, wasm_instance_class;
 
+JSValue wasm_compile(JSContext *ctx, JSValueConst receiver, int argc, JSValueConst *argv);
+
 /* These trap if a range is out of bounds. */
 int wasm_init_table(JSContext *ctx, wasm_instance *self, uint32_t table, uint32_t segment,
                     uint32_t to, uint32_t from, uint32_t count);

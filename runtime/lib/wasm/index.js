@@ -8,33 +8,10 @@ const { Exception, JSTag, Tag } = require('./exception');
 const { Global } = require('./global');
 const { Instance, checkImportObject, instances, instantiate } = require('./instance');
 const { Memory } = require('./memory');
-const { Module, compile, copyBytes, modules } = require('./module');
+const { Module, compileLater, copyBytes, modules } = require('./module');
 const { Table } = require('./table');
 
 const INSTANTIATE = 'WebAssembly.instantiate()';
-
-/**
- * Node compiles on another thread, and hears of the result when the loop next polls.
- * @template T
- * @param {() => T} work
- * @returns {Promise<T>}
- */
-function inPollPhase(work) {
-  return new Promise((resolve, reject) => {
-    const wakeup = new (require('../../bind/wakeup').Wakeup)(() => {
-      wakeup.close();
-      try {
-        resolve(work());
-      } catch (error) {
-        reject(error);
-      }
-    });
-    wakeup.send();
-  });
-}
-
-/** @type {(where: string, bytes: Uint8Array) => Promise<Module>} */
-const compileLater = (where, bytes) => inPollPhase(() => modules.wrap(compile(where, bytes)));
 
 /** @type {(module: Module, imports: unknown) => Instance} */
 const instanceOf = (module, imports) =>
@@ -43,7 +20,7 @@ const instanceOf = (module, imports) =>
 /** @type {(compiling: Promise<Module>, imports: unknown) => Promise<object>} */
 async function withInstance(compiling, imports) {
   const module = await compiling;
-  return inPollPhase(() => ({ module, instance: instanceOf(module, imports) }));
+  return { module, instance: instanceOf(module, imports) };
 }
 
 /** @type {(where: string, source: unknown) => Promise<Module>} */
@@ -71,7 +48,7 @@ const WebAssembly = {
     }),
 
   validate: (/** @type {unknown} */ source) =>
-    new binding.Module(copyBytes('WebAssembly.validate()', source)).error === undefined,
+    binding.compile(copyBytes('WebAssembly.validate()', source)).error === undefined,
 
   /** @type {(source: any, imports?: unknown) => Promise<object>} */
   instantiate: (source, imports = undefined) =>

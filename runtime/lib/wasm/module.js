@@ -49,11 +49,18 @@ function explain(bytes, error, offset) {
   return `${error} @+${offset}${hint ? `. ${hint.message}` : ''}`;
 }
 
-/** @type {(where: string, bytes: Uint8Array) => State} */
-function compile(where, bytes) {
-  const handle = new binding.Module(bytes);
+/** @type {(where: string, bytes: Uint8Array, handle?: binding.Module) => State} */
+function compile(where, bytes, handle = binding.compile(bytes)) {
   if (handle.error === undefined) return { handle, bytes };
   throw new CompileError(`${where}: ${explain(bytes, handle.error, handle.offset)}`);
+}
+
+/** @type {(where: string, bytes: Uint8Array) => Promise<Module>} */
+async function compileLater(where, bytes) {
+  const handle = await new Promise((resolve, reject) =>
+    binding.compile(bytes, (error, result) => (error ? reject(error) : resolve(result))),
+  );
+  return modules.wrap(compile(where, bytes, handle));
 }
 
 /** @param {Uint8Array} bytes A valid module. */
@@ -123,4 +130,4 @@ class Module {
 /** @type {Brand<Module, State>} */
 const modules = new Brand(Module);
 
-module.exports = { Module, compile, copyBytes, modules, toModule };
+module.exports = { Module, compile, compileLater, copyBytes, modules, toModule };
