@@ -5,6 +5,7 @@
 #include <quickjs.c>
 
 #include "additions.inc"
+#include "api/ending.c"
 #include "api/native_calls.c"
 #include "api/objects.c"
 #include "api/strings.c"

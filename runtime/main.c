@@ -16,7 +16,9 @@
 #include "core/main.h"
 #include "core/realm.h"
 #include "core/runtime.h"
+#include "core/shared.h"
 #include "core/task.h"
+#include "core/thread.h"
 #include "core/uncaught.h"
 
 /* Opens /dev/null on any closed standard descriptor, or the next file opened would take its number.
@@ -32,10 +34,15 @@ static void fill_standard_descriptors(void) {
 
 static bool start_engine(void) {
   JSRuntime *engine = rt_new_engine();
-  rt_deepen_stack(engine);
+  if (engine == NULL)
+    return false;
+  if (rt_worker == NULL)
+    rt_deepen_stack(engine);
+  else
+    JS_SetMaxStackSize(engine, rt_start.stack_bytes);
+  rt_share_memory(engine);
   rt_take_jobs(engine);
   rt_track_rejections(engine);
-  JS_SetCanBlock(engine, true);
   JSContext *ctx = rt_main_realm = rt_new_realm(engine);
   if (ctx == NULL)
     return false;
@@ -51,6 +58,8 @@ static void run_step(const char *id, const char *name) {
   JSValue exports = rt_require(ctx, id);
   if (JS_IsException(exports))
     rt_report_uncaught();
+  if (rt_is_halted)
+    return;
   rt_callback step = {.function = JS_GetPropertyStr(ctx, exports, name), .queue = RT_QUEUE_MAIN};
   JS_FreeValue(ctx, exports);
   if (!rt_enter_borrowing(&step, JS_UNDEFINED, 0, NULL))
@@ -64,8 +73,35 @@ static void tell_process(const char *step) {
     run_step("runtime/lib/process/exit", step);
 }
 
+static bool has_work(void) {
+  return !rt_is_halted && rt_loop_if_made() != NULL && uv_loop_alive(rt_loop());
+}
+
+static bool run_program(const char *id) {
+  if (!start_engine())
+    return false;
+  run_step(id, "main");
+  bool is_scheduled = rt_current_observer != NULL && rt_current_observer->passes_time;
+  if (!is_scheduled && has_work())
+    rt_let_zero_timers_fall_due();
+  rt_start.loop_ns = rt_now_ns();
+  if (rt_worker != NULL)
+    rt_worker->loop_ns = rt_start.loop_ns;
+  do {
+    if (!rt_is_halted && rt_loop_if_made() != NULL)
+      uv_run(rt_loop(), UV_RUN_DEFAULT);
+    tell_process("onLoopEmpty");
+  } while (has_work());
+  tell_process("onNaturalEnd");
+  return true;
+}
+
 int rt_main(int argc, char **argv) {
-  rt_start = (rt_start_facts){argc, uv_setup_args(argc, argv), rt_now_ns(), 0, GYRE_VERSION};
+  rt_start = (rt_start_facts){.argc = argc,
+                              .argv = uv_setup_args(argc, argv),
+                              .time_ns = rt_now_ns(),
+                              .version = GYRE_VERSION,
+                              .run_program = run_program};
   fill_standard_descriptors();
   /* Children get only the descriptors that they are given. */
   if (close_range(3, ~0U, CLOSE_RANGE_CLOEXEC) < 0)
@@ -74,21 +110,9 @@ int rt_main(int argc, char **argv) {
   signal(SIGXFSZ, SIG_IGN);
   /* The C library reads the zone's file once, and settles for UTC if no descriptor is free then. */
   tzset();
-  if (!start_engine()) {
+  if (!run_program("runtime/lib/main/index")) {
     fputs("gyre: cannot start the JavaScript engine\n", stderr);
     return EXIT_FAILURE;
   }
-
-  run_step("runtime/lib/main/index", "main");
-  bool is_scheduled = rt_current_observer != NULL && rt_current_observer->passes_time;
-  if (!is_scheduled && rt_loop_if_made() != NULL && uv_loop_alive(rt_loop()))
-    rt_let_zero_timers_fall_due();
-  rt_start.loop_ns = rt_now_ns();
-  do {
-    if (rt_loop_if_made() != NULL)
-      uv_run(rt_loop(), UV_RUN_DEFAULT);
-    tell_process("onLoopEmpty");
-  } while (rt_loop_if_made() != NULL && uv_loop_alive(rt_loop()));
-  tell_process("onNaturalEnd");
   rt_exit(EXIT_SUCCESS);
 }

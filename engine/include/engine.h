@@ -172,6 +172,15 @@ void engine_watch_native_calls(JSRuntime *engine, void (*after_call)(JSContext *
 // While the sum of the changes is above 0, matches leave RegExp.$1 and its kin alone.
 void engine_freeze_regexp_statics(JSRuntime *engine, int change);
 
+// Ending
+
+// Has the next call or jump, in any realm, ask the interrupt handler. The handler may call this
+// too.
+void engine_interrupt_soon(JSRuntime *engine);
+// Runs the finalizer of every ArrayBuffer and every object of the host's classes, reachable or not.
+// After that the engine is good only for freeing values. The host then frees all that it allocated.
+void engine_finalize_all(JSRuntime *engine);
+
 // The heap
 
 // The bytes that the engine has in use.

@@ -97,3 +97,8 @@ export class StatWatcher extends Handle {
     listener: (current: AnyStats, previous: AnyStats) => void,
   ): number;
 }
+
+/** From now on, whatever `open` gives this worker is closed at its end, unless it has been by then. */
+export function trackDescriptors(): void;
+/** Whether this worker is to close the descriptor at its end. */
+export function ownDescriptor(fd: number, owns: boolean): void;

@@ -5,6 +5,7 @@
 #include "core/heap.h"
 #include "core/runtime.h"
 #include "core/task.h"
+#include "core/thread.h"
 #include "core/uncaught.h"
 
 enum {
@@ -86,13 +87,15 @@ static bool run_first(task_queue *queue) {
 }
 
 void rt_run_microtasks(void) {
-  while (microtasks.count > 0)
+  while (microtasks.count > 0 && !rt_is_halted)
     run_first(&microtasks);
   shrink_if_large(&microtasks);
 }
 
 bool rt_checkpoint(void) {
   do {
+    if (rt_is_halted)
+      return true;
     while (ticks.count > 0) {
       if (!run_first(&ticks))
         return false;
@@ -186,6 +189,8 @@ static void run_cleanups(uv_idle_t *idle) {
 /* As in Node, they run from the loop, in no async context, and do not keep the process alive. */
 static void enqueue_cleanup(JSContext *ctx, const engine_job *job) {
   static _Thread_local uv_idle_t idle;
+  if (rt_is_halted)
+    return;
   if (idle.loop == NULL) {
     uv_idle_init(rt_loop(), &idle);
     uv_unref((uv_handle_t *)&idle);

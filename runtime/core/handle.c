@@ -30,8 +30,11 @@ static void on_closed(uv_handle_t *uv) {
 }
 
 void rt_handle_close(rt_handle *handle) {
-  if (rt_handle_is_open(handle))
-    uv_close(handle->uv, on_closed);
+  if (!rt_handle_is_open(handle))
+    return;
+  if (handle->on_closing != NULL)
+    handle->on_closing(handle);
+  uv_close(handle->uv, on_closed);
 }
 
 static JSValue close_method(JSContext *ctx, JSValueConst self, int argc, JSValueConst *argv) {

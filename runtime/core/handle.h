@@ -19,6 +19,8 @@
 typedef struct rt_handle {
   JSValue object;  /* the receiver for callbacks; valid until the handle has closed */
   uv_handle_t *uv; /* NULL before it opens and after it has closed; uv->data is this structure */
+  /* Optional: runs just before uv_close, for a handle that other threads must stop using. */
+  void (*on_closing)(struct rt_handle *handle);
   /* Optional: runs once the handle has closed, before close()'s callback. */
   void (*on_closed)(struct rt_handle *handle);
   const char *resource_name; /* optional: what process.getActiveResourcesInfo() calls it */

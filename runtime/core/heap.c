@@ -2,11 +2,15 @@
 
 #include <assert.h>
 #include <malloc.h>
+#include <stdalign.h>
+#include <stddef.h>
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "core/link.h"
 #include "core/main.h"
 #include "core/runtime.h"
+#include "core/thread.h"
 
 enum {
 /* A sanitizer sees more with a collection after every callback. */
@@ -17,6 +21,7 @@ enum {
 #endif
   /* A program can recover from one large request failing, but not from a full heap. */
   SMALLEST_REFUSED = 1 << 20,
+  UNWINDING_BYTES = 64 << 20,
   EXIT_OUT_OF_MEMORY = 5,
 };
 
@@ -99,10 +104,87 @@ static void engine_free(void *opaque, void *memory) {
   free(memory);
 }
 
+/* A worker's blocks are listed, and freed together. So nothing leaks when it is halted at any
+ * point, and no static variable needs to release its values. */
+typedef struct block {
+  alignas(max_align_t) struct block *next;
+  struct block **link;
+} block;
+
+static _Thread_local block *blocks;
+
+static size_t listed_size_of(const void *memory) {
+  return memory == NULL ? 0 : size_of((const block *)memory - 1) - sizeof(block);
+}
+
+/* A full heap halts the worker, which gets some more room in which to unwind. */
+static bool fits_worker(size_t size, size_t previous_size) {
+  if (size > PTRDIFF_MAX)
+    return false;
+  if (fits(size, previous_size))
+    return true;
+  if (rt_worker->is_out_of_memory)
+    return false;
+  rt_worker->is_out_of_memory = !rt_is_halted;
+  rt_halt(1);
+  rt_set_heap_limit(limit + UNWINDING_BYTES);
+  return fits(size, previous_size);
+}
+
+static void *listed(block *added) {
+  if (added == NULL)
+    return NULL;
+  RT_LINK(&blocks, added);
+  used += size_of(added);
+  return added + 1;
+}
+
+static block *unlisted(void *memory) {
+  if (memory == NULL)
+    return NULL;
+  block *removed = (block *)memory - 1;
+  RT_UNLINK(removed);
+  used -= size_of(removed);
+  return removed;
+}
+
+static void *worker_calloc(void *opaque, size_t count, size_t size) {
+  return fits_worker(count * size, 0) ? listed(calloc(1, sizeof(block) + count * size)) : NULL;
+}
+
+static void *worker_realloc(void *opaque, void *memory, size_t size) {
+  if (!fits_worker(size, listed_size_of(memory)))
+    return NULL;
+  block *previous = unlisted(memory), *moved = realloc(previous, sizeof(block) + size);
+  if (moved == NULL)
+    listed(previous);
+  return listed(moved);
+}
+
+static void *worker_malloc(void *opaque, size_t size) {
+  return worker_realloc(opaque, NULL, size);
+}
+
+static void worker_free(void *opaque, void *memory) {
+  free(unlisted(memory));
+}
+
+void rt_free_engine(void) {
+  assert(rt_worker != NULL);
+  while (blocks != NULL) {
+    block *first = blocks;
+    blocks = first->next;
+    free(first);
+  }
+  engine = NULL;
+}
+
 JSRuntime *rt_new_engine(void) {
+  static const JSMallocFunctions for_worker = {worker_calloc, worker_malloc, worker_free,
+                                               worker_realloc, listed_size_of};
   static const JSMallocFunctions functions = {engine_calloc, engine_malloc, engine_free,
                                               engine_realloc, size_of};
-  engine = JS_NewRuntime2(&functions, NULL);
+  engine = JS_NewRuntime2(rt_worker != NULL ? &for_worker : &functions, NULL);
   return engine;
 }
 
@@ -150,6 +232,10 @@ void rt_set_heap_limit(size_t bytes) {
 
 void *rt_must_realloc(void *memory, size_t size) {
   void *moved = js_realloc_rt(engine, memory, size);
+  if (moved == NULL && rt_is_halted) {
+    rt_set_heap_limit(limit + size + UNWINDING_BYTES);
+    moved = js_realloc_rt(engine, memory, size);
+  }
   if (moved == NULL)
     die();
   return moved;

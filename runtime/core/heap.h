@@ -7,6 +7,9 @@
 
 JSRuntime *rt_new_engine(void);
 
+/* In a worker: frees all that the engine has allocated, js_malloc's blocks included. */
+void rt_free_engine(void);
+
 /* Called between callbacks, when most of what the last ones made is garbage. */
 void rt_heap_tidy(void);
 

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "core/runtime.h"
+#include "core/shared.h"
 
 /* JS_NewContext would add its own atob, DOMException and performance too. */
 static int (*const intrinsics[])(JSContext *ctx) = {
@@ -55,7 +56,8 @@ static int furnish(JSContext *ctx) {
   JSValue global = JS_GetGlobalObject(ctx);
   for (int i = 0; i < RT_COUNT(foreign_members); i++)
     remove_members(ctx, global, foreign_members[i].path, foreign_members[i].names);
-  bool failed = rt_add_locale_methods(ctx, global) < 0 || rt_guard_pins(ctx) < 0;
+  bool failed = rt_add_locale_methods(ctx, global) < 0 || rt_guard_pins(ctx) < 0 ||
+                rt_add_atomic_waits(ctx, global) < 0;
   JS_FreeValue(ctx, global);
   return failed ? -1 : 0;
 }

@@ -13,4 +13,8 @@ int rt_add_locale_methods(JSContext *ctx, JSValueConst global);
 /* stack.c: lets the main thread recurse about as deeply as Node does. */
 void rt_deepen_stack(JSRuntime *engine);
 
+/* The size of a thread's stack on which calls nest as deeply as in that many megabytes of Node's,
+ * and the part of it that the engine may use. */
+size_t rt_size_stack(double node_mb, size_t *usable);
+
 #endif

@@ -13,16 +13,22 @@ static _Thread_local uv_loop_t loop;
 static _Thread_local bool has_loop;
 static _Thread_local rt_exit_hook *exit_hooks;
 
+int rt_make_loop(void) {
+  int status = uv_loop_init(&loop);
+  has_loop = status == 0;
+  if (has_loop)
+    uv_loop_configure(&loop, UV_METRICS_IDLE_TIME);
+  return status;
+}
+
 /* Made on first use: many scripts end without ever needing one. */
 uv_loop_t *rt_loop(void) {
   if (!has_loop) {
-    int status = uv_loop_init(&loop);
+    int status = rt_make_loop();
     if (status < 0) {
       fprintf(stderr, "gyre: cannot start the event loop: %s\n", uv_strerror(status));
       rt_exit(EXIT_FAILURE);
     }
-    uv_loop_configure(&loop, UV_METRICS_IDLE_TIME);
-    has_loop = true;
   }
   return &loop;
 }
@@ -50,11 +56,15 @@ void rt_at_exit(rt_exit_hook *hook) {
   exit_hooks = hook;
 }
 
-void rt_exit(int code) {
+void rt_run_exit_hooks(void) {
   while (exit_hooks != NULL) {
     rt_exit_hook *hook = exit_hooks;
     exit_hooks = hook->next;
     hook->run();
   }
+}
+
+void rt_exit(int code) {
+  rt_run_exit_hooks();
   exit(code);
 }

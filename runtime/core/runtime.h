@@ -23,6 +23,9 @@
 
 uv_loop_t *rt_loop(void);
 
+/* For a caller that can do without one: returns a libuv code, where rt_loop ends the process. */
+int rt_make_loop(void);
+
 /* NULL until something has called rt_loop. */
 uv_loop_t *rt_loop_if_made(void);
 

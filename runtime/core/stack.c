@@ -1,13 +1,14 @@
 /* The engine's frames are large, so matching Node's 11,000 calls takes more than the usual 8 MiB.
  */
 #include <alloca.h>
+#include <math.h>
 #include <sys/resource.h>
 
 #include "core/realm.h"
 
 enum {
 /* Frames are several times larger without optimisation, or with a sanitizer. */
-#if defined(__SANITIZE_ADDRESS__) || !defined(__OPTIMIZE__)
+#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__) || !defined(__OPTIMIZE__)
   WANTED_BYTES = 48 << 20,
 #else
   WANTED_BYTES = 16 << 20,
@@ -36,4 +37,10 @@ void rt_deepen_stack(JSRuntime *engine) {
     }
   }
   JS_SetMaxStackSize(engine, usable);
+}
+
+size_t rt_size_stack(double node_mb, size_t *usable) {
+  const double least_mb = 0.1, most_mb = 1024;
+  *usable = (size_t)(fmin(fmax(node_mb, least_mb), most_mb) * WANTED_BYTES);
+  return *usable + RESERVE_BYTES;
 }

@@ -7,6 +7,7 @@
 #include "core/main.h"
 #include "core/runtime.h"
 #include "core/task.h"
+#include "core/thread.h"
 
 #define REPORTER "runtime/lib/process/uncaught"
 
@@ -54,13 +55,15 @@ void rt_report_uncaught(void) {
   JSValue error = JS_GetException(ctx);
   JSValue context = throwing_context;
   throwing_context = JS_UNDEFINED;
-  bool reported = call_reporter("onUncaught", context, error);
-  if (!reported) {
+  bool reported = rt_is_halted || call_reporter("onUncaught", context, error);
+  if (!reported && !rt_is_halted) {
     JSValue second = JS_GetException(ctx);
     print_plainly(ctx, error);
     print_plainly(ctx, second);
     rt_keep(&throwing_context, second);
-    rt_exit(EXIT_HANDLER_FAILED);
+    if (rt_worker == NULL)
+      rt_exit(EXIT_HANDLER_FAILED);
+    rt_halt(EXIT_HANDLER_FAILED);
   }
   JS_FreeValue(ctx, error);
   if (rt_tracks_callbacks)

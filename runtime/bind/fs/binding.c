@@ -2,6 +2,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "bind/fs/descriptors.h"
 #include "bind/fs/private.h"
 
 #define NAMED(name) JS_PROP_INT32_DEF(#name, name, JS_PROP_ENUMERABLE)
@@ -31,7 +32,8 @@ static const JSCFunctionListEntry groups[] = {
 };
 
 int rt_bind_fs(JSContext *ctx, JSValue exports) {
-  bool failed = fs_export_operations(ctx, exports) < 0 || fs_export_whole_files(ctx, exports) < 0 ||
-                fs_export_directory(ctx, exports) < 0 || fs_export_watchers(ctx, exports) < 0;
+  bool failed = fs_export_descriptors(ctx, exports) < 0 || fs_export_operations(ctx, exports) < 0 ||
+                fs_export_whole_files(ctx, exports) < 0 || fs_export_directory(ctx, exports) < 0 ||
+                fs_export_watchers(ctx, exports) < 0;
   return failed ? -1 : RT_EXPORT(ctx, exports, groups);
 }

@@ -1,6 +1,7 @@
 /* The operations that are one libuv request each. */
 #include <string.h>
 
+#include "bind/fs/descriptors.h"
 #include "bind/fs/private.h"
 
 /* Each has its name, which is also its errors' `syscall`, and a letter for each argument: path,
@@ -79,7 +80,7 @@ static int submit(file_request *request, uv_fs_cb done) {
   case OP_access: return uv_fs_access(loop, uv, path, n[1], done);
   case OP_chmod: return uv_fs_chmod(loop, uv, path, n[1], done);
   case OP_chown: return uv_fs_chown(loop, uv, path, n[1], n[2], done);
-  case OP_close: return uv_fs_close(loop, uv, n[0], done);
+  case OP_close: fs_own_descriptor((int)n[0], false); return uv_fs_close(loop, uv, n[0], done);
   case OP_copyfile: return uv_fs_copyfile(loop, uv, path, other, n[2], done);
   case OP_fchmod: return uv_fs_fchmod(loop, uv, n[0], n[1], done);
   case OP_fchown: return uv_fs_fchown(loop, uv, n[0], n[1], n[2], done);
@@ -134,7 +135,7 @@ static JSValue result_of(JSContext *ctx, file_request *request, ssize_t status) 
     return JS_IsException(error) ? error : JS_Throw(ctx, error);
   }
   switch (kind) {
-  case OP_open:
+  case OP_open: fs_note_opened((int)uv->result); return JS_NewInt64(ctx, uv->result);
   case OP_read:
   case OP_write: return JS_NewInt64(ctx, uv->result);
   case OP_stat:

@@ -9,6 +9,7 @@
 #include "bind/process/parts.h"
 #include "core/main.h"
 #include "core/task.h"
+#include "core/thread.h"
 
 #if defined(__x86_64__)
 #define ARCHITECTURE "x64"
@@ -107,7 +108,10 @@ static JSValue end_process(JSContext *ctx, JSValueConst self, int argc, JSValueC
   int32_t code;
   if (JS_ToInt32(ctx, &code, argv[0]) < 0)
     return JS_EXCEPTION;
-  rt_exit(code);
+  if (rt_worker == NULL)
+    rt_exit(code);
+  rt_halt(code);
+  return rt_throw_halted(ctx);
 }
 
 static JSValue abort_process(JSContext *ctx, JSValueConst self, int argc, JSValueConst *argv) {

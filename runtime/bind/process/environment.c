@@ -1,9 +1,9 @@
 /* process.env: an object whose properties are the environment's variables. */
 #include <stdlib.h>
 #include <time.h>
-#include <unistd.h>
 
 #include "bind/process/parts.h"
+#include "bind/process/variables.h"
 
 static bool is_symbol(JSContext *ctx, JSAtom name) {
   JSValue key = JS_AtomToValue(ctx, name);
@@ -19,31 +19,34 @@ static int get_variable(JSContext *ctx, JSPropertyDescriptor *property, JSValueC
   const char *key = JS_AtomToCString(ctx, name);
   if (key == NULL)
     return -1;
-  const char *value = getenv(key);
+  char *value = rt_variables_get(rt_thread_variables, key);
   JS_FreeCString(ctx, key);
-  if (value == NULL || property == NULL)
-    return value != NULL;
-  *property = (JSPropertyDescriptor){JS_PROP_C_W_E, rt_string_from_cstring(ctx, value),
-                                     JS_UNDEFINED, JS_UNDEFINED};
-  return JS_IsException(property->value) ? -1 : true;
+  if (value == NULL)
+    return false;
+  if (property != NULL) {
+    *property = (JSPropertyDescriptor){JS_PROP_C_W_E, rt_string_from_cstring(ctx, value),
+                                       JS_UNDEFINED, JS_UNDEFINED};
+  }
+  free(value);
+  return property != NULL && JS_IsException(property->value) ? -1 : true;
 }
 
 static int list_variables(JSContext *ctx, JSPropertyEnum **names, uint32_t *count,
                           JSValueConst object) {
+  char *list = rt_variables_names(rt_thread_variables);
+  if (list == NULL) {
+    JS_ThrowOutOfMemory(ctx);
+    return -1;
+  }
   size_t total = 0;
-  while (environ != NULL && environ[total] != NULL)
+  for (const char *name = list; *name != '\0'; name += strlen(name) + 1)
     total++;
   *names = js_mallocz(ctx, (total + 1) * sizeof **names);
-  if (*names == NULL)
-    return -1;
   *count = 0;
-  for (size_t i = 0; i < total; i++) {
-    const char *equals = strchr(environ[i], '=');
-    if (equals == NULL || equals == environ[i])
-      continue;
-    (*names)[(*count)++].atom = JS_NewAtomLen(ctx, environ[i], equals - environ[i]);
-  }
-  return 0;
+  for (const char *name = list; *names != NULL && *name != '\0'; name += strlen(name) + 1)
+    (*names)[(*count)++].atom = JS_NewAtom(ctx, name);
+  free(list);
+  return *names == NULL ? -1 : 0;
 }
 
 static int check_time_zone(JSContext *ctx, const char *name) {
@@ -61,16 +64,12 @@ static int change_variable(JSContext *ctx, JSAtom name, const char *value) {
   const char *key = JS_AtomToCString(ctx, name);
   if (key == NULL)
     return -1;
-  bool is_zone = strcmp(key, "TZ") == 0;
+  bool is_zone = rt_thread_variables == NULL && strcmp(key, "TZ") == 0;
   if (is_zone && value != NULL && check_time_zone(ctx, value) < 0) {
     JS_FreeCString(ctx, key);
     return -1;
   }
-  if (value == NULL) {
-    unsetenv(key);
-  } else {
-    setenv(key, value, true);
-  }
+  rt_variables_set(rt_thread_variables, key, value);
   if (is_zone)
     tzset();
   JS_FreeCString(ctx, key);

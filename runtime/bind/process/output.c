@@ -14,6 +14,7 @@
 
 #include "bind/process/parts.h"
 #include "core/task.h"
+#include "core/thread.h"
 
 /* Past this the writer waits for the reader, which bounds memory. */
 #define MAX_BACKLOG ((size_t)32 << 20)
@@ -173,7 +174,8 @@ static output *output_of(int fd) {
   if (can_stall && by_descriptor[other] != NULL && fstat(other, &others) == 0 &&
       own.st_dev == others.st_dev && own.st_ino == others.st_ino)
     return by_descriptor[fd] = by_descriptor[other];
-  outputs[fd - 1] = (output){.fd = fd, .can_stall = can_stall};
+  /* A worker prints through its parent, and comes here only to report trouble. */
+  outputs[fd - 1] = (output){.fd = fd, .can_stall = can_stall && rt_worker == NULL};
   return by_descriptor[fd] = &outputs[fd - 1];
 }
 

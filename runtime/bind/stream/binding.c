@@ -1,6 +1,7 @@
 /* The StreamHandle class: its making, its properties and the table of its methods. */
 #include <string.h>
 
+#include "bind/fs/descriptors.h"
 #include "bind/stream/private.h"
 
 enum {
@@ -76,6 +77,7 @@ static JSValue open_terminal(JSContext *ctx, JSValueConst self, int argc, JSValu
   JSValue object = rt_object_new(ctx, &stream_class, JS_UNDEFINED, &stream);
   if (JS_IsException(object))
     return object;
+  fs_own_descriptor(fd, false);
   int status = uv_tty_init(rt_loop(), &stream->uv.tty, fd, 0);
   if (status < 0) {
     JS_FreeValue(ctx, object);

@@ -1,4 +1,5 @@
 /* Giving a TCP or pipe handle its descriptor: opening, binding, accepting and connecting. */
+#include "bind/fs/descriptors.h"
 #include "bind/ip/address.h"
 #include "bind/stream/private.h"
 
@@ -15,6 +16,7 @@ JSValue rt_stream_open(JSContext *ctx, rt_stream_t *stream, JSValueConst *argv) 
   int32_t fd;
   if (rt_to_int32(ctx, argv[0], &fd) < 0)
     return JS_EXCEPTION;
+  fs_own_descriptor(fd, false);
   if (stream->kind == STREAM_TCP)
     return JS_NewInt32(ctx, uv_tcp_open(&stream->uv.tcp, fd));
   return JS_NewInt32(ctx, is_pipe(stream) ? uv_pipe_open(&stream->uv.pipe, fd) : UV_EINVAL);

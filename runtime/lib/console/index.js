@@ -33,10 +33,14 @@ const outlet = {
   write(channel, text) {
     const stream = streamOf(channel);
     if (stream) require('./printer').writeIgnoringErrors(stream, text);
+    else if (settings.worker) settings.worker.print(channel, text);
     else writeAll(DESCRIPTORS[channel], text);
   },
   isTerminal: (channel) =>
-    Boolean(streamOf(channel)?.isTTY ?? (terminals[channel] ??= isTerminal(DESCRIPTORS[channel]))),
+    Boolean(
+      streamOf(channel)?.isTTY ??
+      (terminals[channel] ??= !settings.worker && isTerminal(DESCRIPTORS[channel])),
+    ),
   inspectOptions: (channel) => ({ colors: hasColors(channel) }),
 };
 

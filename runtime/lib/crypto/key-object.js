@@ -279,6 +279,7 @@ module.exports = {
   createPrivateKey,
   createPublicKey,
   createSecretKey,
+  keyBehind: asKeyObject,
   materialOf,
   toAsymmetric,
   toCryptoKey,

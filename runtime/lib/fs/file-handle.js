@@ -1,6 +1,7 @@
 'use strict';
 // The FileHandle of fs/promises.
 
+const { ownDescriptor } = require('../../bind/fs');
 const EventEmitter = require('../events');
 const { abortError, invalidArgType, invalidState } = require('../internal/errors');
 const { closeIfCollected, noteSeen } = require('./abandoned');
@@ -13,6 +14,8 @@ const { transfers } = require('./transfers');
 
 /** @type {<T = void>(handle: FileHandle, syscall: string, operation: Operation, args: unknown[]) => Promise<T>} */
 let use;
+/** Undefined if it is in use. @type {(handle: FileHandle) => { fd: number, release(): void } | undefined} */
+let prepareTransfer;
 
 class FileHandle extends EventEmitter {
   #fd;
@@ -28,6 +31,7 @@ class FileHandle extends EventEmitter {
   constructor(fd) {
     super();
     this.#fd = fd;
+    ownDescriptor(fd, true);
     this.#leftover = closeIfCollected(this, fd);
   }
 
@@ -37,6 +41,15 @@ class FileHandle extends EventEmitter {
   }
 
   static {
+    prepareTransfer = (handle) => {
+      if (handle.#users > 0 || handle.#closing) return undefined;
+      const release = () => {
+        ownDescriptor(handle.#fd, false);
+        handle.#fd = handle.#leftover.fd = -1;
+        handle.#closing = Promise.resolve();
+      };
+      return { fd: handle.#fd, release };
+    };
     use = async (handle, syscall, operation, args) => {
       if (handle.#fd < 0) throw Object.assign(new Error('file closed'), { code: 'EBADF', syscall });
       handle.#users++;
@@ -227,4 +240,4 @@ function callbackFunctionsOf(handle) {
   };
 }
 
-module.exports = { FileHandle, writeAnything };
+module.exports = { FileHandle, prepareTransfer, writeAnything };

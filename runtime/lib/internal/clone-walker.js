@@ -1,6 +1,6 @@
 'use strict';
-// The walk over a value that structuredClone and v8.serialize share: it tells the kinds of object
-// apart, and visits each object once, however often it is referred to.
+// Tells the kinds of object apart, for structuredClone and v8.serialize. The latter's walk visits
+// each object once, however often it is referred to.
 
 const { classOf } = require('../../bind/value');
 const types = require('../util/types');
@@ -64,4 +64,4 @@ function walk(visitor, value) {
   return visitor.fill(value, kind, mark);
 }
 
-module.exports = { walk };
+module.exports = { kindOf, walk };

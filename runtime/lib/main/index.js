@@ -26,9 +26,14 @@ function afterImports(run) {
   else run();
 }
 
-function main() {
+/** What every thread needs before it loads a program. */
+function prepareThread() {
   settings.requireEsModule = (target, file, source) =>
     require('../module/esm').loadForRequire(target, file, source);
+}
+
+function main() {
+  prepareThread();
   const args = commandLine().slice(1);
   const hasOptions = args[0]?.[0] === '-' || env.NODE_OPTIONS;
   settings.scriptArgv = hasOptions ? require('./options').applyOptions(args) : args;
@@ -43,4 +48,4 @@ function main() {
   return afterImports(require('./inline').runWithoutFile);
 }
 
-module.exports = { main };
+module.exports = { afterImports, main, prepareThread };

@@ -130,4 +130,4 @@ function checkSyntax(script) {
   }
 }
 
-module.exports = { checkSyntax, runWithoutFile };
+module.exports = { checkSyntax, runSource, runWithoutFile };

@@ -35,20 +35,20 @@ const findOption = (spelling) => OPTIONS.find((row) => row[0] === spelling || ro
 const opposite = (flag) =>
   flag.startsWith('--no-') ? `--${flag.slice(5)}` : `--no-${flag.slice(2)}`;
 
-/**
- * @param {string} name
- * @param {string} value
- */
-function record(name, value) {
-  settings.options.set(name, [...(settings.options.get(name) ?? []), value]);
-}
+/** Those that act on the whole process, or choose its program. */
+const NOT_FOR_WORKERS =
+  /^--(?:title|version|help|interactive|openssl-.*|max-old-space-size.*|expose-gc|stack-trace-limit)$/;
 
 /**
  * Takes the leading options off `args`.
  * @param {string[]} args
  * @param {boolean} [fromEnvironment]
+ * @param {Map<string, string[]>} [options]
+ * @param {string[]} [rejected] Collects the bad ones, which otherwise end the process.
  */
-function takeOptions(args, fromEnvironment) {
+function takeOptions(args, fromEnvironment, options = settings.options, rejected = undefined) {
+  /** @type {(name: string, value: string) => void} */
+  const record = (name, value) => void options.set(name, [...(options.get(name) ?? []), value]);
   while (args[0]?.[0] === '-' && args[0] !== '-' && args[0] !== '--') {
     const arg = /** @type {string} */ (args.shift());
     const [, given, inline] = /^([^=]*)(?:=([^]*))?$/.exec(arg) ?? [];
@@ -56,17 +56,26 @@ function takeOptions(args, fromEnvironment) {
     const [name, , takes] = findOption(spelling) ?? [];
     // Of a flag and its opposite, the later one holds.
     const isUndoing = findOption(opposite(spelling))?.[2] === '';
-    if (isUndoing) settings.options.delete(opposite(spelling));
+    if (isUndoing) options.delete(opposite(spelling));
     if (!name) {
       if (isUndoing || WITHOUT_EFFECT.includes(spelling + (inline === undefined ? '' : '=')))
         continue;
+      if (rejected) {
+        rejected.push(arg);
+        continue;
+      }
       return refuse(`bad option: ${arg} (see --help; \`gyre exec -- node\` takes all of Node's)`);
     }
-    if (fromEnvironment && ONLY_ON_COMMAND_LINE.test(name)) {
+    if (rejected) {
+      const lacksValue = takes && inline === undefined && args.length === 0;
+      if (lacksValue || (fromEnvironment ? ONLY_ON_COMMAND_LINE : NOT_FOR_WORKERS).test(name))
+        rejected.push(arg);
+      if (lacksValue) continue;
+    } else if (fromEnvironment && ONLY_ON_COMMAND_LINE.test(name)) {
       refuse(`${given} is not allowed in NODE_OPTIONS`);
     }
     record(name, takes ? (inline ?? args.shift() ?? refuse(`${given} requires an argument`)) : '');
-    const isCode = args.length > 0 && !/^--?[a-z]/.test(args[0]) && !settings.options.has('--eval');
+    const isCode = args.length > 0 && !/^--?[a-z]/.test(args[0]) && !options.has('--eval');
     if (name === '--print' && (inline || isCode)) record('--eval', inline ?? args.shift());
   }
 }
@@ -164,6 +173,24 @@ function actOnOptions() {
   if (options.has('--title')) binding.title(options.get('--title')?.at(-1));
 }
 
+/** @param {string} variable */
+function wordsOf(variable) {
+  const words = variable.match(/(?:[^\s"]|"(?:[^"\\]|\\.)*")+/g) ?? [];
+  return words.map((word) => word.replace(/\\(["\\])|"/g, '$1'));
+}
+
+/**
+ * @param {string} variable Its NODE_OPTIONS.
+ * @param {string[]} execArgv
+ */
+function optionsForWorker(variable, execArgv) {
+  /** @type {{ options: Map<string, string[]>, badVariable: string[], badArguments: string[] }} */
+  const result = { options: new Map(), badVariable: [], badArguments: [] };
+  takeOptions(wordsOf(variable), true, result.options, result.badVariable);
+  takeOptions([...execArgv], false, result.options, result.badArguments);
+  return result;
+}
+
 /**
  * @param {string[]} args
  * @returns {string[]} Those that are left for the script.
@@ -173,11 +200,7 @@ function applyOptions(args) {
   takeOptions([...args]);
   loadEnvironmentFiles();
   settings.options.clear();
-  const words = binding.env.NODE_OPTIONS?.match(/(?:[^\s"]|"(?:[^"\\]|\\.)*")+/g) ?? [];
-  takeOptions(
-    words.map((word) => word.replace(/\\(["\\])|"/g, '$1')),
-    true,
-  );
+  takeOptions(wordsOf(binding.env.NODE_OPTIONS ?? ''), true);
   const rest = [...args];
   takeOptions(rest);
   settings.execArgv = args.slice(0, args.length - rest.length);
@@ -187,4 +210,4 @@ function applyOptions(args) {
   return rest;
 }
 
-module.exports = { applyOptions };
+module.exports = { actOnOptions, applyOptions, optionsForWorker };

@@ -3,6 +3,18 @@
 // What the command line asked for, and the state that built-ins share without requiring each other.
 // Every run loads this file first, so it requires nothing.
 
+/**
+ * @typedef {object} WorkerFacts
+ * @property {number} id
+ * @property {string} name
+ * @property {unknown} data
+ * @property {object} parentPort
+ * @property {object} resourceLimits
+ * @property {(channel: 'stdout' | 'stderr', text: string) => void} print
+ * @property {(error: unknown) => void} fail Tells the parent of an uncaught exception.
+ * @property {(process: NodeJS.Process) => void} adapt
+ */
+
 module.exports = {
   /** @type {string[]} The runtime's own options, as given. */
   execArgv: [],
@@ -24,6 +36,8 @@ module.exports = {
   noteSource: undefined,
   /** @type {Map<string, () => Error> | undefined} Why node:vm's scripts, by name, cannot import(). */
   importRefusals: undefined,
+  /** @type {WorkerFacts | undefined} Unless this is the main thread. */
+  worker: undefined,
   /** `events.defaultMaxListeners`, which EventTarget obeys too. */
   defaultMaxListeners: 10,
   /**

@@ -19,7 +19,15 @@ const timeOrigin = startTimeMs();
 function eventLoopUtilization(later, earlier) {
   const { idleMs, startMs } = loopMetrics();
   if (startMs < 0) return { idle: 0, active: 0, utilization: 0 };
-  const now = { idle: idleMs, active: uptimeMs() - startMs - idleMs };
+  return utilizationBetween(
+    { idle: idleMs, active: uptimeMs() - startMs - idleMs },
+    later,
+    earlier,
+  );
+}
+
+/** @type {(now: { idle: number, active: number }, later?: Utilization, earlier?: Utilization) => Utilization} */
+function utilizationBetween(now, later, earlier) {
   const [end, start] = earlier && later ? [later, earlier] : [now, later];
   const idle = end.idle - (start?.idle ?? 0);
   const active = end.active - (start?.active ?? 0);
@@ -70,4 +78,9 @@ for (const name of ['markResourceTiming', 'setResourceTimingBufferSize']) {
 }
 Object.assign(Performance.prototype, { now: uptimeMs, eventLoopUtilization });
 
-module.exports = { Performance, eventLoopUtilization, performance: new Performance() };
+module.exports = {
+  utilizationBetween,
+  Performance,
+  eventLoopUtilization,
+  performance: new Performance(),
+};

@@ -14,7 +14,8 @@ function onLoopEmpty() {
 
 function onNaturalEnd() {
   if (settings.awaitingEntry && process.exitCode === undefined) {
-    writeAll(2, `Warning: Detected unsettled top-level await in ${settings.awaitingEntry}\n`);
+    if (!settings.worker)
+      writeAll(2, `Warning: Detected unsettled top-level await in ${settings.awaitingEntry}\n`);
     process.exitCode = EXIT_UNSETTLED_AWAIT;
   }
   try {
@@ -23,7 +24,7 @@ function onNaturalEnd() {
   } catch (error) {
     require('./uncaught').onUncaught(error);
   }
-  require('../../bind/process').exit(currentCode());
+  (settings.worker ? process.reallyExit : require('../../bind/process').exit)(currentCode());
 }
 
 module.exports = { onLoopEmpty, onNaturalEnd };

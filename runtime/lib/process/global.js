@@ -170,7 +170,8 @@ for (const name of ['no', 'throw', 'trace']) {
 }
 
 /** @param {unknown} event */
-const isSignal = (event) => typeof event === 'string' && event.startsWith('SIG');
+const isSignal = (event) =>
+  !settings.worker && typeof event === 'string' && event.startsWith('SIG');
 
 process.on('newListener', (event) => isSignal(event) && require('./signals').watch(process, event));
 process.on(
@@ -181,5 +182,7 @@ process.on(
 if (!settings.options.has('--no-warnings') && binding.env.NODE_NO_WARNINGS !== '1') {
   process.on('warning', (warning) => require('./warnings').print(process, warning));
 }
+
+settings.worker?.adapt(process);
 
 module.exports = { currentCode, emitExit, process };

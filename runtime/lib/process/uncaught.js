@@ -5,10 +5,11 @@
 const { outcomeOf } = require('../../bind/loader');
 const binding = require('../../bind/process');
 const { setImmediate } = require('../../bind/timers');
-const { options } = require('../main/settings');
+const settings = require('../main/settings');
 const { captureCallback } = require('./capture');
 const { process } = require('./global');
 
+const { options } = settings;
 const errors = () => require('../internal/errors');
 const report = () => require('./report');
 
@@ -20,6 +21,16 @@ const diversions = [];
 
 /** @type {WeakSet<Promise<unknown>>} */
 const reported = new WeakSet();
+
+/** @type {(error: unknown, code: number) => never} */
+function die(error, code) {
+  if (!settings.worker) {
+    report().printFatal(error);
+    return binding.exit(code);
+  }
+  settings.worker.fail(error);
+  return process.reallyExit(code);
+}
 
 /** @type {(event: string, ...args: unknown[]) => boolean} */
 const emit = (event, ...args) => process.emit(event, ...args);
@@ -37,8 +48,7 @@ function offerToListeners(error, origin) {
     capture(error);
     return true;
   } catch (second) {
-    report().printFatal(second);
-    return binding.exit(EXIT_HANDLER_FAILED);
+    return die(second, settings.worker ? EXIT_UNCAUGHT : EXIT_HANDLER_FAILED);
   }
 }
 
@@ -58,7 +68,7 @@ function onUncaught(error, origin = 'uncaughtException') {
     const words = Error.isError(error) ? [error.name, Reflect.get(error, 'code')] : [];
     observer.crashed(words.filter((word) => typeof word === 'string').join(' '));
   }
-  if (options.has('--abort-on-uncaught-exception')) {
+  if (options.has('--abort-on-uncaught-exception') && !settings.worker) {
     report().printFatal(error);
     binding.abort();
   }
@@ -71,8 +81,7 @@ function onUncaught(error, origin = 'uncaughtException') {
       // The first error is the one to report.
     }
   }
-  report().printFatal(error);
-  binding.exit(Number(process.exitCode ?? EXIT_UNCAUGHT));
+  die(error, Number(process.exitCode ?? EXIT_UNCAUGHT));
 }
 
 /** @param {unknown} reason */

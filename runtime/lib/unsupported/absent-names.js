@@ -21,7 +21,7 @@ const ABSENT = {
   v8: `DefaultDeserializer DefaultSerializer Deserializer GCProfiler Serializer
     getHeapCodeStatistics getHeapSnapshot queryObjects writeHeapSnapshot`,
   vm: 'Module SourceTextModule SyntheticModule measureMemory',
-  worker_threads: 'Worker moveMessagePortToContext postMessageToThread',
+  worker_threads: 'locks moveMessagePortToContext',
 };
 
 /**

@@ -24,33 +24,6 @@ class Http2Message {
 
 const inspector = () => ({ url() {}, close() {} });
 
-function mainThread() {
-  const data = new Map();
-  const { uncloneable, untransferable } = require('../web/clone').marked;
-  /** @type {(marks: WeakSet<object>) => (value: object) => void} */
-  const marker = (marks) => (value) => void (Object(value) === value && marks.add(value));
-  return {
-    receiveMessageOnPort: require('../web/messaging').receiveMessageOnPort,
-    isMainThread: true,
-    isInternalThread: false,
-    parentPort: null,
-    workerData: null,
-    threadId: 0,
-    threadName: '',
-    resourceLimits: {},
-    SHARE_ENV: Symbol.for('nodejs.worker_threads.SHARE_ENV'),
-    MessageChannel,
-    MessagePort,
-    BroadcastChannel,
-    getEnvironmentData: data.get.bind(data),
-    setEnvironmentData: (/** @type {unknown} */ key, /** @type {unknown} */ value) =>
-      void data.set(key, value),
-    markAsUncloneable: marker(uncloneable),
-    markAsUntransferable: marker(untransferable),
-    isMarkedAsUntransferable: (/** @type {object} */ value) => untransferable.has(value),
-  };
-}
-
 /** @type {Record<string, () => object>} */
 const MAKERS = {
   http2: () => ({
@@ -59,7 +32,6 @@ const MAKERS = {
     constants: http2Constants(),
     sensitiveHeaders: Symbol('sensitiveHeaders'),
   }),
-  worker_threads: mainThread,
   inspector,
   'inspector/promises': inspector,
   trace_events: () => ({ getEnabledCategories() {} }),

@@ -51,6 +51,8 @@ async function readParts(parts) {
 
 /** @type {(part: FilePart, type: string) => Blob} */
 let blobOver;
+/** Undefined if some are in a file. @type {(blob: any) => Uint8Array[] | undefined} */
+let partsInMemory;
 
 class Blob {
   /** Never changed, so slices share them. @type {Part[]} */
@@ -81,6 +83,8 @@ class Blob {
   }
 
   static {
+    partsInMemory = (/** @type {Blob} */ blob) =>
+      blob.#parts.every(isInMemory) ? blob.#parts : undefined;
     blobOver = (part, type) => {
       const blob = new Blob();
       blob.#parts = [part];
@@ -184,4 +188,4 @@ const objectUrls = new Map();
 /** @param {unknown} url */
 const resolveObjectURL = (url) => objectUrls.get(`${url}`);
 
-module.exports = { Blob, File, blobOver, objectUrls, resolveObjectURL };
+module.exports = { Blob, File, blobOver, objectUrls, partsInMemory, resolveObjectURL };

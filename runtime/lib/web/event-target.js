@@ -10,14 +10,20 @@ const errors = () => require('../internal/errors');
 /** The option for a listener that is called even after stopImmediatePropagation. */
 const UNSTOPPABLE = Symbol('unstoppable');
 
+/** The option for a listener that is given the value which its event carries. */
+const NODE_STYLE = Symbol('node style');
+
+/** @type {WeakMap<object, { value: unknown }>} */
+const carried = new WeakMap();
+
 /**
- * @typedef {{ callback: any, key: object, once: boolean, passive: boolean, unstoppable: boolean, removed: boolean, unfollow?: () => void }} Listener
+ * @typedef {{ callback: any, key: object, once: boolean, passive: boolean, unstoppable: boolean, isNodeStyle: boolean, removed: boolean, unfollow?: () => void }} Listener
  * @typedef {object} State
  * @property {Map<string, Map<object, Listener>>} listeners By type, then by keyOf.
  * @property {number} [maxListeners]
  * @property {boolean} [warned]
  * @property {Map<string, { handler: unknown }>} [handlers] The values of `onabort` and the like.
- * @property {(type: string, count: number) => void} [onListenersChanged]
+ * @property {(type: string, count: number, isAdded: boolean) => void} [onListenersChanged]
  */
 
 /** @type {(target: unknown) => State | undefined} */
@@ -45,7 +51,7 @@ function remove(state, type, listener) {
   const listeners = state.listeners.get(type) ?? new Map();
   listeners.delete(listener.key);
   if (listeners.size === 0) state.listeners.delete(type);
-  state.onListenersChanged?.(type, listeners.size);
+  state.onListenersChanged?.(type, listeners.size, false);
 }
 
 /**
@@ -92,6 +98,21 @@ function isListener(callback) {
   return callback != null;
 }
 
+/** @type {(target: object, state: State, type: string, listener: Listener, argument: unknown) => void} */
+function notify(target, state, type, listener, argument) {
+  if (listener.once) remove(state, type, listener);
+  const { callback } = listener;
+  try {
+    const result =
+      typeof callback === 'function'
+        ? callback.call(target, argument)
+        : callback.handleEvent?.(argument);
+    if (typeof result?.then === 'function') result.then(undefined, throwLater);
+  } catch (error) {
+    throwLater(error);
+  }
+}
+
 class EventTarget {
   /** @type {State} */
   #state = { listeners: new Map() };
@@ -123,12 +144,13 @@ class EventTarget {
       once,
       passive,
       unstoppable: !!options?.[UNSTOPPABLE],
+      isNodeStyle: !!options?.[NODE_STYLE],
       removed: false,
     };
     state.listeners.set(type, listeners.set(key, listener));
     if (listeners.size > 1 && state.maxListeners !== 0)
       warnOfLeak(this, state, type, listeners.size);
-    state.onListenersChanged?.(type, listeners.size);
+    state.onListenersChanged?.(type, listeners.size, true);
     if (signal) removeOnAbort(signal, state, type, listener);
   }
 
@@ -160,18 +182,9 @@ class EventTarget {
     progress.dispatching = true;
     for (const listener of [...(state.listeners.get(type)?.values() ?? [])]) {
       if (listener.removed || (progress.stopped && !listener.unstoppable)) continue;
-      if (listener.once) remove(state, type, listener);
       progress.passive = listener.passive;
-      const { callback } = listener;
-      try {
-        const result =
-          typeof callback === 'function'
-            ? callback.call(this, event)
-            : callback.handleEvent?.(event);
-        if (typeof result?.then === 'function') result.then(undefined, throwLater);
-      } catch (error) {
-        throwLater(error);
-      }
+      const load = listener.isNodeStyle ? carried.get(event) : undefined;
+      notify(this, state, type, listener, load ? load.value : event);
     }
     progress.dispatching = progress.passive = false;
     return !event.defaultPrevented;
@@ -205,8 +218,27 @@ function defineEventHandler(Class, type) {
   });
 }
 
+/**
+ * Makes the event only if some listener wants one.
+ * @type {(target: EventTarget, type: string, value: unknown, makeEvent: () => any) => void}
+ */
+function emitValue(target, type, value, makeEvent) {
+  const state = checkedState(target);
+  const listeners = [...(state.listeners.get(type)?.values() ?? [])];
+  if (listeners.every((listener) => listener.isNodeStyle)) {
+    for (const listener of listeners)
+      if (!listener.removed) notify(target, state, type, listener, value);
+    return;
+  }
+  const event = makeEvent();
+  carried.set(event, { value });
+  EventTarget.prototype.dispatchEvent.call(target, event);
+}
+
 module.exports = {
   EventTarget,
+  NODE_STYLE,
+  emitValue,
   UNSTOPPABLE,
   defineEventHandler,
   stateOfTarget,

@@ -1,207 +1,216 @@
 'use strict';
-// Messages between ports of the one thread.
+// Messages between ports, in one thread or in several.
 // Globals: MessageChannel, MessagePort, BroadcastChannel
 
-const { Wakeup } = require('../../bind/wakeup');
+const { joinGroup, newChannel } = require('../../bind/message');
 const { webInterface } = require('../internal/define');
-const { illegalConstructor, invalidArgType, missingArgs } = require('../internal/errors');
-const { structuredClone } = require('./clone');
-const events = require('./event');
-const { EventTarget, defineEventHandler, stateOf } = require('./event-target');
+const { pack, unpack } = require('./clone');
+const { cloneError, hosts } = require('./clone-hosts');
+const { showFields } = require('./describe');
+const { EventTarget, defineEventHandler, emitValue, stateOf } = require('./event-target');
+const { NodeEventTarget } = require('./node-event-target');
 
-/** @typedef {{ data: unknown, ports?: unknown[] }} Message */
+/** @import { Message, Port } from '../../bind/message' */
 
-/** A target's queue of messages, delivered from the poll phase with a checkpoint after each. */
-class Inbox {
-  /** Null asks for the inbox to close. @type {(Message | null)[]} */
-  messages = [];
-  started = false;
-  closed = false;
-  wakeup = new Wakeup(() => this.deliver());
+const errors = () => require('../internal/errors');
+const events = () => require('./event');
 
-  /** @param {{ dispatchEvent(event: InstanceType<typeof events.Event>): boolean }} target */
-  constructor(target) {
-    this.target = target;
+/** @param {string} message */
+const wrongType = (message) => errors().nodeError(TypeError, 'ERR_INVALID_ARG_TYPE', message);
+
+/** The handle of each MessagePort and BroadcastChannel. @type {(target: unknown) => Port | undefined} */
+let handleOfPort, /** @type {typeof handleOfPort} */ handleOfChannel;
+
+/** @type {(target: InstanceType<typeof EventTarget>, message: Message) => void} */
+function deliver(target, message) {
+  let type = 'message';
+  /** @type {any[]} */
+  let parts;
+  try {
+    parts = unpack(message);
+  } catch (error) {
+    [type, parts] = ['messageerror', [error]];
   }
+  emitValue(target, type, parts[0], () => {
+    const ports = parts.slice(1).filter(handleOfPort);
+    return new (events().MessageEvent)(type, { data: parts[0], ports });
+  });
+}
 
-  /** @param {Message | null} message */
-  add(message) {
-    if (this.closed) return;
-    this.messages.push(message);
-    this.wakeup.send();
-  }
+/** @type {(value: any) => boolean} */
+const isIterable = (value) =>
+  Object(value) === value && typeof value[Symbol.iterator] === 'function';
 
-  deliver() {
-    const message = this.messages[0];
-    if (message === undefined || (!this.started && message !== null)) return;
-    if (message === null) return this.close();
-    this.messages.shift();
-    if (this.messages.length > 0) this.wakeup.send();
-    this.target.dispatchEvent(new events.MessageEvent('message', message));
-  }
-
-  close() {
-    if (this.closed) return;
-    this.closed = true;
-    this.wakeup.close(() => this.target.dispatchEvent(new events.Event('close')));
-  }
+/** @type {(options: any) => unknown[]} */
+function transferListOf(options) {
+  if (options == null) return [];
+  if (Object(options) !== options)
+    throw wrongType('Optional transferList argument must be an iterable');
+  if (isIterable(options)) return [...options];
+  const { transfer = [] } = options;
+  if (isIterable(transfer)) return [...transfer];
+  throw wrongType('Optional options.transfer argument must be an iterable');
 }
 
 const PERMIT = Symbol('permit');
 
-/** @type {(port: MessagePort) => { message: unknown } | undefined} */
-let receiveMessageOnPort;
-
-class MessagePort extends EventTarget {
-  #inbox;
-  /** @type {MessagePort} */
-  #peer = this;
-  /** The listeners of Node's style, which receive the data alone, and their wrappers. @type {WeakMap<Function, Function>} */
-  #wrappers = new WeakMap();
+class MessagePort extends NodeEventTarget {
+  #handle;
 
   /**
    * @param {symbol} [permit]
-   * @param {MessagePort} [peer]
+   * @param {Port} [given]
    */
-  constructor(permit = undefined, peer = undefined) {
-    if (permit !== PERMIT) throw illegalConstructor();
+  constructor(permit = undefined, given = undefined) {
+    if (permit !== PERMIT || !given) {
+      const message = 'Constructor cannot be called';
+      throw errors().nodeError(TypeError, 'ERR_CONSTRUCT_CALL_INVALID', message);
+    }
     super();
-    this.#inbox = new Inbox(this);
-    if (peer) [this.#peer, peer.#peer] = [peer, this];
-    this.unref();
-    stateOf(this).onListenersChanged = (type, count) => {
-      if (type !== 'message' || count > 1) return;
-      if (count === 0) return void this.unref();
-      this.ref();
-      this.start();
+    const handle = (this.#handle = given);
+    handle.listen(
+      (message) => deliver(this, message),
+      () => this.listenerCount('close') > 0 && this.dispatchEvent(new (events().Event)('close')),
+    );
+    stateOf(this).onListenersChanged = (type, count, isAdded) => {
+      if (type !== 'message' || count !== (isAdded ? 1 : 0)) return;
+      handle.setStarted(isAdded);
+      handle[isAdded ? 'ref' : 'unref']();
     };
   }
 
   static {
-    receiveMessageOnPort = (port) => {
-      if (!(port instanceof MessagePort)) throw invalidArgType('port', 'MessagePort', port);
-      const { messages } = port.#inbox;
-      return messages[0] ? { message: messages.shift()?.data } : undefined;
-    };
+    handleOfPort = (port) =>
+      Object(port) === port && #handle in Object(port) ? Object(port).#handle : undefined;
   }
 
-  /** @type {(value: unknown, options?: any) => void} */
+  /** @type {(value: unknown, options?: any) => true | undefined} */
   postMessage(value, options = undefined) {
-    if (arguments.length === 0) throw missingArgs('value');
-    const transfer = [...(options?.[Symbol.iterator] ? options : (options?.transfer ?? []))];
-    const data = structuredClone(value, { transfer });
-    if (!this.#inbox.closed)
-      this.#peer.#inbox.add({
-        data,
-        ports: transfer.filter((item) => item instanceof MessagePort),
-      });
+    if (arguments.length === 0) {
+      const message = 'Not enough arguments to MessagePort.postMessage';
+      throw errors().nodeError(TypeError, 'ERR_MISSING_ARGS', message);
+    }
+    const transfer = transferListOf(options);
+    if (transfer.includes(this)) throw cloneError('Transfer list contains source port');
+    const isSent = this.#handle.post(pack(value, transfer));
+    if (isSent === false) {
+      process.emitWarning(
+        'The target port was posted to itself, and the communication channel was lost',
+      );
+    }
+    return isSent === undefined ? undefined : true;
   }
 
   start() {
-    this.#inbox.started = true;
-    this.#inbox.wakeup.send();
+    this.#handle.setStarted(true);
   }
 
   /** @param {() => void} [callback] */
   close(callback = undefined) {
     if (typeof callback === 'function') this.once('close', callback);
-    this.#inbox.close();
-    this.#peer.#inbox.add(null);
+    this.#handle.close();
   }
 
   ref() {
-    this.#inbox.wakeup.ref();
+    this.#handle.ref();
   }
   unref() {
-    this.#inbox.wakeup.unref();
+    this.#handle.unref();
   }
   hasRef() {
-    return this.#inbox.wakeup.hasRef();
-  }
-
-  /** @param {Function} listener */
-  #wrap(listener) {
-    const wrapper =
-      this.#wrappers.get(listener) ??
-      ((/** @type {any} */ event) => listener.call(this, event.data));
-    this.#wrappers.set(listener, wrapper);
-    return wrapper;
-  }
-
-  /** @type {(type: string, listener: Function) => this} */
-  on(type, listener) {
-    this.addEventListener(type, this.#wrap(listener));
-    return this;
-  }
-  /** @type {(type: string, listener: Function) => this} */
-  once(type, listener) {
-    this.addEventListener(type, this.#wrap(listener), { once: true });
-    return this;
-  }
-  /** @type {(type: string, listener: Function) => this} */
-  off(type, listener) {
-    this.removeEventListener(type, this.#wrap(listener));
-    return this;
+    return this.#handle.hasRef();
   }
 }
-Object.assign(MessagePort.prototype, {
-  addListener: MessagePort.prototype.on,
-  removeListener: MessagePort.prototype.off,
-});
+showFields(MessagePort, [], (port) => ({
+  active: Boolean(handleOfPort(port)?.isOpen()),
+  refed: port.hasRef(),
+}));
+
+/** @param {Port} handle */
+const portOver = (handle) => new MessagePort(PERMIT, handle);
+
+hosts.MessagePort = {
+  moves: true,
+  is: (value) => handleOfPort(value) !== undefined,
+  describe(port) {
+    const handle = handleOfPort(port);
+    if (!handle?.isOpen()) throw cloneError('MessagePort in transfer list is already detached');
+    return handle;
+  },
+  create: portOver,
+};
 
 class MessageChannel {
-  port1 = new MessagePort(PERMIT);
-  port2 = new MessagePort(PERMIT, this.port1);
+  constructor() {
+    const [first, second] = newChannel();
+    this.port1 = portOver(first);
+    this.port2 = portOver(second);
+  }
 }
-
-/** @type {Set<BroadcastChannel>} */
-const openChannels = new Set();
 
 class BroadcastChannel extends EventTarget {
   #name;
-  #inbox;
+  #handle;
 
   /** @param {string} name */
   constructor(name) {
-    if (arguments.length === 0) throw missingArgs('name');
+    if (arguments.length === 0) throw errors().missingArgs('name');
     super();
     this.#name = `${name}`;
-    this.#inbox = new Inbox(this);
-    this.#inbox.started = true;
-    openChannels.add(this);
+    this.#handle = joinGroup(`channel ${this.#name}`);
+    this.#handle.listen(
+      (message) => deliver(this, message),
+      () => {},
+    );
+    this.#handle.setStarted(true);
+    this.#handle.ref();
+  }
+
+  static {
+    handleOfChannel = (channel) =>
+      Object(channel) === channel && #handle in Object(channel)
+        ? Object(channel).#handle
+        : undefined;
+  }
+
+  /** @param {unknown} channel */
+  static #checked(channel) {
+    const handle = handleOfChannel(channel);
+    if (!handle) throw errors().invalidThis('BroadcastChannel');
+    return handle;
   }
 
   get name() {
+    BroadcastChannel.#checked(this);
     return this.#name;
   }
 
   /** @param {unknown} value */
   postMessage(value) {
-    if (arguments.length === 0) throw missingArgs('message');
-    if (this.#inbox.closed)
-      throw new (require('./dom-exception').DOMException)(
-        'BroadcastChannel is closed.',
-        'InvalidStateError',
-      );
-    for (const other of openChannels) {
-      if (other !== this && other.#name === this.#name)
-        other.#inbox.add({ data: structuredClone(value) });
+    const handle = BroadcastChannel.#checked(this);
+    if (arguments.length === 0) throw errors().missingArgs('message');
+    if (!handle.isOpen()) {
+      const { DOMException } = require('./dom-exception');
+      throw new DOMException('BroadcastChannel is closed.', 'InvalidStateError');
     }
+    handle.post(pack(value));
   }
 
   close() {
-    openChannels.delete(this);
-    this.#inbox.close();
+    BroadcastChannel.#checked(this).close();
   }
   ref() {
-    this.#inbox.wakeup.ref();
+    BroadcastChannel.#checked(this).ref();
     return this;
   }
   unref() {
-    this.#inbox.wakeup.unref();
+    BroadcastChannel.#checked(this).unref();
     return this;
   }
 }
+showFields(BroadcastChannel, ['name'], (channel) => ({
+  active: Boolean(handleOfChannel(channel)?.isOpen()),
+}));
 
 for (const Class of [MessagePort, BroadcastChannel]) {
   webInterface(Class);
@@ -209,4 +218,19 @@ for (const Class of [MessagePort, BroadcastChannel]) {
   defineEventHandler(Class, 'messageerror');
 }
 
-module.exports = { BroadcastChannel, MessageChannel, MessagePort, receiveMessageOnPort };
+/** @type {(port: unknown) => { message: unknown } | undefined} */
+function receiveMessageOnPort(port) {
+  const handle = handleOfPort(port) ?? handleOfChannel(port);
+  if (!handle) throw wrongType('The "port" argument must be a MessagePort instance');
+  const message = handle.receive();
+  return message && { message: unpack(message)[0] };
+}
+
+module.exports = {
+  BroadcastChannel,
+  MessageChannel,
+  MessagePort,
+  portOver,
+  receiveMessageOnPort,
+  transferListOf,
+};
