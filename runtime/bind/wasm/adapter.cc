@@ -45,17 +45,22 @@ ReadBinaryOptions read_options() {
   return options;
 }
 
+char letter(Type type) {
+  switch (type) {
+  case Type::I32: return WASM_I32;
+  case Type::I64: return WASM_I64;
+  case Type::F32: return WASM_F32;
+  case Type::F64: return WASM_F64;
+  case Type::V128: return WASM_V128;
+  case Type::FuncRef: return WASM_FUNCREF;
+  default: return WASM_EXTERNREF;
+  }
+}
+
 std::string letters(const ValueTypes &types) {
   std::string text;
-  for (Type type : types) {
-    text += type == Type::I32       ? WASM_I32
-            : type == Type::I64     ? WASM_I64
-            : type == Type::F32     ? WASM_F32
-            : type == Type::F64     ? WASM_F64
-            : type == Type::V128    ? WASM_V128
-            : type == Type::FuncRef ? WASM_FUNCREF
-                                    : WASM_EXTERNREF;
-  }
+  for (Type type : types)
+    text += letter(type);
   return text;
 }
 
@@ -113,18 +118,50 @@ std::string describe(const ModuleDesc &desc) {
   return json + "]}";
 }
 
-// wabt counts the parameters of a try block among the values that its handlers keep.
-struct TryParameters : BinaryReaderNop {
+// A second reading of a module that wabt has accepted, for what it gets wrong.
+struct Corrections : BinaryReaderNop {
   ModuleDesc &desc;
-  size_t functions = 0, handlers = 0;
+  size_t functions = 0, handlers = 0, open_blocks = 0;
+  bool is_in_function = false;
+  const char *error = nullptr;
 
-  explicit TryParameters(ModuleDesc &module) : desc(module) {
+  explicit Corrections(ModuleDesc &module) : desc(module) {
   }
+  Result check(bool is_sound, const char *complaint) {
+    if (!is_sound)
+      error = complaint;
+    return is_sound ? Result::Ok : Result::Error;
+  }
+  bool OnError(const Error &) override {
+    return true;
+  }
+
+  // The count is not checked if there is no data section at all.
+  Result OnDataCount(Index count) override {
+    return check(count == desc.datas.size(), "data count without a data section");
+  }
+
+  // A function's last `end` is not told from that of a block.
   Result BeginFunctionBody(Index, Offset) override {
     functions++;
-    handlers = 1; // the first stands for the function itself
+    handlers = open_blocks = 1; // both for the function itself
+    is_in_function = true;
     return Result::Ok;
   }
+  Result OnOpcode(Opcode opcode) override {
+    if (!is_in_function || open_blocks == 0)
+      return check(!is_in_function, "trailing code after function end");
+    open_blocks += opcode == Opcode::Block || opcode == Opcode::Loop || opcode == Opcode::If ||
+                   opcode == Opcode::Try;
+    open_blocks -= opcode == Opcode::End || opcode == Opcode::Delegate;
+    return Result::Ok;
+  }
+  Result EndFunctionBody(Index) override {
+    is_in_function = false;
+    return check(open_blocks == 0, R"(function body must end with "end" opcode)");
+  }
+
+  // The parameters of a try block are counted among the values that its handlers keep.
   Result OnTryExpr(Type type) override {
     HandlerDesc &handler = desc.funcs[functions - 1].handlers[handlers++];
     if (type.IsIndex())
@@ -270,10 +307,12 @@ wabt_module *wabt_compile(const uint8_t *bytes, size_t length) {
     self->error_offset = first == errors.end() ? 0 : std::min(first->loc.offset, length);
     return self;
   }
-  if (std::any_of(read.funcs.begin(), read.funcs.end(),
-                  [](auto &each) { return each.handlers.size() > 1; })) {
-    TryParameters pass(read);
-    ReadBinary(bytes, length, &pass, read_options());
+  Corrections corrections(read);
+  if (Failed(ReadBinary(bytes, length, &corrections, read_options()))) {
+    assert(corrections.error != nullptr);
+    self->error = corrections.error;
+    self->error_offset = length;
+    return self;
   }
   Store unused;
   self->module.reset(new Module(unused, std::move(read)));

@@ -17,8 +17,8 @@ const MISSING_FEATURES = [
   [/opcode: 0xfe|may not be shared/, 'threads'],
   [/memory64|64-bit|may not be 64/, 'memory64'],
   [/opcode: 0xfd/, 'relaxed SIMD'],
-  [/opcode: 0x(?:a|1f)$/, 'exnref'],
-  [/opcode: 0x(?:fb|1[45]|d[3-6])|type form|type not allowed/, 'GC, with typed references,'],
+  [/opcode: 0x(?:a|1f)$|got -0x17/, 'exnref'],
+  [/opcode: 0x(?:fb|1[45]|d[3-6])|type form|got -0x(?:[d-f]|1[2-6cd])\)|ref\.null type/, 'GC'],
 ];
 
 /**
@@ -45,7 +45,8 @@ function explain(bytes, error, offset) {
     if (found !== expected) return `expected ${name} ${expected}, found ${found} @+${i * 4}`;
   }
   const feature = MISSING_FEATURES.find(([pattern]) => pattern.test(error))?.[1];
-  const hint = feature && require('../internal/errors').unsupported(`WebAssembly ${feature}`);
+  const hint =
+    feature && require('../internal/errors').unsupported(`WebAssembly's ${feature} extension`);
   return `${error} @+${offset}${hint ? `. ${hint.message}` : ''}`;
 }
 
