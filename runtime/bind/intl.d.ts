@@ -9,8 +9,8 @@ export interface Handle<Kind> {
 /** The text, and then the category, the field, the start and the end of each field in it. */
 export type Fields = [text: string, ...fields: number[]];
 
-/** The major version. */
 export const version: number;
+export const minorVersion: number;
 
 // Locales
 
@@ -57,6 +57,9 @@ export function findSegments(
 export function openNumberFormat(locale: string, skeleton: string): Handle<'number'>;
 export function formatNumber(format: Handle<'number'>, value: number | string): string;
 export function formatNumberFields(format: Handle<'number'>, value: number | string): Fields;
+export function openPlainNumberFormat(locale: string, style: number): Handle<'plain'>;
+export function setNumberAttribute(format: Handle<'plain'>, attribute: number, value: number): void;
+export function formatPlainNumber(format: Handle<'plain'>, value: number | string): string;
 export function openNumberRangeFormat(locale: string, skeleton: string): Handle<'numbers'>;
 export function formatNumberRange(format: Handle<'numbers'>, start: string, end: string): Fields;
 export function currencyDigits(currency: string): number;

@@ -29,5 +29,7 @@ int rt_bind_intl(JSContext *ctx, JSValue exports) {
         return -1;
     }
   }
-  return rt_set(ctx, exports, "version", JS_NewInt32(ctx, icu.version));
+  bool failed = rt_set(ctx, exports, "version", JS_NewInt32(ctx, icu.version)) ||
+                rt_set(ctx, exports, "minorVersion", JS_NewInt32(ctx, icu.minor_version));
+  return failed ? -1 : 0;
 }

@@ -32,7 +32,7 @@ static void *open_newest(void) {
   return dlopen("libicui18n.so", RTLD_LAZY | RTLD_LOCAL);
 }
 
-static int version_of(void *library) {
+static void read_version(void *library) {
   for (int suffix = NEWEST; suffix >= ICU_OLDEST; suffix--) {
     void *found = find_symbol(library, "u_getVersion", suffix);
     if (found == NULL)
@@ -41,16 +41,17 @@ static int version_of(void *library) {
     memcpy(&get_version, &found, sizeof found);
     UVersionInfo version;
     get_version(version);
-    return version[0];
+    icu.version = version[0];
+    icu.minor_version = version[1];
+    return;
   }
-  return 0;
 }
 
 static void load(void) {
   void *library = open_newest();
   if (library == NULL)
     return;
-  icu.version = version_of(library);
+  read_version(library);
   void *found;
 #define RESOLVE(name)                                                                              \
   found = find_symbol(library, #name, icu.version);                                                \

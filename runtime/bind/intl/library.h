@@ -48,7 +48,8 @@
   X(ulistfmt_openForType) X(ulistfmt_openResult) X(ulistfmt_resultAsValue) \
   X(uloc_addLikelySubtags) X(uloc_countAvailable) X(uloc_forLanguageTag) X(uloc_getAvailable) \
   X(uloc_getDefault) X(uloc_isRightToLeft) X(uloc_minimizeSubtags) X(uloc_toLanguageTag) \
-  X(uloc_toLegacyType) X(uloc_toUnicodeLocaleType) X(unum_open) X(unum_setAttribute) \
+  X(uloc_toLegacyType) X(uloc_toUnicodeLocaleType) \
+  X(unum_close) X(unum_formatDecimal) X(unum_formatDouble) X(unum_open) X(unum_setAttribute) \
   X(unumf_close) X(unumf_closeResult) X(unumf_formatDecimal) X(unumf_formatDouble) \
   X(unumf_openForSkeletonAndLocale) X(unumf_openResult) X(unumf_resultAsValue) \
   X(unumf_resultToString) X(unumrf_close) X(unumrf_closeResult) X(unumrf_formatDecimalRange) \
@@ -71,7 +72,7 @@ enum {
 
 /* Constant once loaded. A function that this version lacks is NULL. */
 extern struct icu_library {
-  int version;
+  int version, minor_version;
   ICU_FUNCTIONS(ICU_POINTER)
 } icu;
 

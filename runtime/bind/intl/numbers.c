@@ -4,6 +4,7 @@
 #include "bind/intl/call.h"
 
 ICU_CLOSER(close_format, unumf_close)
+ICU_CLOSER(close_plain_format, unum_close)
 ICU_CLOSER(close_range_format, unumrf_close)
 ICU_CLOSER(close_rules, uplrules_close)
 
@@ -43,6 +44,39 @@ static JSValue format_fields(icu_call *call, JSValueConst *argv) {
   JSValue fields = icu_formatted(call, icu.unumf_resultAsValue(result, &call->status), true);
   icu.unumf_closeResult(result);
   return fields;
+}
+
+static JSValue open_plain_format(icu_call *call, JSValueConst *argv) {
+  const char *locale = icu_to_locale(call, argv[0]);
+  UNumberFormatStyle style = icu_to_int(call, argv[1]);
+  return icu_wrap(call, icu.unum_open(style, NULL, 0, locale, NULL, &call->status),
+                  close_plain_format);
+}
+
+static JSValue set_attribute(icu_call *call, JSValueConst *argv) {
+  UNumberFormat *format = icu_unwrap(call, argv[0], close_plain_format);
+  UNumberFormatAttribute attribute = icu_to_int(call, argv[1]);
+  int32_t value = icu_to_int(call, argv[2]);
+  if (!icu_failed(call))
+    icu.unum_setAttribute(format, attribute, value);
+  return JS_UNDEFINED;
+}
+
+static JSValue format_plain_number(icu_call *call, JSValueConst *argv) {
+  const UNumberFormat *format = icu_unwrap(call, argv[0], close_plain_format);
+  const char *digits = JS_IsString(argv[1]) ? icu_to_ascii(call, argv[1]) : NULL;
+  int32_t length;
+  do {
+    if (digits != NULL) {
+      length = icu.unum_formatDecimal(format, digits, (int32_t)strlen(digits), call->output,
+                                      call->capacity, NULL, &call->status);
+    } else {
+      double value = icu_to_double(call, argv[1]);
+      length =
+          icu.unum_formatDouble(format, value, call->output, call->capacity, NULL, &call->status);
+    }
+  } while (icu_retry(call, length));
+  return icu_string(call, call->output, length);
 }
 
 static JSValue open_range_format(icu_call *call, JSValueConst *argv) {
@@ -118,6 +152,9 @@ const icu_function icu_number_functions[] = {
     {"openNumberFormat", 2, open_format, 62, "Formatting a number"},
     {"formatNumber", 2, format_number, 62, "Formatting a number"},
     {"formatNumberFields", 2, format_fields, 64, "Formatting a number to parts"},
+    {"openPlainNumberFormat", 2, open_plain_format, 0, NULL},
+    {"setNumberAttribute", 3, set_attribute, 0, NULL},
+    {"formatPlainNumber", 2, format_plain_number, 0, NULL},
     {"openNumberRangeFormat", 2, open_range_format, 68, "A range of numbers"},
     {"formatNumberRange", 3, format_range, 68, "A range of numbers"},
     {"currencyDigits", 1, currency_digits, 0, NULL},

@@ -173,12 +173,6 @@ class DateTimeFormat {
     return openFormat(this.#dataLocale, zoneId, ...this.#layout, isGregorian);
   }
 
-  /** @param {number} time */
-  #handleAt(time) {
-    const offset = this.#zone.correctedOffset(time);
-    return offset === undefined ? this.#handle : this.#open(offsetId(offset));
-  }
-
   resolvedOptions() {
     const { locale, calendar, numberingSystem, hourCycle, dateStyle, timeStyle } = this.#resolved;
     const hour12 = hourCycle && (hourCycle === 'h11' || hourCycle === 'h12');
@@ -195,13 +189,30 @@ class DateTimeFormat {
   /** @param {unknown} date */
   format(date) {
     const time = date === undefined ? Date.now() : toTime(date);
-    return withPlainSpaces(icu.formatDate(this.#handleAt(time), time, false));
+    const offset = this.#zone.correctedOffset(time);
+    if (offset === undefined) return withPlainSpaces(icu.formatDate(this.#handle, time, false));
+    return this.#correctedParts(time, offset)
+      .map(({ value }) => value)
+      .join('');
   }
 
   /** @param {unknown} date */
   formatToParts(date) {
     const time = date === undefined ? Date.now() : toTime(date);
-    return toDateParts(icu.formatDate(this.#handleAt(time), time, true), false);
+    const offset = this.#zone.correctedOffset(time);
+    return offset === undefined ? partsAt(this.#handle, time) : this.#correctedParts(time, offset);
+  }
+
+  /**
+   * For a time at which ICU has the zone's offset wrong.
+   * @type {(time: number, offset: number) => Part[]}
+   */
+  #correctedParts(time, offset) {
+    const parts = partsAt(this.#open(offsetId(offset)), time);
+    const name = parts.find(isZoneName);
+    const alike = name && this.#zone.seasonWith(offset, time);
+    if (name && alike) Object.assign(name, partsAt(this.#handle, alike).find(isZoneName));
+    return parts;
   }
 
   /** @type {(from: unknown, to: unknown) => icu.Fields} */
@@ -219,9 +230,10 @@ class DateTimeFormat {
     const locale = negotiation.withKeywords(this.#dataLocale, { hc: this.#resolved.hourCycle });
     const skeleton = icu.skeletonOf(icu.patternOf(this.#handle));
     const format = openRangeFormat(locale, zoneId, skeleton);
-    const fields = icu.formatDateRange(format, this.#open(zoneId), start, end + shift);
+    const single = this.#open(zoneId);
+    const fields = icu.formatDateRange(format, single, start, end + shift);
     const isRange = require('./parts').hasSpans(fields);
-    return isRange ? fields : icu.formatDate(this.#handleAt(start), start, true);
+    return isRange ? fields : icu.formatDate(single, start, true);
   }
 
   /** @type {(from: unknown, to: unknown) => string} */
@@ -241,5 +253,11 @@ function toDateParts(fields, isRange) {
   fields[0] = withPlainSpaces(fields[0]);
   return toParts(fields, CATEGORY.date, (field) => PART_TYPES.get(field) ?? 'unknown', isRange);
 }
+
+/** @type {(handle: icu.Handle<'date'>, time: number) => Part[]} */
+const partsAt = (handle, time) => toDateParts(icu.formatDate(handle, time, true), false);
+
+/** @param {Part} part */
+const isZoneName = ({ type }) => type === 'timeZoneName';
 
 module.exports = { DateTimeFormat };

@@ -35,12 +35,20 @@ function snapshot(locales, options) {
  * @returns {(locales: unknown, options: unknown) => T}
  */
 function reusing(make) {
-  /** @type {T | undefined} */
+  /** @type {{ locales: string | undefined, made: T } | undefined} The last without options. */
   let plain;
   /** @type {{ key: unknown[], made: T }[]} */
   let recent = [];
   return (locales, options) => {
-    if (locales === undefined && options === undefined) return (plain ??= make(locales, options));
+    if (options === undefined && plain && plain.locales === locales) return plain.made;
+    const made = find(locales, options);
+    if (options === undefined && (locales === undefined || typeof locales === 'string'))
+      plain = { locales, made };
+    return made;
+  };
+
+  /** @type {(locales: unknown, options: unknown) => T} */
+  function find(locales, options) {
     const key = snapshot(locales, options);
     if (!key) return make(locales, options);
     for (let i = 0; i < recent.length; i++) {
@@ -52,7 +60,7 @@ function reusing(make) {
     const made = make(locales, options);
     recent = [{ key, made }, ...recent.slice(0, RECENT_LIMIT - 1)];
     return made;
-  };
+  }
 }
 
 /** @type {(self: unknown, method: string) => string} */

@@ -42,6 +42,8 @@ const PART_TYPES =
   `integer fraction decimal exponentSeparator exponentMinusSign exponentInteger group
 currency percentSign literal sign unit compact approximatelySign`.split(/\s/);
 
+const HAS_SKELETONS = icu.version >= 62;
+const formatNumber = HAS_SKELETONS ? icu.formatNumber : icu.formatPlainNumber;
 const openFormat = memoize(icu.openNumberFormat);
 const openRangeFormat = memoize(icu.openNumberRangeFormat);
 
@@ -129,6 +131,7 @@ function partType(field, value) {
 }
 
 class NumberFormat {
+  /** @type {icu.Handle<any>} */
   #handle;
   #dataLocale;
   #skeleton;
@@ -165,7 +168,6 @@ class NumberFormat {
       `sign-${SIGNS[signDisplay][style.currencySign === 'accounting' ? 1 : 0]}`,
       styleSkeleton(style),
     ].join(' ');
-    this.#handle = openFormat(dataLocale, this.#skeleton);
     this.resolvedOptions = () =>
       withoutUndefined({
         locale,
@@ -178,11 +180,14 @@ class NumberFormat {
         signDisplay,
         ...digits.rounding(),
       });
+    this.#handle = HAS_SKELETONS
+      ? openFormat(dataLocale, this.#skeleton)
+      : require('./plain-numbers').openPlainFormat(dataLocale, this.resolvedOptions());
   }
 
   /** @param {unknown} value */
   format(value) {
-    return icu.formatNumber(this.#handle, toExact(value));
+    return formatNumber(this.#handle, toExact(value));
   }
 
   /** @type {(fields: icu.Fields, values: (number | string)[]) => import('./parts').Part[]} */

@@ -7,6 +7,7 @@
 
 /** UFieldCategory. A span is one end of a range, or one item of a list. */
 const CATEGORY = { date: 1, number: 2, list: 3, span: 0x1000 };
+const SOURCES = ['startRange', 'endRange', 'shared'];
 
 /**
  * For each unit of the text, the place in `fields` of the narrowest field that covers it, or 0.
@@ -14,12 +15,15 @@ const CATEGORY = { date: 1, number: 2, list: 3, span: 0x1000 };
  */
 function coverage(fields, isWanted) {
   const owners = new Int32Array(fields[0].length);
-  /** @param {number} place */
-  const width = (place) => fields[place + 3] - fields[place + 2];
-  const places = Array.from({ length: fields.length >> 2 }, (_, i) => 1 + 4 * i)
-    .filter((place) => isWanted(fields[place]))
-    .sort((a, b) => width(b) - width(a));
-  for (const place of places) owners.fill(place, fields[place + 2], fields[place + 3]);
+  for (let place = 1; place < fields.length; place += 4) {
+    if (!isWanted(fields[place])) continue;
+    const start = fields[place + 2];
+    const end = fields[place + 3];
+    for (let i = start; i < end; i++) {
+      const other = owners[i];
+      if (!other || end - start <= fields[other + 3] - fields[other + 2]) owners[i] = place;
+    }
+  }
   return owners;
 }
 
@@ -34,32 +38,17 @@ function toParts(fields, category, typeOf, isRange) {
   const [text] = fields;
   const owners = coverage(fields, (found) => found === category);
   const spans = isRange ? coverage(fields, (found) => found > CATEGORY.span) : undefined;
-  /** @param {number} place */
-  const fieldAt = (place) => /** @type {number} */ (fields[place + 1]);
-  return Array.from(runs(owners, spans), ([start, end]) => {
-    const span = spans?.[start] ? fieldAt(spans[start]) : undefined;
-    const type = owners[start] ? typeOf(fieldAt(owners[start]), span) : 'literal';
-    const value = text.slice(start, end);
-    if (!isRange) return { type, value };
-    return {
-      type,
-      value,
-      source: span === undefined ? 'shared' : ['startRange', 'endRange'][span],
-    };
-  });
-}
-
-/**
- * The stretches over which neither changes.
- * @param {Int32Array} owners
- * @param {Int32Array} [spans]
- */
-function* runs(owners, spans) {
-  for (let start = 0, end = 1; end <= owners.length; end++) {
+  /** @type {Part[]} */
+  const parts = [];
+  for (let start = 0, end = 1; end <= text.length; end++) {
     if (owners[end] === owners[start] && spans?.[end] === spans?.[start]) continue;
-    yield [start, end];
+    const span = spans?.[start] ? Number(fields[spans[start] + 1]) : undefined;
+    const type = owners[start] ? typeOf(Number(fields[owners[start] + 1]), span) : 'literal';
+    const value = text.slice(start, end);
+    parts.push(isRange ? { type, value, source: SOURCES[span ?? 2] } : { type, value });
     start = end;
   }
+  return parts;
 }
 
 /** @param {Fields} fields */

@@ -9,6 +9,7 @@ const { env } = require('../../bind/process');
 const { memoize } = require('./memo');
 
 const ALL_ZONES = 0;
+const SEASON_MS = 91 * 86_400_000;
 const OFFSET = /^([-+])([01]\d|2[0-3])(?::?([0-5]\d))?$/;
 const UTC = /^(?:etc\/)?(?:utc|gmt)$/i;
 
@@ -47,6 +48,16 @@ class Zone {
     return offset === undefined || Math.abs(offset - this.icuOffset(time)) < 60
       ? undefined
       : offset;
+  }
+
+  /**
+   * A time nearby for which ICU does have this offset, and so the name that goes with it.
+   * @type {(offset: number, time: number) => number | undefined}
+   */
+  seasonWith(offset, time) {
+    return [-1, 1, 2]
+      .map((seasons) => time + seasons * SEASON_MS)
+      .find((other) => this.icuOffset(other) === offset);
   }
 }
 

@@ -142,6 +142,14 @@ defineLazy(process, {
 });
 
 defineLazy(process.versions, {
+  icu() {
+    try {
+      const { version, minorVersion } = require('../../bind/intl');
+      return `${version}.${minorVersion}`;
+    } catch {
+      return undefined;
+    }
+  },
   sqlite() {
     try {
       return require('../../bind/sqlite').version;

@@ -15,6 +15,7 @@ for (const timeZone of ['America/Mexico_City', 'Africa/Cairo', 'america/ciudad_j
   const clock = dates({ timeZone, timeStyle: 'short' }, 'en-GB');
   console.log(clock.format(Date.UTC(2024, 6)), clock.resolvedOptions().timeZone);
 }
+console.log(dates({ timeZone: 'America/Mexico_City', timeStyle: 'long' }).format(17e11 + 2e10));
 process.env.TZ = 'Asia/Almaty';
 const [date, kept] = [
   new Date(Date.UTC(2025, 0)),
