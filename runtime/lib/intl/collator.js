@@ -53,8 +53,7 @@ class Collator {
     const co = options.keyword('collation');
     const kn = options.boolean('numeric')?.toString().replace('true', '');
     const kf = options.choice('caseFirst', Object.keys(CASE_ORDERS));
-    const choices = usage === 'sort' ? { co, kn, kf } : { kn, kf };
-    const { locale, base, keywords } = resolveLocale(requested, choices, 'Collator');
+    const { locale, base, keywords } = resolveLocale(requested, { co, kn, kf }, 'Collator');
     const sensitivity = options.choice('sensitivity', Object.keys(STRENGTHS)) ?? 'variant';
     const numeric = keywords.kn === '';
     this.handle = openCollator(
@@ -64,7 +63,8 @@ class Collator {
       keywords.kf,
       options.boolean('ignorePunctuation'),
     );
-    this.#resolved = { locale, usage, sensitivity, collation: keywords.co, numeric };
+    const collation = usage === 'sort' ? keywords.co : undefined;
+    this.#resolved = { locale, usage, sensitivity, collation, numeric };
     this.#addsCollation = !requested.some((name) => name.includes('-co-'));
   }
 

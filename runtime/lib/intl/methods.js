@@ -94,7 +94,9 @@ function casingLocale(locales) {
 /** @type {(toUpper: boolean) => Method} */
 const caseMethod = (toUpper) => (self, locales) => {
   const text = toText(self, toUpper ? 'toLocaleUpperCase' : 'toLocaleLowerCase');
-  const language = SPECIAL_CASING.exec(casingLocale(locales))?.[0];
+  // V8 ignores the default locale for Latin-1, which spares keywords the Turkish dotless i.
+  const isPlain = locales === undefined && !/[\u0100-\uffff]/.test(text);
+  const language = !isPlain && SPECIAL_CASING.exec(casingLocale(locales))?.[0];
   if (language) return require('../../bind/intl').changeCase(language, text, toUpper);
   return toUpper ? text.toUpperCase() : text.toLowerCase();
 };

@@ -41,8 +41,9 @@ function toParts(fields, category, typeOf, isRange) {
   /** @type {Part[]} */
   const parts = [];
   for (let start = 0, end = 1; end <= text.length; end++) {
-    if (owners[end] === owners[start] && spans?.[end] === spans?.[start]) continue;
-    const span = spans?.[start] ? Number(fields[spans[start] + 1]) : undefined;
+    if (end < text.length && owners[end] === owners[start]) continue;
+    const isInSpan = spans?.[start] && spans[start] === spans[end - 1];
+    const span = isInSpan ? Number(fields[spans[start] + 1]) : undefined;
     const type = owners[start] ? typeOf(Number(fields[owners[start] + 1]), span) : 'literal';
     const value = text.slice(start, end);
     parts.push(isRange ? { type, value, source: SOURCES[span ?? 2] } : { type, value });
