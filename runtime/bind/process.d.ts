@@ -9,6 +9,8 @@ export const arch: string;
 
 /** A live view of the environment. */
 export const env: Record<string, string | undefined>;
+/** The process's TZ, which Date obeys even in a worker that has an environment of its own. */
+export function zoneSetting(): string | undefined;
 
 export function pid(): number;
 export function ppid(): number;

@@ -97,6 +97,13 @@ static int define_variable(JSContext *ctx, JSValueConst object, JSAtom name, JSV
   return result;
 }
 
+static JSValue zone_setting(JSContext *ctx, JSValueConst self, int argc, JSValueConst *argv) {
+  char *value = rt_variables_get(NULL, "TZ");
+  JSValue setting = value == NULL ? JS_UNDEFINED : rt_string_from_cstring(ctx, value);
+  free(value);
+  return setting;
+}
+
 int rt_export_environment(JSContext *ctx, JSValueConst exports) {
   static JSClassExoticMethods methods = {
       .get_own_property = get_variable,
@@ -111,5 +118,7 @@ int rt_export_environment(JSContext *ctx, JSValueConst exports) {
   JSValue plain = JS_NewObject(ctx);
   JS_SetClassProto(ctx, id, JS_GetPrototype(ctx, plain));
   JS_FreeValue(ctx, plain);
+  if (rt_set(ctx, exports, "zoneSetting", JS_NewCFunction(ctx, zone_setting, "zoneSetting", 0)))
+    return -1;
   return rt_set(ctx, exports, "env", JS_NewObjectClass(ctx, (int)id));
 }

@@ -2,7 +2,7 @@
 
 // The locale methods of the language's own classes, which core/locale.c calls with `this` first.
 
-const { env } = require('../../bind/process');
+const { env, zoneSetting } = require('../../bind/process');
 const { describe } = require('./options');
 
 /** @typedef {(self: any, locales: any, options: any) => string} Method */
@@ -125,7 +125,7 @@ function dateMethod(name, half) {
   const make = (locales, options) =>
     new (require('./dates').DateTimeFormat)(locales, options, caller, half, half);
   let formatter = reusing(make);
-  let zone = env.TZ;
+  let zone = zoneSetting();
   return (self, locales, options) => {
     let time;
     try {
@@ -134,7 +134,7 @@ function dateMethod(name, half) {
       throw new TypeError(`Method ${caller} called on incompatible receiver ${describe(self)}`);
     }
     if (Number.isNaN(time)) return 'Invalid Date';
-    if (zone !== env.TZ) [zone, formatter] = [env.TZ, reusing(make)];
+    if (zone !== zoneSetting()) [zone, formatter] = [zoneSetting(), reusing(make)];
     return formatter(locales, options).format(time);
   };
 }

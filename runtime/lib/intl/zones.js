@@ -5,7 +5,7 @@
 
 const icu = require('../../bind/intl');
 const { kindOf, realPath } = require('../../bind/loader');
-const { env } = require('../../bind/process');
+const { zoneSetting } = require('../../bind/process');
 const { memoize } = require('./memo');
 
 const ALL_ZONES = 0;
@@ -140,12 +140,12 @@ const zoneOfSetting = memoize((setting) => {
   // A formatter keeps its zone when TZ changes. Of a rule it can keep only the offset.
   const present = dateOffset(Date.now());
   return new Zone(zone?.name, zone?.id ?? 'GMT', (time) => {
-    if (env.TZ === setting) return dateOffset(time);
+    if (zoneSetting() === setting) return dateOffset(time);
     return zone ? zone.systemOffset?.(time) : present;
   });
 });
 
 /** The zone that `Date` uses. */
-const localZone = () => zoneOfSetting(env.TZ);
+const localZone = () => zoneOfSetting(zoneSetting());
 
 module.exports = { localZone, namedZone, offsetId };
