@@ -6,6 +6,8 @@
 
 #include "additions.inc"
 #include "api/ending.c"
+#include "api/image_reader.c"
+#include "api/image_writer.c"
 #include "api/native_calls.c"
 #include "api/objects.c"
 #include "api/strings.c"

@@ -60,11 +60,8 @@ static int run_script(JSContext *ctx, const rt_builtin *builtin, JSValue module,
   static _Thread_local JSValue require;
   if (!JS_IsObject(require))
     require = JS_NewCFunction(ctx, require_builtin, "require", 1);
-  JSValue script =
-      JS_ReadObject(ctx, rt_bytecode + builtin->offset, builtin->size, JS_READ_OBJ_BYTECODE);
-  if (JS_IsException(script))
-    return -1;
-  JSValue wrapper = JS_EvalFunction(ctx, script);
+  engine_image image = {.bytes = rt_bytecode + builtin->offset, .size = builtin->size};
+  JSValue wrapper = engine_run_script_image(ctx, &image, builtin->label);
   if (JS_IsException(wrapper))
     return -1;
   JSValue function = JS_Call(ctx, wrapper, JS_UNDEFINED, 1, &originals);

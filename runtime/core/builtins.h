@@ -8,7 +8,8 @@
 
 typedef struct {
   const char *id;
-  uint32_t offset; /* a script's place in rt_bytecode */
+  const char *label; /* a script's name in stack traces */
+  uint32_t offset;   /* a script's place in rt_bytecode */
   uint32_t size;
   int (*bind)(JSContext *ctx, JSValue exports); /* NULL for a script */
 } rt_builtin;

@@ -1,6 +1,6 @@
 /* A filter used by the build. It reads pairs of a name and a script, each ended by a NUL, and
  * writes each script's bytecode after its length as a uint32_t. */
-#include <quickjs.h>
+#include <engine.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -17,18 +17,13 @@ static bool report_exception(JSContext *ctx, const char *name) {
 }
 
 static bool compile(JSContext *ctx, const char *name, const char *source) {
-  JSValue script = JS_Eval(ctx, source, strlen(source), name, JS_EVAL_FLAG_COMPILE_ONLY);
-  if (JS_IsException(script))
-    return report_exception(ctx, name);
   size_t size;
-  uint8_t *bytecode =
-      JS_WriteObject(ctx, &size, script, JS_WRITE_OBJ_BYTECODE | JS_WRITE_OBJ_STRIP_SOURCE);
-  JS_FreeValue(ctx, script);
+  uint8_t *bytecode = engine_compile_image(ctx, source, strlen(source), name, false, &size);
   if (bytecode == NULL)
     return report_exception(ctx, name);
   uint32_t length = size;
   bool written = fwrite(&length, sizeof length, 1, stdout) && fwrite(bytecode, size, 1, stdout);
-  js_free(ctx, bytecode);
+  free(bytecode);
   return written;
 }
 

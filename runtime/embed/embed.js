@@ -26,12 +26,12 @@ const { status, stdout: compiled } = spawnSync(compiler, {
 if (status !== 0) process.exit(1);
 
 let offset = 0;
-const rows = scripts.map(({ id }) => {
+const rows = scripts.map(({ id, label }) => {
   const size = compiled.readUInt32LE(offset);
   offset += 4 + size;
-  return `{"${id}", ${offset - size}, ${size}, NULL}`;
+  return `{"${id}", "${label}", ${offset - size}, ${size}, NULL}`;
 });
-rows.push(...bindings.map((name) => `{"runtime/bind/${name}", 0, 0, rt_bind_${name}}`));
+rows.push(...bindings.map((name) => `{"runtime/bind/${name}", NULL, 0, 0, rt_bind_${name}}`));
 rows.sort();
 
 const globals = scripts.flatMap(({ id, globals: names }) => {

@@ -6,6 +6,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "bind/cache/cache.h"
 #include "bind/loader/es_module.h"
 #include "core/builtins.h"
 #include "core/runtime.h"
@@ -103,9 +104,13 @@ static JSValue evaluate(JSContext *ctx, JSValueConst self, int argc, JSValueCons
   size_t length;
   const char *source = JS_ToCStringLen(ctx, &length, argv[0]);
   const char *name = source == NULL ? NULL : rt_to_cstring(ctx, argv[1]);
-  int flags = JS_ToBool(ctx, argv[2]) ? JS_EVAL_FLAG_ASYNC : 0;
-  JSValue result = name == NULL ? JS_EXCEPTION : JS_Eval(ctx, source, length, name, flags);
-  JS_FreeCString(ctx, source);
+  JSValue result;
+  if (name != NULL && !JS_ToBool(ctx, argv[2])) {
+    result = rt_cache_run_script(ctx, source, length, name);
+  } else {
+    result = name == NULL ? JS_EXCEPTION : JS_Eval(ctx, source, length, name, JS_EVAL_FLAG_ASYNC);
+    JS_FreeCString(ctx, source);
+  }
   JS_FreeCString(ctx, name);
   return result;
 }
@@ -145,6 +150,7 @@ static const JSCFunctionListEntry functions[] = {
 };
 
 int rt_bind_loader(JSContext *ctx, JSValue exports) {
+  rt_cache_read_environment();
   if (RT_EXPORT(ctx, exports, functions) < 0)
     return -1;
   return rt_class_export(ctx, exports, &rt_es_module_class);

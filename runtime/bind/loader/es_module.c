@@ -1,7 +1,7 @@
 /* A module is compiled first, and the loader gives it its dependencies when it has them all. */
 #include "bind/loader/es_module.h"
 
-#include "core/runtime.h"
+#include "bind/cache/cache.h"
 
 typedef struct {
   JSModuleDef *module; /* owned by the realm */
@@ -11,8 +11,9 @@ static JSValue construct(JSContext *ctx, JSValueConst target, int argc, JSValueC
   size_t length;
   const char *source = JS_ToCStringLen(ctx, &length, argv[0]);
   const char *url = source == NULL ? NULL : rt_to_cstring(ctx, argv[1]);
-  JSModuleDef *module = url == NULL ? NULL : engine_compile_module(ctx, source, length, url);
-  JS_FreeCString(ctx, source);
+  JSModuleDef *module = url == NULL ? NULL : rt_cache_compile_module(ctx, source, length, url);
+  if (url == NULL)
+    JS_FreeCString(ctx, source);
   JS_FreeCString(ctx, url);
   if (module == NULL)
     return JS_EXCEPTION;

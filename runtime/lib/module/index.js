@@ -37,8 +37,6 @@ function findPackageJSON(specifier, base) {
   return packageOf(fromFileUrl(url))?.file;
 }
 
-const compileCacheStatus = { FAILED: 0, ENABLED: 1, ALREADY_ENABLED: 2, DISABLED: 3 };
-
 // Loaders copy these with Object.keys, and Node's are enumerable.
 for (const name of [
   '_load',
@@ -56,19 +54,18 @@ for (const name of ['SourceMap', 'findSourceMap', 'getSourceMapsSupport', 'setSo
   defineLazy(Module, { [name]: () => Reflect.get(require('./source-maps'), name) });
 }
 
+for (const name of ['constants', 'enableCompileCache', 'flushCompileCache', 'getCompileCacheDir']) {
+  defineLazy(Module, { [name]: () => Reflect.get(require('./cache-api'), name) });
+}
+
 module.exports = Object.assign(Module, {
   Module,
   _preloadModules: (/** @type {string[]=} */ requests) =>
     require('../main/preload').requireAll(requests),
   builtinModules: Object.freeze([...BUILTIN_NAMES]),
-  constants: { compileCacheStatus },
   createRequire,
   findPackageJSON,
   isBuiltin,
   stripTypeScriptTypes: require('../typescript').stripTypeScriptTypes,
   syncBuiltinESMExports: () => require('./facades').refreshBuiltins(),
-  // There is no compile cache, and these are Node's ways to say so.
-  enableCompileCache: () => ({ status: compileCacheStatus.DISABLED }),
-  flushCompileCache() {},
-  getCompileCacheDir() {},
 });
