@@ -61,8 +61,6 @@ void sql_end_child(sql_connection *self, sql_child *child) {
   else
     rt_sqlite.finalize(handle);
   self->is_muted = was_muted;
-  if (child->is_orphan)
-    free(child);
 }
 
 void sql_discard_child(sql_connection *self, sql_child *child) {
@@ -73,8 +71,8 @@ void sql_discard_child(sql_connection *self, sql_child *child) {
     return;
   }
   RT_UNLINK(child);
-  orphan->is_session = orphan->is_orphan = true;
-  sql_adopt(self, orphan, child->handle);
+  *orphan = (sql_child){.handle = child->handle, .next = self->orphans};
+  self->orphans = orphan;
 }
 
 void sql_keep_error(sql_connection *self) {
@@ -154,6 +152,12 @@ static void shut(sql_connection *self) {
   self->is_muted = true;
   while (self->children != NULL)
     sql_end_child(self, self->children);
+  while (self->orphans != NULL) {
+    sql_child *orphan = self->orphans;
+    self->orphans = orphan->next;
+    rt_sqlite.session_delete(orphan->handle);
+    free(orphan);
+  }
   /* A backup can keep the library's side alive for longer than this structure. */
   rt_sqlite.trace_v2(self->db, 0, NULL, NULL);
   rt_sqlite.set_authorizer(self->db, NULL, NULL);

@@ -8,7 +8,6 @@
 typedef struct sql_child {
   void *handle; /* NULL once it has ended */
   bool is_session;
-  bool is_orphan; /* its object has gone, and the connection frees this */
   struct sql_child *next, **link;
 } sql_child;
 
@@ -22,6 +21,7 @@ typedef struct sql_held {
 typedef struct {
   sqlite3 *db; /* NULL once closed */
   sql_child *children;
+  sql_child *orphans; /* sessions whose objects went while they could not be ended */
   sql_held *held;
   int callbacks; /* how many are running, one inside another */
   bool is_authorizing;
@@ -42,14 +42,14 @@ sql_connection *sql_unwrap_open(JSContext *ctx, JSValueConst value);
 
 /* The same, for work that an authorizer must not start. */
 sql_connection *sql_unwrap_usable(JSContext *ctx, JSValueConst value);
-int sql_check_usable(JSContext *ctx, const sql_connection *connection);
+int sql_check_usable(JSContext *ctx, const sql_connection *self);
 
 /* Throws ERR_INVALID_STATE. */
 JSValue sql_throw_state(JSContext *ctx, const char *message);
 
 /* Ends each call that may have run SQL. It TAKES `result` and returns it, unless a callback threw.
  */
-JSValue sql_finish(JSContext *ctx, sql_connection *connection, JSValue result);
+JSValue sql_finish(JSContext *ctx, sql_connection *self, JSValue result);
 
 static inline bool sql_can_call(const sql_connection *connection) {
   return !connection->is_muted && !connection->has_error;
@@ -57,20 +57,20 @@ static inline bool sql_can_call(const sql_connection *connection) {
 
 /* Calls JavaScript from beneath the library, and TAKES the values in `argv`. On JS_EXCEPTION the
  * error has been kept for sql_finish, and none is pending. */
-JSValue sql_call(sql_connection *connection, JSValueConst function, int argc, JSValue *argv);
+JSValue sql_call(sql_connection *self, JSValueConst function, int argc, JSValue *argv);
 
 /* Keeps the pending exception for sql_finish. */
-void sql_keep_error(sql_connection *connection);
+void sql_keep_error(sql_connection *self);
 
 /* sql_hold TAKES `value`. */
-void sql_hold(sql_connection *connection, sql_held *held, JSValue value);
+void sql_hold(sql_connection *self, sql_held *held, JSValue value);
 void sql_release(sql_held *held);
 
-void sql_adopt(sql_connection *connection, sql_child *child, void *handle);
-void sql_end_child(sql_connection *connection, sql_child *child);
+void sql_adopt(sql_connection *self, sql_child *child, void *handle);
+void sql_end_child(sql_connection *self, sql_child *child);
 
 /* For a finalizer, which may run in the middle of the library's work. */
-void sql_discard_child(sql_connection *connection, sql_child *child);
+void sql_discard_child(sql_connection *self, sql_child *child);
 
 /* Methods of a connection that other files provide. */
 JSCFunction sql_define_function, sql_set_authorizer, sql_apply_changeset;

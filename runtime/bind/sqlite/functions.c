@@ -20,6 +20,12 @@ typedef struct {
   bool wants_bigints;
 } function;
 
+/* The rows that an aggregate has seen. */
+typedef struct {
+  sql_held state;
+  bool is_window; /* its value has been asked for, so nothing reads the last one */
+} group;
+
 static JSValue from_value(JSContext *ctx, sqlite3_value *value, bool wants_bigints) {
   switch (rt_sqlite.value_type(value)) {
   case SQLITE_INTEGER: return sql_new_integer(ctx, rt_sqlite.value_int64(value), wants_bigints);
@@ -111,7 +117,7 @@ static void call_scalar(sqlite3_context *call, int count, sqlite3_value **values
 
 /* The state of the group that `call` is about, started if need be. */
 static sql_held *state_of(sqlite3_context *call) {
-  sql_held *state = rt_sqlite.aggregate_context(call, sizeof *state);
+  sql_held *state = rt_sqlite.aggregate_context(call, sizeof(group));
   if (state == NULL || state->link != NULL)
     return state;
   JSValue start = invoke(call, START, NULL, 0, NULL);
@@ -143,17 +149,20 @@ static void remove_row(sqlite3_context *call, int count, sqlite3_value **values)
 }
 
 static void give_value(sqlite3_context *call) {
-  const sql_held *state = state_of(call);
+  sql_held *state = state_of(call);
+  if (state != NULL)
+    ((group *)state)->is_window = true;
   set_result(call, state == NULL ? JS_EXCEPTION : invoke(call, RESULT, state, 0, NULL));
 }
 
 static void end_group(sqlite3_context *call) {
   const function *self = rt_sqlite.user_data(call);
-  if (!self->connection->is_abandoning)
+  group *rows = rt_sqlite.aggregate_context(call, sizeof *rows);
+  if (rows == NULL)
+    return;
+  if (!self->connection->is_abandoning && !rows->is_window)
     give_value(call);
-  sql_held *state = rt_sqlite.aggregate_context(call, 0);
-  if (state != NULL)
-    sql_release(state);
+  sql_release(&rows->state);
 }
 
 static void destroy(void *data) {

@@ -17,7 +17,6 @@ static char load_failure[256];
 
 #define NAME(name) "sqlite3_" #name "\0"
 #define SESSION_NAME(name) "sqlite3" #name "\0"
-#define ONE(name) +1
 
 static void open_library(void) {
   void *library = dlopen("libsqlite3.so.0", RTLD_LAZY | RTLD_LOCAL);
@@ -26,9 +25,10 @@ static void open_library(void) {
     return;
   }
   const char *name = SQL_REQUIRED(NAME) SQL_OPTIONAL(NAME) SQL_SESSIONS(SESSION_NAME);
+  size_t required = sizeof(struct {SQL_REQUIRED(SQL_POINTER)}) / sizeof(void *);
   for (size_t i = 0; *name != '\0'; name += strlen(name) + 1, i++) {
     void *function = dlsym(library, name);
-    if (function == NULL && i < 0 SQL_REQUIRED(ONE)) {
+    if (function == NULL && i < required) {
       snprintf(load_failure, sizeof load_failure, "the one installed lacks %s", name);
       return;
     }

@@ -7,36 +7,32 @@
 
 #include "core/runtime.h"
 
+/* clang-format off */
 /* What every build of 3.26 or later has. */
 #define SQL_REQUIRED(X)                                                                            \
-  X(aggregate_context)                                                                             \
-  X(backup_finish) X(backup_init) X(backup_pagecount) X(backup_remaining) X(backup_step)           \
-      X(bind_blob64) X(bind_double) X(bind_int64) X(bind_null) X(bind_parameter_count)             \
-          X(bind_parameter_name) X(bind_text64) X(busy_timeout) X(changes) X(clear_bindings)       \
-              X(close_v2) X(column_blob) X(column_bytes) X(column_count) X(column_decltype)        \
-                  X(column_double) X(column_int64) X(column_name) X(column_text) X(column_type)    \
-                      X(create_function_v2) X(create_window_function) X(db_config) X(db_filename)  \
-                          X(errmsg) X(errstr) X(exec) X(expanded_sql) X(extended_errcode)          \
-                              X(finalize) X(free) X(get_autocommit) X(last_insert_rowid)           \
-                                  X(libversion) X(libversion_number) X(limit) X(malloc64)          \
-                                      X(open_v2) X(prepare_v3) X(reset) X(result_blob64)           \
-                                          X(result_double) X(result_error) X(result_error_nomem)   \
-                                              X(result_int64) X(result_null) X(result_text64)      \
-                                                  X(set_authorizer) X(sql) X(step) X(stmt_status)  \
-                                                      X(trace_v2) X(user_data) X(value_blob)       \
-                                                          X(value_bytes) X(value_double)           \
-                                                              X(value_int64) X(value_text)         \
-                                                                  X(value_type)
+  X(aggregate_context) X(backup_finish) X(backup_init) X(backup_pagecount) X(backup_remaining)     \
+  X(backup_step) X(bind_blob64) X(bind_double) X(bind_int64) X(bind_null) X(bind_parameter_count)  \
+  X(bind_parameter_name) X(bind_text64) X(busy_timeout) X(changes) X(clear_bindings) X(close_v2)   \
+  X(column_blob) X(column_bytes) X(column_count) X(column_decltype) X(column_double)               \
+  X(column_int64) X(column_name) X(column_text) X(column_type) X(create_function_v2)               \
+  X(create_window_function) X(db_config) X(db_filename) X(errmsg) X(errstr) X(exec)                \
+  X(expanded_sql) X(extended_errcode) X(finalize) X(free) X(get_autocommit) X(last_insert_rowid)   \
+  X(libversion) X(libversion_number) X(limit) X(malloc64) X(open_v2) X(prepare_v3) X(reset)        \
+  X(result_blob64) X(result_double) X(result_error) X(result_error_nomem) X(result_int64)          \
+  X(result_null) X(result_text64) X(set_authorizer) X(sql) X(step) X(stmt_status) X(trace_v2)      \
+  X(user_data) X(value_blob) X(value_bytes) X(value_double) X(value_int64) X(value_text)           \
+  X(value_type)
 
 /* These are NULL if the library was built without them. */
 #define SQL_OPTIONAL(X)                                                                            \
-  X(column_database_name)                                                                          \
-  X(column_origin_name) X(column_table_name) X(deserialize) X(load_extension) X(serialize)
+  X(column_database_name) X(column_origin_name) X(column_table_name) X(deserialize)                \
+  X(load_extension) X(serialize)
 
 /* So are these, whose names have no underscore after "sqlite3". */
 #define SQL_SESSIONS(X)                                                                            \
-  X(changeset_apply)                                                                               \
-  X(session_attach) X(session_changeset) X(session_create) X(session_delete) X(session_patchset)
+  X(changeset_apply) X(session_attach) X(session_changeset) X(session_create) X(session_delete)    \
+  X(session_patchset)
+/* clang-format on */
 
 #define SQL_POINTER(name) __typeof__(sqlite3_##name) *name;
 #define SQL_SESSION_POINTER(name) __typeof__(sqlite3##name) *name;

@@ -26,6 +26,6 @@ typedef struct {
 } sql_statement;
 
 /* Binds an array of arguments. With `has_names`, the first may be an object of named ones. */
-int sql_bind_all(JSContext *ctx, sql_statement *statement, JSValueConst values, bool has_names);
+int sql_bind_all(JSContext *ctx, sql_statement *self, JSValueConst values, bool has_names);
 
 #endif

@@ -46,7 +46,9 @@ function liveLimits(connection) {
     Object.defineProperty(limits, name, {
       enumerable: true,
       get: () => connection().limit(id, -1),
-      set: (value) => void connection().limit(id, toLimit(value)),
+      set(value) {
+        connection().limit(id, toLimit(value));
+      },
     });
   });
   // Node's are data properties, so their values are shown.
