@@ -133,16 +133,53 @@ function findSourceMap(name) {
   return map;
 }
 
-/** @param {NodeJS.CallSite} site */
-function describeSite(site) {
+/** @type {(file?: string | null, line?: number | null, column?: number | null) => ReturnType<SourceMap['findEntry']> | undefined} */
+const entryAt = (file, line, column) =>
+  file && line && column ? findSourceMap(file)?.findEntry(line - 1, column - 1) : undefined;
+
+/**
+ * A function's original name is at its start, or else where it was called.
+ * @param {NodeJS.CallSite} site
+ * @param {NodeJS.CallSite} [caller]
+ */
+function originalName(site, caller) {
+  const file = site.getFileName();
+  const own = entryAt(file, site.getEnclosingLineNumber(), site.getEnclosingColumnNumber())?.name;
+  if (own || caller?.getFileName() !== file) return own;
+  return entryAt(file, caller?.getLineNumber(), caller?.getColumnNumber())?.name;
+}
+
+/** @type {(site: NodeJS.CallSite, index: number, sites: NodeJS.CallSite[]) => unknown} */
+function describeSite(site, index, sites) {
   const [file, line, column] = [site.getFileName(), site.getLineNumber(), site.getColumnNumber()];
-  const entry = file && line && column && findSourceMap(file)?.findEntry(line - 1, column - 1);
+  const entry = entryAt(file, line, column);
   if (!entry || !entry.originalSource) return site;
   const { originalSource: source, originalLine = 0, originalColumn = 0 } = entry;
   const path = source.startsWith('file:///') ? fromFileUrl(source) : source;
   const place = `${path}:${originalLine + 1}:${originalColumn + 1}`;
-  const [before, after] = `${site}`.split(`${file}:${line}:${column}`);
-  return after ? before + place + after : `${before}<anonymous> (${place})`;
+  const name = site.getFunctionName() ?? site.getMethodName();
+  const type = site.getTypeName();
+  const manner = site.isAsync() ? 'async ' : site.isConstructor() ? 'new ' : '';
+  const receiver = type !== null && type !== 'global' ? `${type}.` : '';
+  const shown = originalName(site, sites[index + 1]) || name || '<anonymous>';
+  return `${manner}${receiver}${shown} (${place})`;
+}
+
+/**
+ * A site's original place, as util.getCallSites gives it.
+ * @param {NodeJS.CallSite} site
+ */
+function originOf(site) {
+  const entry = entryAt(site.getFileName(), site.getLineNumber(), site.getColumnNumber());
+  if (!entry?.originalSource) return undefined;
+  const column = Number(entry.originalColumn) + 1;
+  return {
+    functionName: entry.name ?? site.getFunctionName() ?? '',
+    scriptName: entry.originalSource,
+    lineNumber: Number(entry.originalLine) + 1,
+    columnNumber: column,
+    column,
+  };
 }
 
 /** @type {typeof Error.prepareStackTrace} */
@@ -169,6 +206,7 @@ module.exports = {
   SourceMap,
   findSourceMap,
   getSourceMapsSupport: () => Object.freeze({ __proto__: null, ...support }),
+  originOf,
   setSourceMapsEnabled: (/** @type {boolean} */ enabled) =>
     setSourceMapsSupport(enabled, { nodeModules: enabled, generatedCode: enabled }),
   setSourceMapsSupport,

@@ -33,8 +33,11 @@ async function aborted(signal, resource) {
 }
 
 /** @param {number | object} [count] */
-function getCallSites(count = 10) {
-  if (typeof count === 'object') count = 10;
+function getCallSites(count = 10, options = {}) {
+  if (typeof count === 'object') [count, options] = [10, count];
+  const { sourceMap = require('../main/settings').options.has('--enable-source-maps') } = /** @type {{ sourceMap?: boolean }} */ (
+    options
+  );
   validate.checkInteger(count, 'frameCount', 1, 200);
   const { prepareStackTrace, stackTraceLimit } = Error;
   Object.assign(Error, {
@@ -46,12 +49,14 @@ function getCallSites(count = 10) {
     const holder = { stack: [] };
     Error.captureStackTrace(holder, getCallSites);
     return holder.stack.map((site) => ({
+      __proto__: null,
       functionName: site.getFunctionName() ?? '',
       scriptId: '',
       scriptName: site.getFileName() ?? '',
       lineNumber: site.getLineNumber(),
       columnNumber: site.getColumnNumber(),
       column: site.getColumnNumber(),
+      ...(sourceMap && require('../module/source-maps').originOf(site)),
     }));
   } finally {
     Object.assign(Error, { prepareStackTrace, stackTraceLimit });
