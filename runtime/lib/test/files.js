@@ -8,8 +8,11 @@ const fs = require('../fs');
 const settings = require('../main/settings');
 const { RESULTS_FD, RUNNER_VARIABLE, Reporter, showError } = require('./reporter');
 
+const EXTENSIONS = settings.options.has('--no-strip-types')
+  ? 'js,cjs,mjs'
+  : 'js,cjs,mjs,ts,cts,mts';
 const USUAL_PATTERNS = ['test', 'test-*', '*[._-]test', 'test/**/*'].map(
-  (name) => `**/${name}.{js,cjs,mjs}`,
+  (name) => `**/${name}.{${EXTENSIONS}}`,
 );
 
 /** @param {string[]} patterns */

@@ -149,7 +149,7 @@ function strip(source) {
     if (isAssertion(first) && !starts.has(next.start)) checkGrouping(parsed, from, next);
     if (needsSemicolon(parsed, from, to, kept)) {
       text = `;${text.slice(1)}`;
-    } else if (next.type === Kind.arrow && kept?.type === Kind.parenR) {
+    } else if (next.type === Kind.arrow && kept && kept.type === Kind.parenR) {
       // No line may end between the parameters and the arrow.
       if (LINE_BREAK.test(source.slice(kept.end, end))) {
         text = `${blank(source.slice((start = kept.start), end - 1))})`;

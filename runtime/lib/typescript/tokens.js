@@ -44,7 +44,13 @@ let lastReturnType = -1;
 
 // The parser builds no tree, so these listen where it hands over to its TypeScript plugin. They
 // also correct two of its guesses.
-const { tsParseArrow, tsParseModifiers, tsParseSubscript, tsParseTypeAssertion, tsTryParseStatementContent } = plugin;
+const {
+  tsParseArrow,
+  tsParseModifiers,
+  tsParseSubscript,
+  tsParseTypeAssertion,
+  tsTryParseStatementContent,
+} = plugin;
 Object.assign(plugin, {
   tsTryParseStatementContent() {
     starts.set(parser.state.start, 'statement');
@@ -60,7 +66,7 @@ Object.assign(plugin, {
     if (isArrow && type === Kind.colon) lastReturnType = start;
     return isArrow;
   },
-  /** @type {(start: number, noCalls: boolean, stop: unknown) => void} */
+  /** @type {(start: number, noCalls: boolean, stop: any) => void} */
   tsParseSubscript(start, noCalls, stop) {
     // It would take `a ? b.async(c) : d` for an arrow function with a return type.
     const { tokens } = parser.state;
@@ -71,7 +77,8 @@ Object.assign(plugin, {
   },
   tsParseTypeAssertion() {
     // A guess that the parser takes back loses its tokens, and this mark with them.
-    parser.state.tokens.at(-1).type = ASSERTION;
+    const { tokens } = parser.state;
+    tokens[tokens.length - 1].type = ASSERTION;
     tsParseTypeAssertion();
   },
 });
@@ -84,10 +91,12 @@ Object.assign(plugin, {
 function tokenize(source, colons = new Set()) {
   [starts, elseColons, lastReturnType] = [new Map(), colons, -1];
   try {
-    const { tokens, scopes } = parse(source, false, true, false);
+    // It misses a keyword that ends the text.
+    const { tokens, scopes } = parse(`${source}\n`, false, true, false);
     return { source, tokens, scopes, starts };
   } catch (thrown) {
-    const { tokens, error } = parser.state;
+    const { tokens } = parser.state;
+    const error = /** @type {(Error & { pos: number }) | null} */ (parser.state.error);
     if (!error) throw thrown;
     // The parser does not know the attributes in the type `import('a', { with: {} })`.
     const rest = source.slice(error.pos);
