@@ -38,6 +38,8 @@ module.exports = {
   importRefusals: undefined,
   /** @type {WorkerFacts | undefined} Unless this is the main thread. */
   worker: undefined,
+  /** @type {import('../module/hooked-loader').Loader | undefined} While there are any. */
+  hooks: undefined,
   /** `events.defaultMaxListeners`, which EventTarget obeys too. */
   defaultMaxListeners: 10,
   /**

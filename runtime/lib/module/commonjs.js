@@ -114,14 +114,17 @@ class Module {
    * @returns {unknown}
    */
   static _load(request, parent, isMain) {
-    if (request.startsWith('node:')) return builtins().loadBuiltin(request);
-    const filename = Module._resolveFilename(request, parent, isMain);
+    const { hooks } = settings;
+    if (!hooks && request.startsWith('node:')) return builtins().loadBuiltin(request);
+    const filename =
+      hooks?.resolveRequired(request, parent, isMain) ??
+      Module._resolveFilename(request, parent, isMain);
     const cached = Module._cache[filename];
     if (cached) {
       if (parent?.children && !parent.children.includes(cached)) parent.children.push(cached);
       return cached.exports;
     }
-    if (filename[0] !== '/' && builtins().isBuiltin(filename))
+    if (filename[0] !== '/' && builtins().isBuiltin(filename) && !hooks?.replacesBuiltin(filename))
       return builtins().loadBuiltin(filename);
 
     const module = new Module(filename, parent);
@@ -225,7 +228,10 @@ class Module {
     /** @type {(request: string, options?: ResolveOptions) => string} */
     const resolve = (request, options) => {
       if (typeof request !== 'string') throw errors().invalidArgType('request', 'string', request);
-      return Module._resolveFilename(request, module, false, options);
+      return (
+        settings.hooks?.resolveRequired(request, module, false, options) ??
+        Module._resolveFilename(request, module, false, options)
+      );
     };
     const paths = (/** @type {string} */ request) => Module._resolveLookupPaths(request, module);
     require.resolve = Object.assign(resolve, { paths });
@@ -303,12 +309,14 @@ function loadScript(module, filename) {
   /** @type {string | undefined} */
   let format = formatOf(filename);
   if (isTypeScript(filename)) format = format ? `${format}-typescript` : 'typescript';
-  module._compile(readSource(filename), filename, format);
+  if (settings.hooks) settings.hooks.loadRequired(module, filename, format, readSource);
+  else module._compile(readSource(filename), filename, format);
 }
 
 /** @type {(module: Module, filename: string) => void} */
 function loadJson(module, filename) {
-  module.exports = readJson(filename, readSource(filename));
+  if (settings.hooks) settings.hooks.loadRequired(module, filename, 'json', readSource);
+  else module.exports = readJson(filename, readSource(filename));
 }
 
 /** @type {(module: Module, filename: string) => void} */

@@ -55,9 +55,10 @@ async function run(entry) {
  */
 async function importModule(specifier, referrer, attributes) {
   const name = String(referrer);
-  const url = /^(?:file|data):/.test(name)
-    ? name
-    : toFileUrl(resolvePath(name[0] === '/' ? '/' : cwd(), name));
+  const url =
+    /^(?:file|data):/.test(name) || isLoaded(name)
+      ? name
+      : toFileUrl(resolvePath(name[0] === '/' ? '/' : cwd(), name));
   const entry = entryFor({ specifier, attributes }, url);
   await run(entry);
   return entry.module.namespace();
@@ -146,7 +147,10 @@ function loadForRequire(target, file, source) {
   } else if (settings.options.has('--no-require-module')) {
     throw loaderError('ERR_REQUIRE_ESM', `require() of ES Module ${file} not supported.`);
   } else {
-    const entry = sourceEntry(toFileUrl(file), () => source);
+    const entry = sourceEntry(
+      file[0] === '/' || !settings.hooks ? toFileUrl(file) : file,
+      () => source,
+    );
     target.exports = entry.required ??= requireNamespace(entry);
   }
 }

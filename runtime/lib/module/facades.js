@@ -59,10 +59,12 @@ function refreshBuiltins() {
  * The names that a CommonJS file's text shows it to export.
  * @param {string} file
  * @param {Set<string>} [seen]
+ * @param {string} [source] In place of the file's own.
  * @returns {string[]}
  */
-function detectExports(file, seen = new Set()) {
-  if (seen.has(file) || !file.startsWith('/') || /\.(?:json|node|m[jt]s)$/.test(file)) return [];
+function detectExports(file, seen = new Set(), source = undefined) {
+  const isScript = file.startsWith('/') && !/\.(?:json|node|m[jt]s)$/.test(file);
+  if (seen.has(file) || (!isScript && source === undefined)) return [];
   seen.add(file);
   const follow = (/** @type {string} */ request) => {
     try {
@@ -72,7 +74,9 @@ function detectExports(file, seen = new Set()) {
     }
   };
   try {
-    const { exports, reexports } = require('cjs-module-lexer').parse(readJavaScript(file));
+    const { exports, reexports } = require('cjs-module-lexer').parse(
+      source ?? readJavaScript(file),
+    );
     return [...exports, ...reexports.flatMap(follow)];
   } catch {
     // Evaluating the file reports what is wrong with it.
@@ -97,9 +101,12 @@ function pickOwn(exports, name) {
 /**
  * @param {string} file
  * @param {boolean} withNames Finding them means scanning the whole file.
+ * @param {string} [source] In place of the file's own.
  */
-function commonJsFacade(file, withNames) {
-  const names = withNames ? [...new Set(['module.exports', ...detectExports(file)])] : [];
+function commonJsFacade(file, withNames, source) {
+  const names = withNames
+    ? [...new Set(['module.exports', ...detectExports(file, new Set(), source)])]
+    : [];
   return facade(names, () => Module._load(file), pickOwn);
 }
 

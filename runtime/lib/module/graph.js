@@ -62,7 +62,9 @@ function sourceEntry(url, read) {
     const filename = url.startsWith('file:') ? fromFileUrl(url) : undefined;
     Object.assign(module.meta, filename && { dirname: dirname(filename), filename }, {
       main: false,
-      resolve: (/** @type {unknown} */ specifier) => resolveImport(`${specifier}`, url, false),
+      resolve: (/** @type {unknown} */ specifier) =>
+        settings.hooks?.resolveImported(`${specifier}`, url, {}, false).url ??
+        resolveImport(`${specifier}`, url, false),
       url,
     });
     return { url, module };
@@ -169,6 +171,7 @@ function dataEntry(url, { attributes }) {
  * @returns {Entry}
  */
 function entryFor(request, referrer) {
+  if (settings.hooks) return settings.hooks.entryFor(request, referrer);
   const url = resolveImport(request.specifier, referrer);
   if (url.startsWith('file:')) return fileEntry(url, request);
   if (url.startsWith('data:')) return dataEntry(url, request);
@@ -176,8 +179,13 @@ function entryFor(request, referrer) {
     checkAttributes(url, false, request.attributes);
     return { url, module: facades().builtinFacade(url, request.names) };
   }
+  throw unknownScheme(url);
+}
+
+/** @param {string} url */
+function unknownScheme(url) {
   const message = `Only file:, data: and node: URLs can be imported. Received '${url}'`;
-  throw loaderError('ERR_UNSUPPORTED_ESM_URL_SCHEME', message, Error);
+  return loaderError('ERR_UNSUPPORTED_ESM_URL_SCHEME', message, Error);
 }
 
 /**
@@ -248,4 +256,15 @@ function explainLinkError(error, graph) {
 /** @param {string} url */
 const isLoaded = (url) => entries.has(url);
 
-module.exports = { entryFor, explainLinkError, isLoaded, loadGraph, sourceEntry };
+module.exports = {
+  checkAttributes,
+  detectFormat,
+  entryFor,
+  explainLinkError,
+  isLoaded,
+  loadGraph,
+  remember,
+  sourceEntry,
+  unknownScheme,
+  wasmEntry,
+};

@@ -66,6 +66,7 @@ module.exports = Object.assign(Module, {
   createRequire,
   findPackageJSON,
   isBuiltin,
+  registerHooks: (/** @type {object} */ hooks) => require('./hooked-loader').registerHooks(hooks),
   stripTypeScriptTypes: require('../typescript').stripTypeScriptTypes,
   syncBuiltinESMExports: () => require('./facades').refreshBuiltins(),
 });

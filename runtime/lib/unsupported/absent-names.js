@@ -13,7 +13,7 @@ const ABSENT = {
     getUnpackedSettings performServerHandshake`,
   inspector: INSPECTOR,
   'inspector/promises': INSPECTOR,
-  module: 'register registerHooks',
+  module: 'register',
   process: 'dlopen finalization report',
   sea: 'getAsset getAssetAsBlob getAssetKeys getRawAsset',
   test: 'run snapshot',
