@@ -2,6 +2,8 @@
 
 // TypeScript as Node runs it: with blanks in place of its types.
 
+const { cached } = require('../module/cache');
+
 const errors = () => require('../internal/errors');
 
 /**
@@ -30,7 +32,7 @@ function stripFile(source, file) {
     const message = `Stripping types is currently unsupported for files under node_modules, for "${file}"`;
     throw errors().nodeError(Error, 'ERR_UNSUPPORTED_NODE_MODULES_TYPE_STRIPPING', message);
   }
-  return stripTypes(source, file);
+  return cached('typescript', source, '', () => stripTypes(source, file));
 }
 
 let hasWarned = false;
