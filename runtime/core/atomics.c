@@ -4,6 +4,7 @@
 
 #include "core/runtime.h"
 #include "core/shared.h"
+#include "core/task.h"
 #include "core/thread.h"
 
 typedef struct waiter {
@@ -121,9 +122,11 @@ static JSValue wait_blocking(JSContext *ctx, JSValueConst self, int argc, JSValu
   cell watched;
   if (read_wait(ctx, argv, &watched) < 0)
     return JS_EXCEPTION;
+  RT_OBSERVE(waiting, false);
   take_lock();
   const char *outcome = is_as_expected(&watched) ? block(&watched) : "not-equal";
   uv_mutex_unlock(&lock);
+  RT_OBSERVE(waiting, true);
   return rt_halt_if_asked() ? rt_throw_halted(ctx) : JS_NewString(ctx, outcome);
 }
 

@@ -30,7 +30,7 @@ typedef struct {
   void (*timer_started)(const rt_callback *callback, uint32_t delay_ms, bool repeats);
   /* A timer or an immediate is cleared before it has ended. */
   void (*cancelled)(const rt_callback *callback);
-  /* After a write to standard output or error. */
+  /* After a write to standard output or error. `fd` is -1 if a worker has left it to its parent. */
   void (*printed)(int fd, size_t length);
   /* For each new promise; and at each `then` and `await`, with what that gave. */
   uint32_t (*promise)(JSContext *ctx);
@@ -41,12 +41,27 @@ typedef struct {
   uint32_t (*request)(const char *method, const char *target);
   void (*response)(uint32_t request);
   void (*crashed)(const char *error);
+  /* On the parent's thread: just before a worker's thread is made, and if that then fails. */
+  void (*worker_made)(int id);
+  void (*worker_failed)(int id);
+  /* On the worker's, which has its parent's observer: before it has a loop or an engine, once it
+   * knows its script, and when it will run no more JavaScript. */
+  void (*worker_began)(int id);
+  void (*worker_runs)(const char *script);
+  void (*worker_ended)(void);
+  /* Around the wait in Atomics.wait. */
+  void (*waiting)(bool has_ended);
+  /* Around the posting of a message that another thread may receive. */
+  void (*posting)(bool has_ended);
   /* Whether the tool decides how long the start takes, so as to try either order. */
   bool passes_time;
 } rt_observer;
 
 /* NULL unless a tool sets it, which it does before the thread runs JavaScript. */
 extern _Thread_local const rt_observer *rt_current_observer;
+
+#define RT_OBSERVE(name, ...)                                                                      \
+  (rt_current_observer != NULL ? rt_current_observer->name(__VA_ARGS__) : (void)0)
 
 /* What AsyncLocalStorage has stored for the running code. Anything but an object means nothing. */
 extern _Thread_local JSValue rt_async_context;

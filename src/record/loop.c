@@ -60,7 +60,7 @@ static void on_phase(uv_loop_t *loop, gy_phase phase) {
     return;
   if (phase == GY_PHASE_OUTSIDE)
     gy_stretch_end(recorder, gy_record_now_us());
-  else if (recorder->state->phase == GY_PHASE_OUTSIDE)
+  else if (recorder->state->phase == GY_PHASE_OUTSIDE && recorder->state->busy_since_us == 0)
     gy_stretch_begin(recorder, gy_record_now_us());
   bool is_dry = phase == GY_PHASE_OUTSIDE && !uv_loop_alive(loop);
   recorder->state->flags &= ~GY_THREAD_RAN_DRY;

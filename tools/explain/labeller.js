@@ -4,15 +4,15 @@ const { nameOf, stackOf } = require('../record/names');
 const { BLOCK_BYTES } = require('../launch/output');
 const { printable, styles } = require('../words');
 
-/** @typedef {{ start: number, end: number, turn: number, where: string, site: string }} Claim */
+/** @typedef {{ start: number, end: number, turn: number, where: string, site: string, isWorkers: boolean }} Claim */
 
 const LOOK_MS = 400;
 const WHERE_WIDTH = 'pending > microtask'.length;
 /** @type {Record<string, number>} */
 const COLORS = { main: 1, nextTick: 35, microtask: 36, timers: 33, poll: 32, check: 34, close: 31 };
 
-/** @param {import('../record/file').RecordFile} record @param {import('../record/file').EventOf<'output'>} event @returns {Claim} */
-function claimOf(record, event) {
+/** @param {import('../record/file').RecordFile} record @param {import('../record/file').EventOf<'output'>} event @param {boolean} isWorkers @returns {Claim} */
+function claimOf(record, event, isWorkers) {
   const queue = event.isInEngine ? event.queue : '';
   /** @type {string} */
   let where = ['main', 'nextTick', 'microtask'].includes(queue) ? queue : event.phase;
@@ -31,6 +31,7 @@ function claimOf(record, event) {
     turn: event.turn,
     where,
     site: printable(site),
+    isWorkers,
   };
 }
 
@@ -56,17 +57,22 @@ class Labeller {
 
   #readClaims() {
     for (const record of this.records.files()) {
+      const { threads } = record.status();
       for (const chunk of record.chunks()) {
         const key = `${record.file} ${chunk.serial}`;
         const from = this.#seen.get(key) ?? 0;
         if (from === chunk.count) continue;
         this.#seen.set(key, chunk.count);
+        const isWorkers = threads[chunk.thread]?.engineId > 0;
         for (const event of record.eventsOf(chunk).slice(from))
-          if (event.type === 'output') this.#claims.push(claimOf(record, event));
+          if (event.type === 'output') this.#claims.push(claimOf(record, event, isWorkers));
       }
     }
-    // The next to be needed goes last. Of two processes' claims, the narrower is the true one.
-    this.#claims.sort((a, b) => b.end - a.end || a.start - b.start);
+    // The next to be needed goes last. Of two processes' claims, the narrower is the true one. A worker
+    // seldom writes by itself, so it loses a tie.
+    this.#claims.sort(
+      (a, b) => b.end - a.end || a.start - b.start || Number(b.isWorkers) - Number(a.isWorkers),
+    );
     for (const { site } of this.#claims) this.#siteWidth = Math.max(this.#siteWidth, site.length);
   }
 

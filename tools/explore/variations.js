@@ -60,6 +60,8 @@ const CONTACTS = {
   spawn: ({ site }) => `after the spawn${site}`,
   kill: ({ site }) => `after the kill${site}`,
   send: ({ site }) => `after a write to a stream${site}`,
+  post: ({ site }) => `before a message to another thread${site}`,
+  posted: ({ site }) => `after a message to another thread${site}`,
 };
 
 /** @type {Record<string, string>} */

@@ -127,9 +127,7 @@ static double sample(const call *with) {
 }
 
 static double set_idle(const call *with) {
-  // A worker that has not begun to turn is not busy by the record's reckoning, but is sampled.
-  with->recorder->state->flags |= GY_THREAD_HAS_POLLED;
-  (with->numbers[0] != 0 ? gy_stretch_end : gy_stretch_begin)(with->recorder, gy_record_now_us());
+  probe_set_idle(with->numbers[0] != 0);
   return 0;
 }
 
@@ -207,10 +205,7 @@ static double response(const call *with) {
 }
 
 static double worker(const call *with) {
-  bool is_own;
-  gy_record_finding(with->recorder,
-                    &(gy_event){gy_record_now_us(), .origin = probe_site(PROBE_HANDLES, &is_own),
-                                .type = GY_EVENT_CHILD, .child = {with->numbers[0], true}});
+  probe_worker(with->numbers[0]);
   return 0;
 }
 

@@ -7,6 +7,7 @@
 #include "core/main.h"
 #include "core/runtime.h"
 #include "core/task.h"
+#include "core/thread.h"
 #include "probe/awaits.h"
 #include "probe/probe.h"
 #include "probe/requests.h"
@@ -24,14 +25,18 @@ static const gyre_queue queues[] = {
 };
 
 static void (*prepare_realm)(JSContext *ctx);
-static bool is_scheduled, diagnoses, wants_detail;
-static uint64_t recorded_runs; // a stack of bits: whether each run in progress was entered
-static unsigned depth;
-static JSValue continuation;      // whose waiting function is to head the next stack
-static rt_note timer_note;        // for the timer that is about to be handed over
-static engine_job_role next_role; // of the microtask that is about to be
-static gyre_text running_origin;  // of the microtask that runs
-static bool is_engines_job;       // whether that one has no function
+static bool is_scheduled, diagnoses;
+
+static _Thread_local bool wants_detail;
+static _Thread_local bool has_ended; // this worker, whose engine is being freed
+static _Thread_local uint64_t
+    recorded_runs; // a stack of bits: whether each run in progress was entered
+static _Thread_local unsigned depth;
+static _Thread_local JSValue continuation;      // whose waiting function is to head the next stack
+static _Thread_local rt_note timer_note;        // for the timer that is about to be handed over
+static _Thread_local engine_job_role next_role; // of the microtask that is about to be
+static _Thread_local gyre_text running_origin;  // of the microtask that runs
+static _Thread_local bool is_engines_job;       // whether that one has no function
 
 // As in tools/steps/roles.js.
 static const char *const role_names[] = {
@@ -46,6 +51,8 @@ static bool add_frame(const engine_frame *frame, void *stack) {
 }
 
 static void walk(probe_stack *stack) {
+  if (has_ended)
+    return;
   bool is_running =
       stack->site != NULL ? !engine_stack_is_empty(JS_GetRuntime(rt_context())) : depth > 0;
   if (is_running && !JS_HasException(rt_context()))
@@ -123,11 +130,11 @@ static rt_note on_scheduled(JSContext *ctx, rt_queue queue, JSValueConst functio
   if (!gyre_is_recording())
     return (rt_note){0};
   // In a chain of short ticks the engine's interrupts may all fall between two functions.
-  static uint64_t ticks;
+  static _Thread_local uint64_t ticks;
   if (queue == RT_QUEUE_TICK && ++ticks % TASKS_PER_SAMPLE == 0)
     sample_if_running(ctx);
   rt_note note = note_for(queue, earlier);
-  static uint32_t tasks;
+  static _Thread_local uint32_t tasks;
   note.task = wants_detail ? ++tasks : 0;
   engine_job_role role = next_role;
   next_role = ENGINE_JOB_CALLS;
@@ -168,12 +175,12 @@ static double heap_bytes(void) {
   return rt_heap_used();
 }
 
-static void watch_collection(bool has_ended) {
-  static double start_us;
-  if (has_ended)
-    probe_collection(start_us, heap_bytes);
-  else
+static void watch_collection(bool is_over) {
+  static _Thread_local double start_us;
+  if (!is_over)
     start_us = gy_record_now_us();
+  else if (!has_ended)
+    probe_collection(start_us, heap_bytes);
 }
 
 static gyre_text script_name(void) {
@@ -211,12 +218,12 @@ static void bind_scheduler(JSContext *ctx) {
 }
 
 static void on_main(JSContext *ctx) {
-  static bool has_started;
+  static _Thread_local bool has_started;
   uv_update_time(rt_loop()); // makes the loop, and so the record, before the script starts
   if (has_started)
     return;
   has_started = true;
-  if (prepare_realm != NULL)
+  if (prepare_realm != NULL && rt_worker == NULL)
     prepare_realm(ctx);
   if (is_scheduled)
     bind_scheduler(ctx);
@@ -225,7 +232,8 @@ static void on_main(JSContext *ctx) {
   probe_set_walker(walk);
   if (is_scheduled)
     return;
-  gy_this_recorder()->state->script = script_name();
+  if (rt_worker == NULL)
+    gy_this_recorder()->state->script = script_name();
   probe_sample_native_calls(ctx);
   engine_watch_collections(JS_GetRuntime(ctx), watch_collection);
 }
@@ -243,7 +251,7 @@ static void set_context(gy_recorder *recorder, rt_queue queue, rt_note note) {
 }
 
 static void on_enter(JSContext *ctx, rt_queue queue, JSValueConst function, rt_note note) {
-  static unsigned counts[RT_QUEUE_IMMEDIATE + 1];
+  static _Thread_local unsigned counts[RT_QUEUE_IMMEDIATE + 1];
   if (queue == RT_QUEUE_MAIN && depth == 0)
     on_main(ctx);
   gy_recorder *recorder = gy_this_recorder();
@@ -293,12 +301,57 @@ static void on_timer_due(const rt_callback *callback, uint64_t late_ns) {
 }
 
 static void list_timers(void) {
+  if (has_ended)
+    return;
   rt_held_timer held[GY_MAX_LIVE_TIMERS];
   gyre_task tasks[GY_MAX_LIVE_TIMERS];
   size_t count = rt_list_held_timers(held, GY_MAX_LIVE_TIMERS);
   for (size_t i = 0; i < count; i++)
     tasks[i] = task_of_timer(held[i].callback, held[i].delay_ms);
   gyre_record_timers(tasks, count == GY_MAX_LIVE_TIMERS ? rt_held_timer_count() : count);
+}
+
+static void attach_thread(void) {
+  static const gyre_engine engine = {probe_origin, list_timers};
+  continuation = JS_UNDEFINED;
+  if (!gyre_is_recording())
+    return;
+  gyre_record_engine(&engine);
+  wants_detail = gyre_record_wants_detail();
+}
+
+static void on_worker_made(int id) {
+  probe_worker(id);
+  gy_schedule_expect_worker(id);
+}
+
+static void on_worker_began(int id) {
+  gy_schedule_begin_worker(id);
+  attach_thread();
+  gy_recorder *recorder = gy_this_recorder();
+  if (recorder == NULL)
+    return;
+  recorder->state->engine_id = id;
+  // On Node a worker's script is a callback of its loop, so a slow one is a stall.
+  gy_stretch_begin(recorder, gy_record_now_us());
+}
+
+static void on_worker_runs(const char *script) {
+  gy_recorder *recorder = gy_this_recorder();
+  if (recorder != NULL)
+    recorder->state->script = gy_store_text(script, SIZE_MAX);
+}
+
+static void on_worker_ended(void) {
+  has_ended = true;
+  probe_set_idle(true);
+  gy_schedule_end_worker();
+}
+
+// A pool's worker waits there for its next task. For the main thread it is a stall.
+static void on_waiting(bool is_over) {
+  if (rt_worker != NULL)
+    probe_set_idle(!is_over);
 }
 
 void probe_observe_runtime(void (*before_main)(JSContext *ctx)) {
@@ -319,17 +372,19 @@ void probe_observe_runtime(void (*before_main)(JSContext *ctx)) {
       .request = probe_request,
       .response = probe_response,
       .crashed = probe_crash,
+      .worker_made = on_worker_made,
+      .worker_failed = gy_schedule_forget_worker,
+      .worker_began = on_worker_began,
+      .worker_runs = on_worker_runs,
+      .worker_ended = on_worker_ended,
+      .waiting = on_waiting,
+      .posting = gy_schedule_around_message,
   };
-  static const gyre_engine engine = {probe_origin, list_timers};
   const char *agent = getenv("GYRE_AGENT");
   observer.passes_time = is_scheduled = getenv("GYRE_PLAN") != NULL;
   prepare_realm = before_main;
-  continuation = JS_UNDEFINED;
   if (is_scheduled || gyre_is_recording() || before_main != NULL)
     rt_current_observer = &observer;
-  if (!gyre_is_recording())
-    return;
-  gyre_record_engine(&engine);
-  wants_detail = gyre_record_wants_detail();
-  diagnoses = agent != NULL && strstr(agent, "samples") != NULL;
+  diagnoses = gyre_is_recording() && agent != NULL && strstr(agent, "samples") != NULL;
+  attach_thread();
 }

@@ -1,5 +1,6 @@
 #include "probe/requests.h"
 
+#include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -145,11 +146,29 @@ static void check_open_requests(const gy_table *table, double now_us) {
   }
 }
 
+static pthread_key_t exit_key;
+
+static void free_details(void *unused) {
+  for (int i = 0; i < GY_TABLE_CHUNKS; i++)
+    free(details_by_chunk[i]);
+}
+
+static void make_exit_key(void) {
+  pthread_key_create(&exit_key, free_details);
+}
+
+static details *new_details(void) {
+  static pthread_once_t once = PTHREAD_ONCE_INIT;
+  pthread_once(&once, make_exit_key);
+  pthread_setspecific(exit_key, details_by_chunk);
+  return calloc(GY_EVENTS_PER_CHUNK, sizeof(details));
+}
+
 static int claim(gy_recorder *recorder) {
   int index = gy_table_claim(recorder, &recorder->requests);
   details **chunk = &details_by_chunk[MAX(index, 0) / GY_EVENTS_PER_CHUNK];
   if (*chunk == NULL)
-    *chunk = calloc(GY_EVENTS_PER_CHUNK, sizeof **chunk);
+    *chunk = new_details();
   return *chunk != NULL ? index : -1;
 }
 

@@ -145,3 +145,21 @@ void probe_crash(const char *error) {
                       &(gy_event){gy_record_now_us(), .name = gy_store_text(error, SIZE_MAX),
                                   .type = GY_EVENT_CRASH, .crash.route = recorder->context.route});
 }
+
+void probe_worker(uint32_t id) {
+  gy_recorder *recorder = gy_this_recorder();
+  bool is_own;
+  if (recorder != NULL)
+    gy_record_finding(recorder,
+                      &(gy_event){gy_record_now_us(), .origin = probe_site(PROBE_HANDLES, &is_own),
+                                  .type = GY_EVENT_CHILD, .child = {id, true}});
+}
+
+void probe_set_idle(bool is_idle) {
+  gy_recorder *recorder = gy_this_recorder();
+  if (recorder == NULL)
+    return;
+  // A worker that has not begun to turn is not busy by the record's reckoning, but is sampled.
+  recorder->state->flags |= GY_THREAD_HAS_POLLED;
+  (is_idle ? gy_stretch_end : gy_stretch_begin)(recorder, gy_record_now_us());
+}

@@ -28,5 +28,9 @@ void probe_sample(void);
 // Returns whether probe_sample() should be called soon, to see what was allocating.
 bool probe_collection(double start_us, double (*heap_bytes)(void));
 void probe_crash(const char *error);
+// The running code has made the worker with that `threadId`.
+void probe_worker(uint32_t id);
+// For a worker that stops working, or goes on, without its loop knowing.
+void probe_set_idle(bool is_idle);
 
 #endif

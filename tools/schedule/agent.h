@@ -28,7 +28,14 @@ extern const gy_agent_call gy_agent_calls[];
 // `loop` is the one that runs the caller.
 double gy_schedule_call(const gy_agent_call *entry, const char *text, struct uv_loop_s *loop);
 
-// Call it on a worker's thread before that ends.
+// These do nothing in a process that is not scheduled. On Node the agent does the first three.
+// On the parent's thread: before it starts that worker, and if it then cannot.
+void gy_schedule_expect_worker(int id);
+void gy_schedule_forget_worker(int id);
+// On the worker's: before it has a loop, and before it ends.
+void gy_schedule_begin_worker(int id);
 void gy_schedule_end_worker(void);
+// Before and after this thread posts a message that another may receive.
+void gy_schedule_around_message(bool is_posted);
 
 #endif

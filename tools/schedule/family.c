@@ -19,7 +19,7 @@ enum {
 
 typedef struct {
   gy_list link;
-  char id[GY_TEST_SIZE];
+  int id;
   gy_birth birth;
   gy_actor *owner;
   gy_file_history *files;
@@ -102,7 +102,9 @@ void gy_family_watch_forks(void) {
   gy_at_fork(NULL, after_fork_in_parent, after_fork_in_child);
 }
 
-void gy_family_expect_worker(const char *id) {
+void gy_schedule_expect_worker(int id) {
+  if (gy_self == NULL)
+    return;
   gy_site site = gy_present_site();
   char name[GY_NAME_SIZE];
   gy_name_next(name, "worker", &site);
@@ -110,7 +112,7 @@ void gy_family_expect_worker(const char *id) {
   bool is_harness = site.is_harness || (gy_plan.is_for_tests && !site.is_own && !is_in_test);
   gy_recorder *recorder = gy_this_recorder();
   expected_worker *worker = gy_must_have(calloc(1, sizeof *worker));
-  gy_format(worker->id, sizeof worker->id, "%s", id);
+  worker->id = id;
   worker->birth = describe_birth("worker", name, is_harness || gy_plan.is_version_1,
                                  recorder != NULL ? gy_record_origin(recorder, GY_FOR_HANDLE) : 0);
   worker->files = gy_self->files;
@@ -124,11 +126,11 @@ void gy_family_expect_worker(const char *id) {
   pthread_mutex_unlock(&lock);
 }
 
-static expected_worker *take_expected(const char *id) {
+static expected_worker *take_expected(int id) {
   expected_worker *found = NULL;
   pthread_mutex_lock(&lock);
   GY_LIST_EACH(link, &expected) {
-    if (strcmp(GY_OWNER(link, expected_worker, link)->id, id) == 0)
+    if (GY_OWNER(link, expected_worker, link)->id == id)
       found = GY_OWNER(link, expected_worker, link);
   }
   if (found != NULL)
@@ -137,19 +139,27 @@ static expected_worker *take_expected(const char *id) {
   return found;
 }
 
-bool gy_family_join_as_worker(const char *id) {
+void gy_schedule_forget_worker(int id) {
+  expected_worker *worker = take_expected(id);
+  if (worker != NULL && worker->owner != NULL)
+    worker->owner->workers--;
+  free(worker);
+}
+
+void gy_schedule_begin_worker(int id) {
+  if (gy_virtual_clock == NULL)
+    return;
   expected_worker *worker = take_expected(id);
   for (int ms = 0; worker == NULL && ms < EXPECTATION_MS; ms++) {
     poll(NULL, 0, 1);
     worker = take_expected(id);
   }
   if (worker == NULL)
-    return false;
+    return;
   poll(NULL, 0, worker->birth.late_ms);
   gy_actor_open(&worker->birth, worker->files);
   gy_self->owner = worker->owner;
   free(worker);
-  return true;
 }
 
 void gy_schedule_end_worker(void) {

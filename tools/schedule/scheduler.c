@@ -101,14 +101,16 @@ static double join(const char *worker_id) {
   if (has_joined)
     return -2;
   has_joined = true;
-  if (gy_virtual_clock == NULL || (gy_self == NULL && !gy_family_join_as_worker(worker_id)))
+  if (gy_self == NULL)
+    gy_schedule_begin_worker((int)strtol(worker_id, NULL, 10));
+  if (gy_self == NULL)
     return -1;
   gy_virtual_clock->take_wall_reading(); // the engine's own, as it started
   return (uint32_t)gy_hash_text(gy_hash_text(0, gy_self->scope->test), gy_self->scope->loop);
 }
 
 static double expect_worker(const char *id) {
-  gy_family_expect_worker(id);
+  gy_schedule_expect_worker((int)strtol(id, NULL, 10));
   return 0;
 }
 

@@ -138,8 +138,6 @@ bool gy_actor_owns(uv_loop_t *loop);
 // family.c: children and workers.
 void gy_family_watch_forks(void);
 void gy_family_before_spawn(uv_handle_t *process);
-void gy_family_expect_worker(const char *id);
-bool gy_family_join_as_worker(const char *id);
 // Whether another process or thread that shares the test and its time may be alive.
 bool gy_has_company(void);
 

@@ -189,3 +189,17 @@ void gy_time_after_contact(uv_handle_t *handle) {
     gy_time_offer_pause(is_spawn ? "spawn" : "send", event, NULL);
   }
 }
+
+// A message is in its port's queue as soon as it is posted, so only its sender can make it late.
+// Holding it at the receiver would let later messages, or writes to shared memory, overtake it.
+void gy_schedule_around_message(bool is_posted) {
+  gy_site site = gy_is_varying() ? gy_present_site() : (gy_site){0};
+  if (site.text[0] == '\0' || site.is_harness)
+    return;
+  const char *kind = is_posted ? "posted" : "post";
+  char event[GY_NAME_SIZE];
+  // It is counted without company too, since the moment at which a worker ends does not repeat.
+  gy_name_next(event, kind, &site);
+  if (gy_has_company())
+    gy_time_offer_pause(kind, event, NULL);
+}

@@ -13,6 +13,9 @@ const { describeWorker, findChild } = require('./whose');
  * @typedef {{ what: string, count: number, origin: import('../record/names').Frame[] }} Holder
  */
 
+/** Node's, and the runtime's. */
+const WORKER_MODULES = ['worker', 'worker_threads/worker'];
+
 /** @param {Live} live */
 const typeOf = (live) => (live.type === 'liveTimer' ? 'timer' : String(HANDLES[live.handleType]));
 
@@ -29,7 +32,7 @@ const lastReferenceOf = (live) => (live.type === 'liveHandle' ? live.lastReferen
 function describePort(evidence, live) {
   const { record, loops, eventsOf } = evidence;
   const sites = [live.origin, lastReferenceOf(live)];
-  if (!sites.some((site) => stackOf(record, site).module === 'worker'))
+  if (!sites.some((site) => WORKER_MODULES.includes(stackOf(record, site).module)))
     return "message port or addon's handle";
   const places = sites.map((site) => withSite(record, site, ''));
   const made = eventsOf('child', live.thread).filter(

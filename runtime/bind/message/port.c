@@ -4,6 +4,7 @@
 #include "bind/message/channel.h"
 #include "bind/message/message.h"
 #include "core/link.h"
+#include "core/task.h"
 #include "core/thread.h"
 
 enum {
@@ -146,7 +147,9 @@ JSValue port_post_to_group(JSContext *ctx, JSValueConst unused, int argc, JSValu
   message *posted = message_unwrap(ctx, argv[1]);
   if (posted == NULL || rt_to_utf8(ctx, argv[0], &name) < 0)
     return JS_EXCEPTION;
+  RT_OBSERVE(posting, false);
   int count = channel_post_to_group(name.data, name.length, posted);
+  RT_OBSERVE(posting, true);
   rt_text_free(ctx, &name);
   return JS_NewInt32(ctx, count);
 }
@@ -161,9 +164,14 @@ static JSValue post(JSContext *ctx, port *self, JSValueConst *argv) {
   message *posted = message_unwrap(ctx, argv[0]);
   if (posted == NULL)
     return JS_EXCEPTION;
-  if (self->twin != NULL)
+  if (self->twin != NULL) {
     self->twin->has_news = true;
-  return JS_NewBool(ctx, channel_post(self->end, posted));
+    return JS_NewBool(ctx, channel_post(self->end, posted));
+  }
+  RT_OBSERVE(posting, false);
+  bool is_posted = channel_post(self->end, posted);
+  RT_OBSERVE(posting, true);
+  return JS_NewBool(ctx, is_posted);
 }
 
 static JSValue receive(JSContext *ctx, port *self, JSValueConst *argv) {

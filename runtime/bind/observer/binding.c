@@ -29,10 +29,26 @@ static JSValue crashed(JSContext *ctx, JSValueConst self, int argc, JSValueConst
   return JS_UNDEFINED;
 }
 
+static JSValue worker_runs(JSContext *ctx, JSValueConst self, int argc, JSValueConst *argv) {
+  const char *script = JS_ToCString(ctx, argv[0]);
+  if (script == NULL)
+    return JS_EXCEPTION;
+  rt_current_observer->worker_runs(script);
+  JS_FreeCString(ctx, script);
+  return JS_UNDEFINED;
+}
+
+static JSValue worker_printed(JSContext *ctx, JSValueConst self, int argc, JSValueConst *argv) {
+  rt_current_observer->printed(-1, 0);
+  return JS_UNDEFINED;
+}
+
 static const JSCFunctionListEntry functions[] = {
     JS_CFUNC_DEF("requestBegan", 2, request_began),
     JS_CFUNC_DEF("responseBegan", 1, response_began),
     JS_CFUNC_DEF("crashed", 1, crashed),
+    JS_CFUNC_DEF("workerRuns", 1, worker_runs),
+    JS_CFUNC_DEF("workerPrinted", 0, worker_printed),
 };
 
 int rt_bind_observer(JSContext *ctx, JSValue exports) {

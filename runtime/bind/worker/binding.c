@@ -9,6 +9,7 @@
 #include "core/main.h"
 #include "core/realm.h"
 #include "core/shared.h"
+#include "core/task.h"
 #include "core/thread.h"
 
 typedef struct {
@@ -22,6 +23,7 @@ typedef struct {
   rt_start_facts start;
   message *first_message;
   rt_variables *variables;
+  const rt_observer *observer;
   int failure; /* why it could not start, as a libuv code */
 
   rt_thread state;
@@ -43,6 +45,11 @@ static void publish_halt(worker *self, uv_async_t *async) {
   pthread_mutex_unlock(&self->lock);
 }
 
+static void leave_observer(void) {
+  RT_OBSERVE(worker_ended);
+  rt_current_observer = NULL;
+}
+
 static void run_with_loop(worker *self) {
   uv_async_t halt;
   self->failure = uv_async_init(rt_loop(), &halt, on_halt);
@@ -54,6 +61,7 @@ static void run_with_loop(worker *self) {
     publish_halt(self, NULL);
   }
   rt_halt(self->failure < 0);
+  leave_observer();
   rt_clear_thread();
 }
 
@@ -62,11 +70,15 @@ static void run_worker(void *data) {
   rt_worker = &self->state;
   rt_start = self->start;
   rt_thread_variables = self->variables;
+  rt_current_observer = self->observer;
+  RT_OBSERVE(worker_began, self->state.id);
   self->failure = rt_make_loop();
-  if (self->failure == 0)
+  if (self->failure == 0) {
     run_with_loop(self);
-  else
+  } else {
     self->state.exit_code = 1;
+    leave_observer();
+  }
   uv_async_send(&self->ended);
 }
 
@@ -186,10 +198,14 @@ static JSValue start(JSContext *ctx, JSValueConst object, int argc, JSValueConst
   self->start.loop_ns = 0;
   uv_thread_options_t options = {UV_THREAD_HAS_STACK_SIZE,
                                  rt_size_stack(stack_mb, &self->start.stack_bytes)};
+  self->observer = rt_current_observer;
+  RT_OBSERVE(worker_made, self->state.id);
   status = uv_thread_create_ex(&self->thread, &options, run_worker, self);
   self->needs_join = status == 0;
-  if (status < 0)
+  if (status < 0) {
+    RT_OBSERVE(worker_failed, self->state.id);
     rt_handle_close(&self->base);
+  }
   return status < 0 ? JS_NewString(ctx, uv_err_name(status)) : JS_UNDEFINED;
 }
 

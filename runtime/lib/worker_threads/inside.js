@@ -1,6 +1,7 @@
 'use strict';
 // The first JavaScript to run in a worker.
 
+const { isObserved, workerRuns } = require('../../bind/observer');
 const binding = require('../../bind/process');
 const { takeFirstMessage } = require('../../bind/worker');
 const { afterImports, prepareThread } = require('../main');
@@ -97,6 +98,7 @@ function main() {
   settings.execArgv = start.execArgv;
   const script = { file: [entry.text], code: [EVAL_NAME], url: [] }[entry.kind];
   settings.scriptArgv = [...script, ...start.argv];
+  if (isObserved) workerRuns(script[0] ?? '');
   const worker = (settings.worker = {
     id: start.id,
     name: start.name,

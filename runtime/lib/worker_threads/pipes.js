@@ -2,6 +2,8 @@
 // A worker's standard streams, as messages. Each chunk is posted at once; a writer that is far ahead
 // of its reader is held back.
 
+const { isObserved, workerPrinted } = require('../../bind/observer');
+
 /** @typedef {'stdin' | 'stdout' | 'stderr'} Name */
 /** @typedef {(type: 'chunk' | 'taken', name: Name, detail: unknown) => void} Tell */
 
@@ -31,6 +33,7 @@ class Outlet {
   send(chunk) {
     const isPart = typeof chunk !== 'string' && chunk.length < chunk.buffer.byteLength;
     this.#untaken += chunk.length;
+    if (isObserved && this.#name !== 'stdin') workerPrinted();
     this.#tell('chunk', this.#name, isPart ? new Uint8Array(chunk) : chunk);
   }
 

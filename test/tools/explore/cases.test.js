@@ -37,8 +37,8 @@ const fits = (found) => (rule) =>
   (found.hung ? rule.hung : rule.exit === found.exit);
 
 for (const [index, { title, target }] of engines.entries()) {
-  const isWanted = ({ name, needsNode }) =>
-    index === 0 ? !needsNode : FOR_NODE.includes(name) || (needsNode && index === 1);
+  const isWanted = ({ name }) =>
+    index === 0 || FOR_NODE.includes(name) || (index === 1 && name.includes('two-workers'));
   for (const { name, file, legal, options = [] } of cases.filter(isWanted)) {
     test(`${name}, on ${title}`, async (t) => {
       const cwd = scratch(t);

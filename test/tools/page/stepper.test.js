@@ -225,8 +225,6 @@ test('each child and worker has its own steps', needsNode26, async (t) => {
   const page = await openPage(t, [
     'explain',
     '--no-explore',
-    '--',
-    node,
     caseFile('two-children-and-a-worker'),
   ]);
   const files = [];

@@ -56,9 +56,10 @@ test("no wait is skipped while Node's own threads work", async (t) => {
   assert.equal(code, 0, stdout);
 });
 
-test("children and workers show their parent's time, on Node", async (t) => {
-  const cwd = scratch(t, {
-    'app.js': `const { execSync } = require('child_process'), { Worker } = require('worker_threads');
+for (const { title, target } of engines.slice(0, 2)) {
+  test(`children and workers show their parent's time, on ${title}`, async (t) => {
+    const cwd = scratch(t, {
+      'app.js': `const { execSync } = require('child_process'), { Worker } = require('worker_threads');
       const check = (before, theirs) => require('assert').ok(before <= theirs && theirs <= Date.now());
       require('crypto').pbkdf2Sync('a', 'b', 1e5, 8, 'sha1');
       setTimeout(() => {
@@ -68,10 +69,11 @@ test("children and workers show their parent's time, on Node", async (t) => {
         new Worker('require("worker_threads").parentPort.postMessage(Date.now())', { eval: true })
           .on('message', (theirs) => check(before, theirs));
       }, 3600000);`,
+    });
+    const { code, stderr } = await explore(cwd, ['--runs', '3', ...target, 'app.js']);
+    assert.deepEqual([code, stderr], [0, '']);
   });
-  const { code, stderr } = await explore(cwd, ['--runs', '3', '--', node, 'app.js']);
-  assert.deepEqual([code, stderr], [0, '']);
-});
+}
 
 test("a program that depends on another's clock is explored in real time", async (t) => {
   const cwd = scratch(t, {

@@ -185,6 +185,21 @@ for (const { title, target } of engines) {
     });
     tells(/^Garbage collection held the loop.* MB in use\n.*grow \(app.js:[23]\)/);
   });
+
+  test(`a worker that waits is idle, and one that lingers is named, on ${title}`, async (t) => {
+    const cwd = scratch(t, {
+      'app.js': "new (require('worker_threads').Worker)('./saver.js');",
+      'saver.js': `const { parentPort } = require('worker_threads');
+        setTimeout(() => { Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 900); parentPort.on('message', () => {}); }, 1);`,
+    });
+    const { report } = await trace(
+      t,
+      ['--for', '3s', '--threshold', '700ms', ...target, 'app.js'],
+      { cwd },
+    );
+    assert.deepEqual(report.findings, []);
+    assert.match(report.alive[0].what, /^worker saver.js - .* at app.js:1/);
+  });
 }
 
 for (const { title, path: node } of nodes) {
@@ -198,21 +213,6 @@ for (const { title, path: node } of nodes) {
     });
     const { report } = await trace(t, ['--for', '3s', '--', node, 'app.js'], { cwd });
     assert.match(report.alive[0].what, /^timer, 5 s - made at poll.tsx:3/);
-  });
-
-  test(`a worker that waits is idle, and one that lingers is named, on ${title}`, async (t) => {
-    const cwd = scratch(t, {
-      'app.js': "new (require('worker_threads').Worker)('./saver.js');",
-      'saver.js': `const { parentPort } = require('worker_threads');
-        setTimeout(() => { Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 900); parentPort.on('message', () => {}); }, 1);`,
-    });
-    const { report } = await trace(
-      t,
-      ['--for', '3s', '--threshold', '700ms', '--', node, 'app.js'],
-      { cwd },
-    );
-    assert.deepEqual(report.findings, []);
-    assert.match(report.alive[0].what, /^worker saver.js - .* at app.js:1/);
   });
 
   const LEAK = 'setInterval(() => {}, 1000)';

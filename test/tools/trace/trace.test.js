@@ -154,17 +154,19 @@ test('a stall in a C program is told by symbol', async (t) => {
   );
 });
 
-test('children and worker threads are covered', async (t) => {
-  const cwd = scratch(t, {
-    'app.js': `require('child_process').fork('child.js'); new (require('worker_threads').Worker)('./worker.js');`,
-    'child.js': `${SPIN} setTimeout(function inChild() { spin(300); }, 1);`,
-    'worker.js': `${SPIN} setTimeout(function inWorker() { spin(300); }, 1);`,
+for (const { title, target } of engines.slice(0, 2)) {
+  test(`children and worker threads are covered, on ${title}`, async (t) => {
+    const cwd = scratch(t, {
+      'app.js': `require('child_process').fork('child.js'); new (require('worker_threads').Worker)('./worker.js');`,
+      'child.js': `${SPIN} setTimeout(function inChild() { spin(300); }, 1);`,
+      'worker.js': `${SPIN} setTimeout(function inWorker() { spin(300); }, 1);`,
+    });
+    const { tells, report } = await trace(t, ['--threshold', '30ms', ...target, 'app.js'], { cwd });
+    assert.equal(report.processes, 2);
+    tells(/inChild/);
+    tells(/inWorker \(worker\.js:\d[^]*this worker was made at app\.js:1/);
   });
-  const { tells, report } = await trace(t, ['--threshold', '30ms', '--', node, 'app.js'], { cwd });
-  assert.equal(report.processes, 2);
-  tells(/inChild/);
-  tells(/inWorker/);
-});
+}
 
 for (const program of nodes) {
   test(`it works through node --test, on ${program.title}`, async (t) => {

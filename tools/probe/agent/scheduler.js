@@ -91,6 +91,7 @@ function joinScheduler(folder, wishes) {
   // Such schedules have one seed for all, and know nothing of workers and tests.
   if (wishes.includes('version1')) return seedRandom(globalThis, seed);
   const isNode = !process.versions.gyre;
+  // The runtime has told the scheduler of its workers itself.
   const threadId = isNode ? require('node:worker_threads').threadId : 0;
   const number = scheduler?.join(String(threadId)) ?? -1;
   if (number === HAS_JOINED) return;

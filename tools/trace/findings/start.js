@@ -22,10 +22,12 @@ function explainSlowStart(evidence, { index, turns, busySinceUs }) {
   if (firstWait ? firstWait.turn > 1 : turns > 1) return undefined; // the start is no longer on record
   const firstCall = eventsOf('call', index).find(({ phase }) => phase !== 'outside');
   const isGoing = evidence.isRunning && turns === 0 && busySinceUs === 0;
+  const [firstLate] = eventsOf('lateTimer', index);
   const endUs = Math.min(
     ...[firstWait, firstCall].map((event) => event?.startUs ?? evidence.endUs),
+    // A call is on record only once it has returned.
+    firstLate ? firstLate.startUs + firstLate.durationUs : Infinity,
   );
-  const [firstLate] = eventsOf('lateTimer', index);
   const startUs = isGoing ? record.startedUs : (firstLate?.startUs ?? endUs);
   const durationUs = endUs - startUs - evidence.stoppedUs(startUs, endUs);
   const span = { startUs, endUs, durationUs, thread: index };
@@ -48,6 +50,8 @@ function explainSlowStart(evidence, { index, turns, busySinceUs }) {
 /** @param {Evidence} evidence @param {boolean} areOver */
 const explainStarts = (evidence, areOver) =>
   evidence.loops
+    // A worker's script counts as one of its loop's callbacks.
+    .filter(({ engineId }) => engineId === 0)
     .filter((loop) => (hasStarted(loop) || !evidence.isRunning) === areOver)
     .filter((loop) => !explainStarvedStart(evidence, loop))
     .flatMap((loop) => explainSlowStart(evidence, loop) ?? []);

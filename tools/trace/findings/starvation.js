@@ -46,9 +46,9 @@ function explainStarvation(evidence, stall) {
 }
 
 /** A main script is not a stall, but may starve the loop before its first turn. @param {Evidence} evidence @param {import('../../record/file').Thread} loop */
-function explainStarvedStart(evidence, { index, turns, busySinceUs }) {
+function explainStarvedStart(evidence, { index, turns, busySinceUs, engineId }) {
   const refills = evidence.eventsOf('refill', index).filter(({ phase }) => phase === 'outside');
-  if (refills.length === 0) return undefined;
+  if (refills.length === 0 || engineId > 0) return undefined;
   const [{ startUs }, { endUs }] = [refills[0], refills[refills.length - 1]];
   const isOngoing = turns === 0 && busySinceUs === 0;
   const span = { startUs, endUs, durationUs: endUs - startUs, thread: index, isOngoing };
