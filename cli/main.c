@@ -12,11 +12,12 @@
 #endif
 
 #include "cli.h"
+#include "core/archive.h"
 #include "launch/launch.h"
 #include "main.h"
 #include "probe/probe.h"
 
-static const char *const commands[] = {"exec", "explain", "trace", "top", "explore", "replay"};
+static const char *const commands[] = {"exec", "explain", "trace", "top", "explore", "replay", "compile"};
 
 enum {
   COMMAND_COUNT = sizeof commands / sizeof *commands,
@@ -104,7 +105,9 @@ static int run_tool(int argc, char **argv) {
 }
 
 int main(int argc, char **argv) {
-  if (argc > 1) {
+  size_t archive_size;
+  // A compiled program gets every argument, and `compile` is the runtime's own command.
+  if (argc > 1 && rt_archive(&archive_size) == NULL && strcmp(argv[1], "compile") != 0) {
     if (strcmp(argv[1], "exec") == 0)
       cli_exec(argv + 2);
     for (int i = 0; i < COMMAND_COUNT; i++) {

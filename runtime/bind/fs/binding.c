@@ -4,6 +4,7 @@
 
 #include "bind/fs/descriptors.h"
 #include "bind/fs/private.h"
+#include "core/archive.h"
 
 #define NAMED(name) JS_PROP_INT32_DEF(#name, name, JS_PROP_ENUMERABLE)
 #define ALSO_UV(name)                                                                              \
@@ -35,5 +36,7 @@ int rt_bind_fs(JSContext *ctx, JSValue exports) {
   bool failed = fs_export_descriptors(ctx, exports) < 0 || fs_export_operations(ctx, exports) < 0 ||
                 fs_export_whole_files(ctx, exports) < 0 || fs_export_directory(ctx, exports) < 0 ||
                 fs_export_watchers(ctx, exports) < 0;
-  return failed ? -1 : RT_EXPORT(ctx, exports, groups);
+  if (failed || RT_EXPORT(ctx, exports, groups) < 0)
+    return -1;
+  return rt_overlay_archive(ctx, "runtime/lib/archive/fs", exports);
 }

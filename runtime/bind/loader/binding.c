@@ -8,6 +8,7 @@
 
 #include "bind/cache/cache.h"
 #include "bind/loader/es_module.h"
+#include "core/archive.h"
 #include "core/builtins.h"
 #include "core/runtime.h"
 #include "core/uncaught.h"
@@ -151,7 +152,8 @@ static const JSCFunctionListEntry functions[] = {
 
 int rt_bind_loader(JSContext *ctx, JSValue exports) {
   rt_cache_read_environment();
-  if (RT_EXPORT(ctx, exports, functions) < 0)
+  if (RT_EXPORT(ctx, exports, functions) < 0 ||
+      rt_overlay_archive(ctx, "runtime/lib/archive/loader", exports) < 0)
     return -1;
   return rt_class_export(ctx, exports, &rt_es_module_class);
 }

@@ -3,6 +3,7 @@
 #include <limits.h>
 #include <openssl/opensslv.h>
 #include <stdlib.h>
+#include <sys/auxv.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -31,7 +32,11 @@ static JSValue command_line(JSContext *ctx, JSValueConst self, int argc, JSValue
 static JSValue exec_path(JSContext *ctx, JSValueConst self, int argc, JSValueConst *argv) {
   char path[PATH_MAX];
   size_t length = sizeof path;
-  return rt_string_from_cstring(ctx, uv_exepath(path, &length) == 0 ? path : rt_start.argv[0]);
+  /* A bare root may have no /proc. The kernel also tells the name that it was given to run. */
+  /* NOLINTNEXTLINE(performance-no-int-to-ptr) */
+  const char *given = (const char *)getauxval(AT_EXECFN);
+  bool is_found = uv_exepath(path, &length) == 0 || realpath(given, path) != NULL;
+  return rt_string_from_cstring(ctx, is_found ? path : given);
 }
 
 static JSValue versions(JSContext *ctx, JSValueConst self, int argc, JSValueConst *argv) {

@@ -11,7 +11,7 @@
  * @typedef {object} Index
  * @property {string} main The entry point's path.
  * @property {Folder} root
- * @property {Record<string, string>} scripts What the program starts by a relative path.
+ * @property {[given: string, path: string][]} scripts What the program starts by a relative path.
  */
 
 module.exports = {

@@ -21,7 +21,7 @@ const asText = (path) => (path instanceof Uint8Array ? Buffer.from(path).toStrin
 
 /** @type {(data: Buffer, encoding: Encoding) => string | Buffer} */
 const decoded = (data, encoding) =>
-  encoding === undefined ? data : require('../../bind/buffer').decode(data, encoding);
+  encoding === undefined ? data : require('../../bind/buffer').decode(data, encoding, 0);
 
 /** @type {(path: string, syscall: string, keepsLastLink?: boolean) => { entry: Entry, path: string }} */
 function mustFind(path, syscall, keepsLastLink) {

@@ -37,7 +37,7 @@ function overlay(loader) {
 
   const isRuntime = env[AS_RUNTIME] === execPath();
   if (isRuntime) delete env[AS_RUNTIME];
-  settings.compiled = { main: isRuntime ? undefined : index.main, scripts: index.scripts };
+  settings.compiled = { main: isRuntime ? undefined : index.main, scripts: new Map(index.scripts) };
 }
 
 module.exports = { overlay };

@@ -60,7 +60,8 @@ function inheritedFlags() {
  * @param {unknown[]} rest
  */
 function fork(modulePath, ...rest) {
-  const script = toPath(modulePath, 'modulePath');
+  const path = toPath(modulePath, 'modulePath');
+  const script = require('../main/settings').compiled?.scripts.get(path) ?? path;
   const [args, options, callback] = parseExecArguments(rest);
   if (callback) throw invalidArgType(callback === rest[0] ? 'args' : 'options', 'object', callback);
   const given = options.stdio ?? (options.silent ? 'pipe' : 'inherit');

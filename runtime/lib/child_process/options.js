@@ -108,6 +108,17 @@ function environmentPairs(env) {
 }
 
 /**
+ * To a program, `process.execPath` is the runtime. A compiled one would start itself again.
+ * @param {string[]} words A command's.
+ */
+function runtimePairs(words) {
+  if (!require('../main/settings').compiled) return [];
+  const path = require('../../bind/process').execPath();
+  const isNamed = words.some((word) => word.includes(path));
+  return isNamed ? [`${require('../archive/format').AS_RUNTIME}=${path}`] : [];
+}
+
+/**
  * Reads `(file, args?, options?)`.
  * @param {string} file
  * @param {unknown} [givenArgs]
@@ -131,7 +142,7 @@ function parseCommand(file, givenArgs, givenOptions) {
     file: program,
     args: [argv0 ?? program, ...(shell ? ['-c', [file, ...args].join(' ')] : args)],
     cwd: cwd === undefined || cwd === null ? undefined : toPath(cwd, 'options.cwd'),
-    envPairs: environmentPairs(env || process.env),
+    envPairs: [...environmentPairs(env || process.env), ...runtimePairs([file, ...args])],
   });
 }
 

@@ -15,6 +15,7 @@ const { UNKNOWN, Values, isOwnPath } = require('./values');
  * @property {string} value As values.js gives it.
  * @property {Node} node
  * @property {boolean} [isOptional] The file copes if it is missing.
+ * @property {boolean} [isDoubtful] It may not be a load at all.
  */
 
 const FEATURES =
@@ -135,7 +136,7 @@ function requireKind(callee, scopes) {
 /**
  * @param {Node} node
  * @param {Scopes} scopes
- * @returns {[kind: Reference['kind'], argument: Node, isOptional?: boolean] | undefined}
+ * @returns {[kind: Reference['kind'], argument: Node, isDoubtful?: boolean] | undefined}
  */
 function loadIn(node, scopes) {
   if (node.source) return ['import', node.source];
@@ -174,17 +175,14 @@ function referencesIn(source, file, { format, wantsStrings }) {
   let coveredUntil = 0;
   for (const { node, isGuarded } of candidates) {
     const isCovered = node.start < coveredUntil;
-    const [kind, argument, isOptional] = loadIn(node, scopes) ?? [];
+    const [kind, argument, mayBeOther] = loadIn(node, scopes) ?? [];
     if (kind) {
       const found = values.of(argument);
       for (const value of found) {
         const isPath = kind === 'script' && isOwnPath(value);
-        references.push({
-          kind: isPath ? 'require' : kind,
-          value,
-          node: argument,
-          isOptional: isGuarded || (isOptional && !isPath),
-        });
+        const isDoubtful = mayBeOther && !isPath;
+        const facts = { value, node: argument, isDoubtful, isOptional: isGuarded || isDoubtful };
+        references.push({ kind: isPath ? 'require' : kind, ...facts });
       }
       if (!found.includes(UNKNOWN)) coveredUntil = Math.max(coveredUntil, argument.end);
     } else if (node.type === 'Identifier' || node.type === 'MemberExpression') {

@@ -143,6 +143,7 @@ class Values {
     const name = this.scopes.nameOf(callee);
     if (name === 'toString' && callee.object) return this.of(callee.object);
     if (args.length === 0) return undefined;
+    if (name === 'resolve' && callee.object?.name === 'require') return this.of(args[0]);
     if (name === 'join') return this.#combine(args, joinPaths);
     if (name === 'resolve') return this.#combine(args, resolvePaths);
     if (name === 'URL') return this.#combine(args, resolveUrl);

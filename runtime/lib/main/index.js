@@ -35,6 +35,10 @@ function prepareThread() {
 function main() {
   prepareThread();
   const args = commandLine().slice(1);
+  // Loading this binding finds a compiled program.
+  require('../../bind/loader');
+  if (settings.compiled?.main) args.unshift(settings.compiled.main);
+  else if (args[0] === 'compile') return require('../compile/command').compile(args.slice(1));
   const hasOptions = args[0]?.[0] === '-' || env.NODE_OPTIONS;
   settings.scriptArgv = hasOptions ? require('./options').applyOptions(args) : args;
   if (env.TZ || env.NODE_V8_COVERAGE || env.NODE_PENDING_DEPRECATION)

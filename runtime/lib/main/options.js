@@ -20,6 +20,7 @@ const COMMANDS = `       gyre COMMAND [--help] ...
 Runs JavaScript as node does; with no FILE, a REPL.
 
 Commands:
+  compile   make one executable of a program and its packages
   exec      run a program, such as node, on Gyre's event loop
   explain   label each line of output with the turn, phase and queue behind it
   trace     run a program and report what went wrong in its loop

@@ -28,6 +28,11 @@ module.exports = {
   awaitingEntry: undefined,
   /** @type {{ stdout?: NodeJS.WriteStream, stderr?: NodeJS.WriteStream }} Those made so far. */
   streams: {},
+  /**
+   * Set in an executable that `gyre compile` made. It has no `main` if it is to act as the runtime.
+   * @type {{ main?: string, scripts: Map<string, string> } | undefined}
+   */
+  compiled: undefined,
   /** @type {object | undefined} The entry module, if it is CommonJS. */
   mainModule: undefined,
   /** @type {{ fs: Record<string, any>, original: unknown } | undefined} Once a program can patch it. */
