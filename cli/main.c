@@ -17,7 +17,8 @@
 #include "main.h"
 #include "probe/probe.h"
 
-static const char *const commands[] = {"exec", "explain", "trace", "top", "explore", "replay", "compile"};
+static const char *const commands[] = {"exec",    "explain", "trace",  "top",
+                                       "explore", "replay",  "compile"};
 
 enum {
   COMMAND_COUNT = sizeof commands / sizeof *commands,

@@ -160,7 +160,7 @@ test('mistakes get a message', async () => {
     assert.match(stderr, message);
     assert.equal(code, expected);
   }
-  for (const command of ['exec', 'explain', 'trace', 'explore', 'replay']) {
+  for (const command of ['compile', 'exec', 'explain', 'trace', 'explore', 'replay']) {
     assert.match(await succeed([gyre, command, '--help']), new RegExp(`^Usage: gyre ${command} `));
   }
 });

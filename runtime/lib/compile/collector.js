@@ -183,7 +183,9 @@ class Collector {
   /** A package may read whatever it names inside itself. @param {string} path @param {string} from */
   #followPackagePath(path, from) {
     if (!holds(String(packageFolderOf(from)), path)) return;
-    const exact = ['', '.js'].map((ending) => path + ending).find((each) => statusOf(each)?.isFile());
+    const exact = ['', '.js']
+      .map((ending) => path + ending)
+      .find((each) => statusOf(each)?.isFile());
     for (const file of exact ? [exact] : filesMatching(path, from)) {
       if (isCode(file)) this.addModule(file, !exact || Boolean(this.modules.get(from)));
       else this.contents.add(file);
@@ -196,7 +198,10 @@ class Collector {
    * @param {Importer} importer
    */
   #followOwnPath(reference, importer) {
-    const path = reference.value.slice(1).split(UNKNOWN)[0].replace(/(?<=.)\/$/, '');
+    const path = reference.value
+      .slice(1)
+      .split(UNKNOWN)[0]
+      .replace(/(?<=.)\/$/, '');
     const status = statusOf(path);
     const real = status ? this.contents.follow(path) : path;
     if (this.#assets.some((asset) => holds(asset, real))) return;

@@ -81,7 +81,8 @@ class Contents {
     const paths = [...this.files, ...this.folders, ...this.links.keys(), ...this.links.values()];
     let folder = dirname(paths[0]).replace(/\/node_modules(?:\/.*)?$/, '');
     for (const path of paths) {
-      while (!`${path}/`.startsWith(`${folder}/`)) folder = folder.slice(0, folder.lastIndexOf('/'));
+      while (!`${path}/`.startsWith(`${folder}/`))
+        folder = folder.slice(0, folder.lastIndexOf('/'));
     }
     return folder;
   }

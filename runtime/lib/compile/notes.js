@@ -38,6 +38,8 @@ class Notes {
   #warnings = new Set();
   /** @type {Set<string>} */
   #optional = new Set();
+  /** @type {Set<string>} */
+  #computingPackages = new Set();
   /** Their warnings, until it is known whether anything else added them. @type {Map<string, string>} */
   #leftOut = new Map();
   /** The first file that uses each. @type {Map<string, string>} */
@@ -65,14 +67,21 @@ class Notes {
   unresolved(request, reference, importer) {
     if (!reference.isOptional)
       this.#warnings.add(`${placeOf(reference, importer)}: cannot find '${request}'`);
-    else if (!reference.isDoubtful) this.#optional.add(request[0] === '/' ? shown(request) : request);
+    else if (!reference.isDoubtful)
+      this.#optional.add(request[0] === '/' ? shown(request) : request);
   }
 
   /** @param {Reference} reference @param {Importer} importer */
   computed(reference, importer) {
     if (reference.isDoubtful) return;
-    const code = importer.source.slice(reference.node.start, reference.node.end).replace(/\s+/g, ' ');
+    const code = importer.source
+      .slice(reference.node.start, reference.node.end)
+      .replace(/\s+/g, ' ');
     const excerpt = code.length > MAX_EXCERPT ? `${code.slice(0, MAX_EXCERPT)}...` : code;
+    // A package that loads plug-ins does so in many places, and one warning says it.
+    const owner = packageFolderOf(importer.file);
+    if (owner && this.#computingPackages.has(owner)) return;
+    if (owner) this.#computingPackages.add(owner);
     this.#warnings.add(
       `${placeOf(reference, importer)}: cannot tell what ${reference.kind}(${excerpt}) loads; ` +
         'if the program needs it, add --include MODULE',

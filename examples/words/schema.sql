@@ -1,0 +1,6 @@
+CREATE TABLE IF NOT EXISTS words (
+  file TEXT NOT NULL,
+  word TEXT NOT NULL,
+  count INTEGER NOT NULL,
+  PRIMARY KEY (file, word)
+);
