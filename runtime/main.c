@@ -9,7 +9,9 @@
 #include <time.h>
 #include <unistd.h>
 
+#include "bind/cache/cache.h"
 #include "bind/timers/timers.h"
+#include "core/archive.h"
 #include "core/builtins.h"
 #include "core/heap.h"
 #include "core/interrupt.h"
@@ -110,6 +112,10 @@ int rt_main(int argc, char **argv) {
   signal(SIGXFSZ, SIG_IGN);
   /* The C library reads the zone's file once, and settles for UTC if no descriptor is free then. */
   tzset();
+  size_t size;
+  const uint8_t *archive = rt_archive(&size);
+  if (archive != NULL)
+    rt_cache_serve_pack(archive + RT_ARCHIVE_HEADER_SIZE, size - RT_ARCHIVE_HEADER_SIZE);
   if (!run_program("runtime/lib/main/index")) {
     fputs("gyre: cannot start the JavaScript engine\n", stderr);
     return EXIT_FAILURE;

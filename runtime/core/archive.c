@@ -24,7 +24,7 @@ const uint8_t *rt_archive(size_t *size) {
     return NULL;
   const uint8_t *start = (const uint8_t *)headers - table->p_vaddr + last->p_vaddr;
   *size = last->p_filesz;
-  return *size > sizeof magic && memcmp(start, magic, sizeof magic) == 0 ? start : NULL;
+  return *size > RT_ARCHIVE_HEADER_SIZE && memcmp(start, magic, sizeof magic) == 0 ? start : NULL;
 }
 
 int rt_overlay_archive(JSContext *ctx, const char *id, JSValueConst exports) {

@@ -6,6 +6,10 @@
 #include <stddef.h>
 #include <stdint.h>
 
+enum {
+  RT_ARCHIVE_HEADER_SIZE = 38
+};
+
 /* NULL in the gyre command itself. runtime/lib/archive/format.js has the layout. */
 const uint8_t *rt_archive(size_t *size);
 

@@ -1,8 +1,8 @@
 'use strict';
 
-// The archive in a compiled program: a header, the files' bytes, then the index as JSON. The header
-// is the magic word, and then the version and the index's offset and length in ten digits each.
-// Only the executable that holds an archive reads it.
+// The archive in a compiled program: a header, entries for the code cache, the files' bytes, and the
+// index as JSON. The header is the magic word, and then the version and the index's offset and length
+// in ten digits each. Only the executable that holds an archive reads it.
 
 /** @typedef {[offset: number, length: number, modifiedMs: number]} File */
 /** @typedef {{ [name: string]: Entry }} Folder */

@@ -51,6 +51,8 @@ class Collector {
   notes = new Notes();
   /** Each module, and whether it is only there in case it is needed. @type {Map<string, boolean>} */
   modules = new Map();
+  /** Those that an `import` names. @type {Set<string>} */
+  imported = new Set();
   /** The relative paths given to `Worker` and `fork`, and their files. @type {Map<string, string>} */
   scripts = new Map();
   /** @type {string[]} */
@@ -97,7 +99,9 @@ class Collector {
         : resolveImport(request, toFileUrl(from));
     if (!/^(?:\/|file:)/.test(found)) return undefined;
     this.#keepRoute(request[0] === '#' ? resolvePrivate(request, mode, from) : request, from);
-    return this.addModule(found[0] === '/' ? found : fromFileUrl(found), isGuess);
+    const file = this.addModule(mode === 'import' ? fromFileUrl(found) : found, isGuess);
+    if (mode === 'import') this.imported.add(file);
+    return file;
   }
 
   /**
@@ -133,7 +137,7 @@ class Collector {
     } catch (error) {
       if (!(error instanceof SyntaxError)) throw error;
       this.modules.delete(file);
-      if (!isGuess) this.notes.cannotParse(file, error, isOwn);
+      if (!isGuess) this.notes.cannotParse(file, error);
       return;
     }
     const importer = { file, source, isGuess };

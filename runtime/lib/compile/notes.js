@@ -50,16 +50,16 @@ class Notes {
     if (!this.#features.has(feature)) this.#features.set(feature, file);
   }
 
-  /** @param {string} file @param {SyntaxError} error @param {boolean} isFatal */
-  cannotParse(file, { message, stack }, isFatal) {
-    // The parser's place is in its message, and the TypeScript reader's in its stack.
+  /** @param {string} file @param {SyntaxError} error */
+  cannotParse(file, { message, stack }) {
+    // The parser's place is in its message, and any other's in its stack.
     const [, reason, line] = /^(.*) \((\d+):\d+\)$/s.exec(message) ?? [
       '',
       message,
       stack?.split(`${file}:`)[1]?.split(':')[0],
     ];
     const text = `${shown(file)}${line ? `:${line}` : ''}: ${reason}`;
-    if (isFatal) throw new CompileError(text);
+    if (!packageFolderOf(file)) throw new CompileError(text);
     this.#warnings.add(text);
   }
 

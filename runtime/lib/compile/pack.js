@@ -4,6 +4,7 @@
 
 const { DIGITS, HEADER_SIZE, MAGIC, ROOT, VERSION } = require('../archive/format');
 const fs = require('../fs');
+const { bytecodeOf } = require('./bytecode');
 const { CompileError } = require('./notes');
 
 /** @import { Entry, Folder, Index } from '../archive/format' */
@@ -29,7 +30,8 @@ function insert(root, path, entry) {
  * @param {string} main
  * @returns {Uint8Array[]} The archive, in parts.
  */
-function pack({ contents, scripts }, main) {
+function pack(collector, main) {
+  const { contents, scripts } = collector;
   const files = [...contents.files].sort();
   if (files.reduce((sum, file) => sum + fs.statSync(file).size, 0) > MAX_FILES_BYTES)
     throw new CompileError('the files come to more than 1 GiB, which is the limit');
@@ -47,6 +49,7 @@ function pack({ contents, scripts }, main) {
     return [size - bytes.length, bytes.length];
   }
 
+  append(bytecodeOf(collector));
   /** @type {Folder} */
   const root = Object.create(null);
   for (const file of files) {

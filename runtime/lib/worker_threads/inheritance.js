@@ -27,8 +27,10 @@ function entryOf(filename, isCode) {
   }
   if (typeof filename !== 'string')
     throw errors().invalidArgType('filename', ['string', 'URL'], filename);
-  if (/^\.{0,2}\//.test(filename))
-    return { kind: 'file', text: require('../path').resolve(filename) };
+  if (/^\.{0,2}\//.test(filename)) {
+    const path = settings.compiled?.scripts.get(filename) ?? filename;
+    return { kind: 'file', text: require('../path').resolve(path) };
+  }
   const scheme = /^(?:file:\/\/|data:)/.exec(filename)?.[0];
   throw errors().nodeError(
     TypeError,
