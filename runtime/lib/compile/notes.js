@@ -10,13 +10,14 @@ const { packageFolderOf } = require('./contents');
 /** @import { Contents } from './contents' */
 
 const MAX_EXCERPT = 50;
+const MAX_NAMES = 6;
 
 /** Each library's files, its Debian package, and the features that load it. */
 const LIBRARIES = /** @type {const} */ ([
   ['libcrypto.so.3', 'libssl3', /^(?:(?:node:)?crypto|node:tls|node:https|fetch|WebSocket)$/],
   ['libssl.so.3', 'libssl3, ca-certificates', /^(?:node:tls|node:https|fetch|WebSocket)$/],
   ['libsqlite3.so.0', 'libsqlite3-0', /^node:sqlite$/],
-  ['libicui18n.so.*', 'libicu, any version', /^(?:Intl|localeCompare|toLocale.*)$/],
+  ['libicui18n.so.*', 'libicu, 60 or later', /^(?:Intl|localeCompare|toLocale.*)$/],
 ]);
 
 /** A failure that the user can mend, and that needs no stack. */
@@ -67,7 +68,8 @@ class Notes {
   unresolved(request, reference, importer) {
     if (!reference.isOptional)
       this.#warnings.add(`${placeOf(reference, importer)}: cannot find '${request}'`);
-    else if (!reference.isDoubtful)
+    // A package that tries files of its own is looking for a build for this system.
+    else if (!reference.isDoubtful && !(/^[./]/.test(request) && packageFolderOf(importer.file)))
       this.#optional.add(request[0] === '/' ? shown(request) : request);
   }
 
@@ -110,7 +112,9 @@ class Notes {
     const isAdded = (/** @type {string} */ path) =>
       files.has(path) || [...files].some((file) => file.startsWith(`${path}/`));
     const leftOut = [...this.#leftOut].filter(([path]) => !isAdded(path)).map(([, text]) => text);
-    const optional = `not installed, and so left out: ${[...this.#optional].sort().join(', ')}`;
+    const names = [...this.#optional].sort();
+    const more = names.length > MAX_NAMES ? ` and ${names.length - MAX_NAMES} more` : '';
+    const optional = `not installed, and so left out: ${names.slice(0, MAX_NAMES).join(', ')}${more}`;
     const isOwn = (/** @type {string} */ text) => Number(!packageFolderOf(`/${text}`));
     return [
       ...(this.#optional.size > 0 ? [`optional modules that are ${optional}`] : []),
