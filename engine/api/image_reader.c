@@ -211,7 +211,7 @@ static no_inline int read_function_body(JSFunctionBytecode *code) {
 }
 
 static void free_image_parts(JSRuntime *rt, const engine_image *parts) {
-  free(parts->allocation);
+  js_free_rt(rt, parts->allocation);
   if (parts->source != NULL)
     JS_FreeCStringRT(rt, parts->source);
 }

@@ -176,7 +176,7 @@ static uint8_t *write_image(JSContext *ctx, const char *source, const JSModuleDe
   image_writer w = {.out = {.ctx = ctx, .first_atom = JS_ATOM_END}, .source = source};
   DynBuf *bytes = &w.out.dbuf;
   image_header header = {0};
-  dbuf_init(bytes);
+  js_dbuf_init(ctx, bytes);
   dbuf_put(bytes, (const uint8_t *)&header, sizeof header);
   write_function_body(&w, top);
   header.root = bytes->size;
@@ -195,7 +195,7 @@ static uint8_t *write_image(JSContext *ctx, const char *source, const JSModuleDe
   }
   memcpy(bytes->buf, &header, sizeof header);
   *size = bytes->size;
-  uint8_t *trimmed = realloc(bytes->buf, bytes->size);
+  uint8_t *trimmed = js_realloc_rt(ctx->rt, bytes->buf, bytes->size);
   return trimmed != NULL ? trimmed : bytes->buf;
 }
 

@@ -94,14 +94,14 @@ bool engine_module_has_top_level_await(const JSModuleDef *module);
 
 // Images: compiled code as bytes, of which a function's body is read at its first call
 
-// The result is from malloc, and does not depend on `name`, which is for a syntax error.
+// The result is from js_malloc, and does not depend on `name`, which is for a syntax error.
 uint8_t *engine_compile_image(JSContext *ctx, const char *source, size_t length, const char *name,
                               bool is_module, size_t *size);
 
 typedef struct {
   const uint8_t *bytes; // not checked: they must be exactly what this build wrote
   size_t size;
-  void *allocation;   // from malloc, and holds `bytes`; null if they last for ever
+  void *allocation;   // from js_malloc, and holds `bytes`; null if they last for ever
   const char *source; // what was compiled, from JS_ToCStringLen; null leaves functions without text
 } engine_image;
 

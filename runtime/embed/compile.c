@@ -23,7 +23,7 @@ static bool compile(JSContext *ctx, const char *name, const char *source) {
     return report_exception(ctx, name);
   uint32_t length = size;
   bool written = fwrite(&length, sizeof length, 1, stdout) && fwrite(bytecode, size, 1, stdout);
-  free(bytecode);
+  js_free(ctx, bytecode);
   return written;
 }
 

@@ -33,7 +33,7 @@ static JSValue find_text(JSContext *ctx, JSValueConst self, int argc, JSValueCon
     return status < 0 ? JS_EXCEPTION : JS_UNDEFINED;
   JSValue text = entry.bytes[0] ? rt_string_from_utf16(ctx, entry.bytes + 1, (entry.size - 1) / 2)
                                 : rt_string_from_latin1(ctx, entry.bytes + 1, entry.size - 1);
-  free(entry.allocation);
+  js_free(ctx, entry.allocation);
   return text;
 }
 

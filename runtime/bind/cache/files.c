@@ -46,7 +46,9 @@ bool cache_read_file(const char *folder, const cache_key *key, cache_entry *entr
   if (fd < 0)
     return false;
   struct stat facts;
-  uint8_t *file = fstat(fd, &facts) == 0 && is_own_entry(&facts) ? malloc(facts.st_size) : NULL;
+  JSRuntime *engine = JS_GetRuntime(rt_context());
+  bool is_trusted = fstat(fd, &facts) == 0 && is_own_entry(&facts);
+  uint8_t *file = is_trusted ? js_malloc_rt(engine, facts.st_size) : NULL;
   bool is_whole = file != NULL && read(fd, file, facts.st_size) == facts.st_size;
   close(fd);
   if (is_whole) {
@@ -55,7 +57,7 @@ bool cache_read_file(const char *folder, const cache_key *key, cache_entry *entr
     if (memcmp(file, &expected, sizeof expected) == 0)
       return true;
   }
-  free(file);
+  js_free_rt(engine, file);
   return false;
 }
 

@@ -14,7 +14,7 @@ typedef struct {
 typedef struct {
   const uint8_t *bytes;
   size_t size;
-  void *allocation; /* holds `bytes`, and is the caller's to free; NULL for a pack's */
+  void *allocation; /* holds `bytes`, and is the caller's to js_free; NULL for a pack's */
 } cache_entry;
 
 /* hash.c */
