@@ -21,6 +21,19 @@ const DISTINGUISHING = [
 const identities = new WeakMap();
 let lastIdentity = 0;
 
+/** @type {WeakMap<Agent, Map<string, Buffer>>} Oldest first. */
+const sessionsByAgent = new WeakMap();
+
+/**
+ * agentkeepalive borrows `createConnection` for agents that our constructor has never seen.
+ * @param {Agent} agent
+ */
+function sessionsOf(agent) {
+  let sessions = sessionsByAgent.get(agent);
+  if (!sessions) sessionsByAgent.set(agent, (sessions = new Map()));
+  return sessions;
+}
+
 /**
  * @param {unknown} value
  * @returns {string}
@@ -38,7 +51,6 @@ function fingerprint(value) {
 
 class Agent extends http.Agent {
   maxCachedSessions = 0;
-  /** @type {Map<string, Buffer>} Oldest first. */ _sessions = new Map();
 
   /** @param {unknown[]} args */
   createConnection(...args) {
@@ -82,19 +94,20 @@ class Agent extends http.Agent {
 function connect(agent, options) {
   const key = options._agentKey;
   if (key === undefined) return require('../tls').connect(options);
-  options.session ??= agent._sessions.get(key);
+  options.session ??= sessionsOf(agent).get(key);
   const socket = require('../tls').connect(options);
   if (agent.listenerCount('keylog') > 0)
     socket.on('keylog', (line) => agent.emit('keylog', line, socket));
   return socket
     .on('session', (session) => remember(agent, key, session))
-    .once('close', (hadError) => hadError && agent._sessions.delete(key));
+    .once('close', (hadError) => hadError && sessionsOf(agent).delete(key));
 }
 
 /** @type {(agent: Agent, key: string, session: Buffer) => void} */
-function remember({ _sessions: sessions, maxCachedSessions }, key, session) {
+function remember(agent, key, session) {
+  const sessions = sessionsOf(agent);
   sessions.set(key, session);
-  if (sessions.size > maxCachedSessions) sessions.delete(`${sessions.keys().next().value}`);
+  if (sessions.size > agent.maxCachedSessions) sessions.delete(`${sessions.keys().next().value}`);
 }
 
 /**
@@ -104,7 +117,6 @@ function remember({ _sessions: sessions, maxCachedSessions }, key, session) {
 function setUpAgent(options) {
   Reflect.apply(http.Agent, this, [{ defaultPort: 443, protocol: 'https:', ...options }]);
   this.maxCachedSessions = options?.maxCachedSessions ?? 100;
-  this._sessions = new Map();
 }
 
 module.exports = { Agent: callableClass(Agent, setUpAgent) };

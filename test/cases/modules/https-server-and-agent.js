@@ -1,5 +1,6 @@
 // HTTPS keeps connections and sessions, and never lends one to a request that trusts differently.
 const { once } = require('node:events');
+const http = require('node:http');
 const https = require('node:https');
 const { text } = require('node:stream/consumers');
 const tls = require('node:tls');
@@ -30,6 +31,13 @@ listen(server).then(async (address) => {
   const agent = new https.Agent({ ca });
   await call({ agent });
   await call({ agent });
+  // As agentkeepalive makes its HTTPS agent.
+  const borrower = Object.assign(new http.Agent({ ca }), { protocol: 'https:' });
+  Object.assign(borrower, { maxCachedSessions: 1, _sessionCache: { map: {}, list: [] } });
+  for (const name of ['createConnection', 'getName', '_getSession', '_cacheSession'])
+    borrower[name] = https.Agent.prototype[name];
+  await call({ agent: borrower });
+  await call({ agent: borrower });
   const url = `https://127.0.0.1:${address.port}/`;
   console.log(await fetch(url).catch((error) => error.cause.code));
   tls.setDefaultCACertificates([ca]);
