@@ -6,6 +6,8 @@ const { EsModule } = require('../../bind/loader');
 const Module = require('./commonjs');
 const { readJavaScript } = require('./packages');
 
+const SMALLEST_CACHED = 1024;
+
 /** @type {Map<string, EsModule>} */
 const builtinFacades = new Map();
 let count = 0;
@@ -56,6 +58,16 @@ function refreshBuiltins() {
 }
 
 /**
+ * @param {string} source
+ * @returns {{ exports: string[], reexports: string[] }}
+ */
+function scanExports(source) {
+  const scan = () => require('cjs-module-lexer').parse(source);
+  if (source.length < SMALLEST_CACHED) return scan();
+  return JSON.parse(require('./cache').cached('exports', source, '', () => JSON.stringify(scan())));
+}
+
+/**
  * The names that a CommonJS file's text shows it to export.
  * @param {string} file
  * @param {Set<string>} [seen]
@@ -74,9 +86,7 @@ function detectExports(file, seen = new Set(), source = undefined) {
     }
   };
   try {
-    const { exports, reexports } = require('cjs-module-lexer').parse(
-      source ?? readJavaScript(file),
-    );
+    const { exports, reexports } = scanExports(source ?? readJavaScript(file));
     return [...exports, ...reexports.flatMap(follow)];
   } catch {
     // Evaluating the file reports what is wrong with it.
