@@ -15,7 +15,7 @@ foreach(index RANGE 1 ${last})
   endif()
 endforeach()
 
-foreach(package libbrotli-dev libc-ares-dev liburing-dev libxxhash-dev libzstd-dev wabt zlib1g-dev)
+foreach(package libbrotli-dev libc-ares-dev libstdc++6 liburing-dev libxxhash-dev libzstd-dev wabt zlib1g-dev)
   install(FILES /usr/share/doc/${package}/copyright DESTINATION ${licenses}/${package} OPTIONAL)
 endforeach()
 

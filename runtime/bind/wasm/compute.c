@@ -1,5 +1,4 @@
-/* The commonest instructions, which take wabt ten times as long. It still gets each one that traps.
- */
+/* The commonest instructions, which take wabt ten times as long. One that would trap goes to it. */
 #include "bind/wasm/wasm.h"
 
 #define IMMEDIATE(index) wasm_word(next, (index) + 1)

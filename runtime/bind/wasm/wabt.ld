@@ -21,7 +21,12 @@ SECTIONS {
   }
 } INSERT BEFORE .init_array;
 
-/* The kernel maps the neighbours of a page that is read, so this large table must leave .data. */
+/* The kernel maps the neighbours of a page that is read, so these lie apart: a large table that is
+ * not declared constant, and strings that others' could be merged into. */
 SECTIONS {
-  .wabt_opcodes (READONLY) : { *libwabt.a:opcode-code-table.*(.data) }
+  .wabt_rodata (READONLY) : {
+    *wabt.a:*(.rodata .rodata.*)
+    *libstdc++.a:*(.rodata .rodata.*)
+    *libwabt.a:opcode-code-table.*(.data)
+  }
 } INSERT AFTER .eh_frame;

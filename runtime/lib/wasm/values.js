@@ -71,7 +71,8 @@ function readLimits(where, descriptor, maxInitial, maxMaximum) {
  * @param {number} count
  */
 function listResults(results, count) {
-  const list = [...results];
+  const list = [];
+  for (const result of results) list.push(result);
   if (list.length !== count) throw new TypeError('multi-return length mismatch');
   return list;
 }
