@@ -151,7 +151,7 @@ void probe_worker(uint32_t id) {
   bool is_own;
   if (recorder != NULL)
     gy_record_finding(recorder,
-                      &(gy_event){gy_record_now_us(), .origin = probe_site(PROBE_HANDLES, &is_own),
+                      &(gy_event){gy_record_now_us(), .origin = probe_site(PROBE_WORKERS, &is_own),
                                   .type = GY_EVENT_CHILD, .child = {id, true}});
 }
 
