@@ -62,4 +62,11 @@ const presentStalls = (evidence) =>
     .flatMap((loop) => ongoingStall(evidence, loop) ?? [])
     .filter((stall) => !isStartUp(evidence, stall));
 
-module.exports = { pastStalls, presentStalls };
+/** Workers whose script has yet to return, and is no stall so far. @param {Evidence} evidence @returns {Stall[]} */
+const startingWorkers = (evidence) =>
+  evidence.loops
+    .filter(({ engineId, turns }) => engineId > 0 && turns === 0)
+    .flatMap((loop) => ongoingStall(evidence, loop) ?? [])
+    .filter((stall) => isStartUp(evidence, stall));
+
+module.exports = { pastStalls, presentStalls, startingWorkers };

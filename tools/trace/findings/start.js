@@ -3,6 +3,7 @@
 const { hasStarted } = require('../../record/threads');
 const { duration } = require('../../words');
 const { explainStarvedStart } = require('./starvation');
+const { startingWorkers } = require('../stalls');
 const { hotStacks, lateTimers } = require('../suspects');
 
 /**
@@ -56,13 +57,28 @@ const explainStarts = (evidence, areOver) =>
     .filter((loop) => !explainStarvedStart(evidence, loop))
     .flatMap((loop) => explainSlowStart(evidence, loop) ?? []);
 
+/** @param {Evidence} evidence @returns {Finding[]} */
+const explainStartingWorkers = (evidence) =>
+  (evidence.isRunning ? startingWorkers(evidence) : []).map((span) => {
+    const hot = hotStacks(evidence, span);
+    return {
+      thread: span.thread,
+      atUs: span.startUs,
+      costUs: span.durationUs,
+      cause: '',
+      summary: `The worker's script has run for ${duration(span.durationUs)} and is still going, so its loop has not started`,
+      details: hot.map(({ text }) => text),
+      culprit: hot[0]?.frames ?? [],
+    };
+  });
+
 /** @type {import('.').Kind} */
 const kind = {
   name: 'start',
   toldAfterUs: Infinity, // a script may be all that the program is
   find: (evidence) =>
     explainStarts(evidence, true).filter(({ thread }) => evidence.once(`start ${thread}`)),
-  findPresent: (evidence) => explainStarts(evidence, false),
+  findPresent: (evidence) => [...explainStarts(evidence, false), ...explainStartingWorkers(evidence)],
 };
 
 module.exports = { kind };
