@@ -48,7 +48,8 @@ static void on_wake(uv_async_t *async) {
   self->has_news = false;
   size_t waiting = channel_count(self->end),
          allowed = waiting > LEAST_BATCH ? waiting : LEAST_BATCH;
-  while (rt_handle_is_open(&self->base) && !rt_is_halted) {
+  /* As in Node, a listener that closes the port still gets the rest of the batch. */
+  while (self->end != NULL && !rt_is_halted) {
     message *next = self->is_started && allowed > 0 ? channel_take(self->end) : NULL;
     if (next != NULL) {
       allowed--;
@@ -57,7 +58,7 @@ static void on_wake(uv_async_t *async) {
     }
     if (channel_has_ended(self->end)) {
       rt_handle_close(&self->base);
-    } else if (allowed == 0) {
+    } else if (allowed == 0 && rt_handle_is_open(&self->base)) {
       self->has_news = true;
       uv_async_send(async);
     }

@@ -7,7 +7,7 @@
 
 enum {
   /* These frames must fit in the stack's reserve, since the engine does not see them. */
-  MAX_DEPTH = 4000,
+  MAX_DEPTH = 3000,
 };
 
 typedef struct {

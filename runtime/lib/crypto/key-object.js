@@ -276,10 +276,10 @@ function createPublicKey(key) {
 
 module.exports = {
   KeyObject,
+  asKeyObject,
   createPrivateKey,
   createPublicKey,
   createSecretKey,
-  keyBehind: asKeyObject,
   materialOf,
   toAsymmetric,
   toCryptoKey,

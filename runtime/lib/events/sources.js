@@ -94,7 +94,8 @@ function addAbortListener(signal, listener) {
 function listen(source, name, listener) {
   if (offers(source, 'on')) {
     source.on(name, listener);
-    return () => source.removeListener(name, listener);
+    // tinypool waits on a wrapper that can only add listeners.
+    return () => source.removeListener?.(name, listener);
   }
   if (typeof source?.addEventListener !== 'function') {
     throw invalidArgType('emitter', 'EventEmitter', source);

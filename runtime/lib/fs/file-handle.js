@@ -26,6 +26,7 @@ class FileHandle extends EventEmitter {
   #closing;
   #onUnused = () => {};
   #streamed = false;
+  #hasNodeStream = false;
 
   /** @param {number} fd */
   constructor(fd) {
@@ -42,7 +43,8 @@ class FileHandle extends EventEmitter {
 
   static {
     prepareTransfer = (handle) => {
-      if (handle.#users > 0 || handle.#closing) return undefined;
+      if (handle.#users > 0 || handle.#closing || handle.#streamed || handle.#hasNodeStream)
+        return undefined;
       const release = () => {
         ownDescriptor(handle.#fd, false);
         handle.#fd = handle.#leftover.fd = -1;
@@ -138,6 +140,7 @@ class FileHandle extends EventEmitter {
   }
 
   [CALLBACK_FUNCTIONS]() {
+    this.#hasNodeStream = true;
     return callbackFunctionsOf(this);
   }
 

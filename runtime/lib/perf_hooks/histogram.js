@@ -182,4 +182,4 @@ function monitorEventLoopDelay({ resolution = 10 } = {}) {
 /** @param {{ figures?: number, highest?: number }} [options] */
 const createHistogram = (options) => new Histogram(options);
 
-module.exports = { createHistogram, monitorEventLoopDelay };
+module.exports = { Histogram, createHistogram, monitorEventLoopDelay };

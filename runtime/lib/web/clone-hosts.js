@@ -26,7 +26,9 @@ const types = require('../util/types');
  * @property {(shell: any, codec: Codec) => unknown} create
  */
 
+const addresses = () => require('../net/socket-address');
 const blobs = () => require('./blob');
+const certificates = () => require('../crypto/certificate');
 const exceptions = () => require('./dom-exception');
 const files = () => require('../fs/file-handle');
 const keys = () => require('../crypto/key-object');
@@ -38,12 +40,26 @@ const cloneError = (message) => new (exceptions().DOMException)(message, 'DataCl
 
 /** @type {Host} */
 const REFUSED = {
-  is: () => true,
+  is: (value) => !Object.hasOwn(value, 'constructor'),
   describe() {
     throw cloneError('Cannot clone object of unsupported type.');
   },
   create() {},
 };
+
+/**
+ * For what Node can pass on, and the runtime cannot.
+ * @type {(name: string, load: () => Function) => Host}
+ */
+const lacking = (name, load) => ({
+  ...REFUSED,
+  is: (value) => value instanceof load(),
+  describe() {
+    throw cloneError(require('../internal/errors').unsupported(`Passing on a ${name}`).message);
+  },
+});
+
+const HISTOGRAM = lacking('Histogram', () => require('../perf_hooks/histogram').Histogram);
 
 /** @param {Blob} blob */
 function bytesOf(blob) {
@@ -77,7 +93,7 @@ const streamHost = (name) => ({
 });
 
 /**
- * By Symbol.toStringTag. messaging.js adds MessagePort.
+ * By Symbol.toStringTag, or else by the name of the class. messaging.js adds MessagePort.
  * @type {Record<string, Host>}
  */
 const hosts = {
@@ -93,7 +109,7 @@ const hosts = {
       new (blobs().File)(parts, name, { type, lastModified }),
   },
   DOMException: {
-    is: (value) => value instanceof exceptions().DOMException,
+    is: (value) => Error.isError(value) && value instanceof exceptions().DOMException,
     describe: ({ message, name, stack }) => [message, name, `${stack}`],
     create: ([message, name, stack]) =>
       Object.assign(new (exceptions().DOMException)(message, name), { stack }),
@@ -102,7 +118,7 @@ const hosts = {
   CryptoKey: {
     is: types.isCryptoKey,
     describe: (key) => [
-      describeKey(keys().keyBehind(key)),
+      describeKey(keys().asKeyObject(key)),
       require('../crypto/web-keys').factsOf(key),
     ],
     create: ([key, { algorithm, extractable, usages }]) =>
@@ -127,8 +143,24 @@ const hosts = {
     describe: (module) => wasm().modules.find(module)?.bytes,
     create: (bytes) => new (wasm().Module)(bytes),
   },
+  SocketAddress: {
+    is: (value) => value instanceof addresses().SocketAddress,
+    describe: (address) => address.toJSON(),
+    create: (fields) => new (addresses().SocketAddress)(fields),
+  },
+  X509Certificate: {
+    is: (value) => value instanceof certificates().X509Certificate,
+    describe: (certificate) => certificate.raw,
+    create: (bytes) => new (certificates().X509Certificate)(bytes),
+  },
+  BlockList: lacking('BlockList', () => require('../net/block-list').BlockList),
+  Histogram: HISTOGRAM,
+  IntervalHistogram: HISTOGRAM,
+  Server: { ...lacking('Server', () => require('../net/server').Server), moves: true },
+  Socket: { ...lacking('Socket', () => require('../net/socket').Socket), moves: true },
   FormData: REFUSED,
   Headers: REFUSED,
+  Intl: REFUSED,
   Request: REFUSED,
   Response: REFUSED,
   URL: REFUSED,
@@ -141,10 +173,10 @@ const hosts = {
 
 /** @param {any} value An object. */
 function hostOf(value) {
-  const tag = value[Symbol.toStringTag] ?? (Symbol.asyncDispose in value && 'FileHandle');
-  return typeof tag === 'string' && Object.hasOwn(hosts, tag) && hosts[tag].is(value)
-    ? tag
-    : undefined;
+  const name = value[Symbol.toStringTag] ?? Object.getPrototypeOf(value)?.constructor?.name;
+  if (typeof name !== 'string') return undefined;
+  const key = name.startsWith('Intl.') ? 'Intl' : name;
+  return Object.hasOwn(hosts, key) && hosts[key].is(value) ? key : undefined;
 }
 
 module.exports = { cloneError, hostOf, hosts };

@@ -180,23 +180,32 @@ function unpack(message, kept = []) {
 
 const codec = { pack, unpack };
 
+/** @type {(value: any) => boolean} */
+const isIterable = (value) =>
+  Object(value) === value && typeof value[Symbol.iterator] === 'function';
+
 /** @type {<T>(value: T, options?: { transfer?: Iterable<any> }) => T} */
 function structuredClone(value, options = undefined) {
   const errors = () => require('../internal/errors');
   if (arguments.length === 0) throw errors().missingArgs('value');
-  if (options != null && Object(options) !== options) {
-    throw errors().nodeError(
+  /** @param {string} reason */
+  const refuse = (reason) =>
+    errors().nodeError(
       TypeError,
       'ERR_INVALID_ARG_TYPE',
-      "Failed to execute 'structuredClone': Options cannot be converted to a dictionary",
+      `Failed to execute 'structuredClone': ${reason}`,
     );
-  }
+  if (options != null && Object(options) !== options)
+    throw refuse('Options cannot be converted to a dictionary');
+  const { transfer = [] } = options ?? {};
+  if (!isIterable(transfer)) throw refuse('transfer in Options cannot be converted to sequence.');
   /** @type {unknown[]} */
   const kept = [];
-  return unpack(pack(value, [...(options?.transfer ?? [])], kept), kept)[0];
+  return unpack(pack(value, [...transfer], kept), kept)[0];
 }
 
 module.exports = {
+  isIterable,
   isMarkedAsUntransferable: (/** @type {object} */ value) => untransferable.has(value),
   markAsUncloneable(/** @type {object} */ value) {
     if (Object(value) !== value) return;

@@ -4,7 +4,7 @@
 
 const { joinGroup, newChannel } = require('../../bind/message');
 const { webInterface } = require('../internal/define');
-const { pack, unpack } = require('./clone');
+const { isIterable, pack, unpack } = require('./clone');
 const { cloneError, hosts } = require('./clone-hosts');
 const { showFields } = require('./describe');
 const { EventTarget, defineEventHandler, emitValue, stateOf } = require('./event-target');
@@ -36,10 +36,6 @@ function deliver(target, message) {
     return new (events().MessageEvent)(type, { data: parts[0], ports });
   });
 }
-
-/** @type {(value: any) => boolean} */
-const isIterable = (value) =>
-  Object(value) === value && typeof value[Symbol.iterator] === 'function';
 
 /** @type {(options: any) => unknown[]} */
 function transferListOf(options) {

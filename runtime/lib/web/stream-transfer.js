@@ -32,7 +32,7 @@ function serve(stream, lock, { afterwards, codec }) {
         const [id, method, argument] = codec.unpack(message)[0];
         answer(id, method, argument).catch(() => near.close());
       },
-      () => {},
+      () => holder.releaseLock(),
     );
     near.setStarted(true);
   });

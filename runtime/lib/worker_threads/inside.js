@@ -82,7 +82,9 @@ function run({ kind, text }) {
   if (kind === 'file') return require('../module/commonjs').runMain(text);
   if (kind === 'code') return require('../main/inline').runSource(text, EVAL_NAME);
   const { importModule, runAsEntry } = require('../module/esm');
-  return runAsEntry(text, () => importModule(text, `${binding.cwd()}/${EVAL_NAME}`));
+  return runAsEntry(text, async () => {
+    await importModule(text, `${binding.cwd()}/${EVAL_NAME}`);
+  });
 }
 
 function main() {
