@@ -16,6 +16,16 @@ export class Thread {
   ): string | undefined;
   /** Stops its JavaScript as soon as possible. */
   halt(): void;
+  /** Calls back once, unless it ends first. A later call replaces the callback. */
+  measure(
+    callback: (
+      userUs: number,
+      systemUs: number,
+      heapUsed: number,
+      heapLimit: number,
+      buffers: number,
+    ) => void,
+  ): void;
   /** Undefined unless its loop is running. */
   loopTimes(): [idleMs: number, totalMs: number] | undefined;
   ref(): void;

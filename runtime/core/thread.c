@@ -21,7 +21,12 @@ void rt_halt(int exit_code) {
 }
 
 bool rt_halt_if_asked(void) {
-  if (rt_worker != NULL && rt_worker->must_halt)
+  if (rt_worker == NULL)
+    return false;
+  void (*errand)(void) = rt_context() == NULL ? NULL : atomic_exchange(&rt_worker->errand, NULL);
+  if (errand != NULL)
+    errand();
+  if (rt_worker->must_halt)
     rt_halt(1);
   return rt_is_halted;
 }

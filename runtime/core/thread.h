@@ -9,6 +9,8 @@
 typedef struct {
   int id;
   atomic_bool must_halt; /* set by another thread */
+  /* Set by another thread, to be called once, even amid JavaScript. It must run none. */
+  void (*_Atomic errand)(void);
   int exit_code;
   bool is_out_of_memory;
   _Atomic uint64_t loop_ns; /* a copy of rt_start's, for other threads */
@@ -23,7 +25,8 @@ extern _Thread_local bool rt_is_halted;
 /* Has a worker unwind its stack and leave its loop. Only the first code counts. */
 void rt_halt(int exit_code);
 
-/* Halts with code 1 if another thread has asked for that. Returns rt_is_halted. */
+/* Runs the errand, if there is one. Halts with code 1 if another thread has asked for that. Returns
+ * rt_is_halted. */
 bool rt_halt_if_asked(void);
 
 /* For a native function that finds the thread halted. */

@@ -2,6 +2,7 @@
 #include <assert.h>
 #include <pthread.h>
 #include <stdlib.h>
+#include <sys/resource.h>
 
 #include "bind/message/message.h"
 #include "bind/process/variables.h"
@@ -12,10 +13,14 @@
 #include "core/task.h"
 #include "core/thread.h"
 
+enum {
+  FIGURE_COUNT = 5
+};
+
 typedef struct {
   rt_handle base;
-  uv_async_t ended; /* on the parent's loop */
-  rt_callback on_exit;
+  uv_async_t news; /* on the parent's loop */
+  rt_callback on_exit, on_figures;
   uv_thread_t thread;
   bool needs_join;
 
@@ -27,6 +32,9 @@ typedef struct {
   int failure; /* why it could not start, as a libuv code */
 
   rt_thread state;
+  atomic_bool has_ended;
+  atomic_bool has_figures;
+  _Atomic uint64_t figures[FIGURE_COUNT]; /* in the order of worker.d.ts */
   pthread_mutex_t lock;
   uv_async_t *halt; /* on the worker's loop; NULL unless that is running. Guarded by `lock` */
 } worker;
@@ -79,16 +87,38 @@ static void run_worker(void *data) {
     self->state.exit_code = 1;
     leave_observer();
   }
-  uv_async_send(&self->ended);
+  self->has_ended = true;
+  uv_async_send(&self->news);
 }
 
-static void ask_to_halt(worker *self) {
-  self->state.must_halt = true;
+/* Whether it is computing, polling or in Atomics.wait. */
+static void get_attention(worker *self) {
   pthread_mutex_lock(&self->lock);
   if (self->halt != NULL)
     uv_async_send(self->halt);
   pthread_mutex_unlock(&self->lock);
   rt_rouse_waiters();
+}
+
+static void ask_to_halt(worker *self) {
+  self->state.must_halt = true;
+  get_attention(self);
+}
+
+static void measure_self(void) {
+  struct rusage use;
+  getrusage(RUSAGE_THREAD, &use);
+  const uint64_t figures[FIGURE_COUNT] = {
+      use.ru_utime.tv_sec * UINT64_C(1000000) + use.ru_utime.tv_usec,
+      use.ru_stime.tv_sec * UINT64_C(1000000) + use.ru_stime.tv_usec,
+      rt_heap_used(),
+      rt_heap_limit(),
+      engine_buffer_bytes(JS_GetRuntime(rt_context())),
+  };
+  for (int i = 0; i < FIGURE_COUNT; i++)
+    current->figures[i] = figures[i];
+  current->has_figures = true;
+  uv_async_send(&current->news);
 }
 
 static void join(worker *self) {
@@ -118,9 +148,17 @@ static void end_all_workers(void) {
   }
 }
 
-static void on_ended(uv_async_t *async) {
+static void on_news(uv_async_t *async) {
   worker *self = async->data;
   JSContext *ctx = rt_context();
+  if (atomic_exchange(&self->has_figures, false)) {
+    JSValue figures[FIGURE_COUNT];
+    for (int i = 0; i < FIGURE_COUNT; i++)
+      figures[i] = JS_NewInt64(ctx, (int64_t)self->figures[i]);
+    rt_enter(&self->on_figures, self->base.object, FIGURE_COUNT, figures);
+  }
+  if (!self->has_ended)
+    return;
   join(self);
   rt_handle_close(&self->base);
   JSValue arguments[] = {
@@ -183,10 +221,10 @@ static JSValue start(JSContext *ctx, JSValueConst object, int argc, JSValueConst
       rt_callback_set(ctx, &self->on_exit, argv[3]) < 0)
     return JS_EXCEPTION;
   assert(self->base.uv == NULL);
-  int status = uv_async_init(rt_loop(), &self->ended, on_ended);
+  int status = uv_async_init(rt_loop(), &self->news, on_news);
   if (status < 0)
     return rt_throw_uv(ctx, status, "uv_async_init");
-  rt_handle_open(ctx, &self->base, object, (uv_handle_t *)&self->ended);
+  rt_handle_open(ctx, &self->base, object, (uv_handle_t *)&self->news);
   self->base.on_closing = halt_and_join;
   if (at_exit.run == NULL) {
     at_exit.run = end_all_workers;
@@ -217,6 +255,15 @@ static JSValue halt(JSContext *ctx, JSValueConst object, int argc, JSValueConst 
   return JS_UNDEFINED;
 }
 
+static JSValue measure(JSContext *ctx, JSValueConst object, int argc, JSValueConst *argv) {
+  worker *self = rt_unwrap(ctx, object, &thread_class);
+  if (self == NULL || rt_callback_set(ctx, &self->on_figures, argv[0]) < 0)
+    return JS_EXCEPTION;
+  self->state.errand = measure_self;
+  get_attention(self);
+  return JS_UNDEFINED;
+}
+
 static JSValue loop_times(JSContext *ctx, JSValueConst object, int argc, JSValueConst *argv) {
   worker *self = rt_unwrap(ctx, object, &thread_class);
   if (self == NULL)
@@ -235,6 +282,7 @@ static JSValue loop_times(JSContext *ctx, JSValueConst object, int argc, JSValue
 
 static void mark(JSRuntime *engine, void *self, JS_MarkFunc *mark_value) {
   rt_callback_mark(engine, &((worker *)self)->on_exit, mark_value);
+  rt_callback_mark(engine, &((worker *)self)->on_figures, mark_value);
 }
 
 static void finalize(JSRuntime *engine, void *data) {
@@ -242,12 +290,14 @@ static void finalize(JSRuntime *engine, void *data) {
   assert(!self->needs_join);
   join(self);
   rt_callback_clear(&self->on_exit);
+  rt_callback_clear(&self->on_figures);
   pthread_mutex_destroy(&self->lock);
 }
 
 static const JSCFunctionListEntry methods[] = {
     JS_CFUNC_DEF("start", 4, start),
     JS_CFUNC_DEF("halt", 0, halt),
+    JS_CFUNC_DEF("measure", 1, measure),
     JS_CFUNC_DEF("loopTimes", 0, loop_times),
 };
 

@@ -14,8 +14,7 @@ function onLoopEmpty() {
 
 function onNaturalEnd() {
   if (settings.awaitingEntry && process.exitCode === undefined) {
-    if (!settings.worker)
-      writeAll(2, `Warning: Detected unsettled top-level await in ${settings.awaitingEntry}\n`);
+    writeAll(2, `Warning: Detected unsettled top-level await in ${settings.awaitingEntry}\n`);
     process.exitCode = EXIT_UNSETTLED_AWAIT;
   }
   try {

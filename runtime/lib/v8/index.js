@@ -5,19 +5,7 @@
 const { memory } = require('../../bind/process');
 const { checkString } = require('../internal/validate');
 
-function getHeapStatistics() {
-  const { heapUsed, heapLimit, buffers } = memory();
-  return {
-    total_heap_size: heapUsed,
-    total_heap_size_executable: 0,
-    total_physical_size: heapUsed,
-    total_available_size: heapLimit - heapUsed,
-    used_heap_size: heapUsed,
-    heap_size_limit: heapLimit,
-    malloced_memory: heapUsed,
-    external_memory: buffers,
-  };
-}
+const getHeapStatistics = () => require('./heap').heapStatistics(memory());
 
 /** The engine has one space. */
 function getHeapSpaceStatistics() {

@@ -21,6 +21,8 @@ const failure = (code, message) => require('../internal/errors').nodeError(Error
 const initFailure = (reason) =>
   failure('ERR_WORKER_INIT_FAILED', `Worker initialization failure: ${reason}`);
 
+const notRunning = () => failure('ERR_WORKER_NOT_RUNNING', 'Worker instance not running');
+
 let hasMailbox = settings.worker !== undefined;
 
 class Worker extends EventEmitter {
@@ -36,6 +38,8 @@ class Worker extends EventEmitter {
   #pipes;
   /** @type {import('node:stream').Writable | null} */
   #stdin = null;
+  /** The figures that have been asked for. @type {PromiseWithResolvers<number[]> | undefined} */
+  #measurement;
 
   /**
    * @param {string | URL} filename
@@ -166,6 +170,7 @@ class Worker extends EventEmitter {
       throw error;
     }
     this.#thread = undefined;
+    this.#measurement?.reject(notRunning());
     this.#control.close();
     this.#port.close();
     this.#pipes.stdout.onChunk(null);
@@ -186,6 +191,34 @@ class Worker extends EventEmitter {
     if (!times) return { idle: 0, active: 0, utilization: 0 };
     const now = { idle: times[0], active: times[1] - times[0] };
     return require('../perf_hooks/performance').utilizationBetween(now, later, earlier);
+  }
+
+  #measure() {
+    if (!this.#thread) return Promise.reject(notRunning());
+    const { promise, resolve } = (this.#measurement ??= Promise.withResolvers());
+    this.#thread.measure((...figures) => {
+      this.#measurement = undefined;
+      resolve(figures);
+    });
+    return promise;
+  }
+
+  /** @param {{ user: number, system: number }} [since] */
+  cpuUsage(since) {
+    if (since) {
+      validate.checkObject(since, 'prev');
+      validate.checkNumber(since.user, 'prev.user', 0, Number.MAX_SAFE_INTEGER);
+      validate.checkNumber(since.system, 'prev.system', 0, Number.MAX_SAFE_INTEGER);
+    }
+    return this.#measure().then(([user, system]) => ({
+      user: user - (since?.user ?? 0),
+      system: system - (since?.system ?? 0),
+    }));
+  }
+
+  async getHeapStatistics() {
+    const [, , heapUsed, heapLimit, buffers] = await this.#measure();
+    return require('../v8/heap').heapStatistics({ heapUsed, heapLimit, buffers });
   }
 
   /** @param {[value: unknown, transfer?: unknown]} args */

@@ -57,6 +57,17 @@ await report(
   { resourceLimits: { stackSizeMb: 0.5 } },
 );
 
+const busy = thread(() => {
+  for (;;);
+});
+await once(busy, 'online');
+console.log(
+  Object.keys(await busy.cpuUsage()),
+  (await busy.getHeapStatistics()).used_heap_size > 0,
+);
+await busy.terminate();
+console.log(await busy.cpuUsage().catch((error) => error.code));
+
 const opener = thread(({ parentPort }) =>
   parentPort.postMessage(require('node:fs').openSync('/dev/null')),
 );
