@@ -40,9 +40,12 @@ static const char *lasting_name(JSContext *ctx, JSAtom atom) {
   static _Thread_local struct {
     JSAtom atom;
     char text[32];
-  } names[96];
+  } * names;
+  const int capacity = 96;
+  if (names == NULL && (names = js_calloc(ctx, capacity, sizeof *names)) == NULL)
+    return NULL;
   int i = 0;
-  while (i < RT_COUNT(names) - 1 && names[i].atom != JS_ATOM_NULL && names[i].atom != atom)
+  while (i < capacity - 1 && names[i].atom != JS_ATOM_NULL && names[i].atom != atom)
     i++;
   if (names[i].atom == atom)
     return names[i].text;

@@ -71,7 +71,9 @@ static int raise_event(http_parser *parser, const input_pass *pass, event which,
 }
 
 static JSValue method_name(JSContext *ctx, const http_scanner *scanner) {
-  static _Thread_local JSValue names[UINT8_MAX + 1];
+  static _Thread_local JSValue *names;
+  if (names == NULL && (names = js_calloc(ctx, UINT8_MAX + 1, sizeof *names)) == NULL)
+    return JS_EXCEPTION;
   _Static_assert(sizeof scanner->llhttp.method == 1, "every method has a slot");
   JSValue *name = &names[scanner->llhttp.method];
   if (!JS_IsString(*name)) {

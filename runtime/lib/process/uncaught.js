@@ -81,7 +81,7 @@ function onUncaught(error, origin = 'uncaughtException') {
       // The first error is the one to report.
     }
   }
-  die(error, Number(process.exitCode ?? EXIT_UNCAUGHT));
+  die(error, Number(process.exitCode ?? (settings.worker ? 0 : EXIT_UNCAUGHT)));
 }
 
 /** @param {unknown} reason */
