@@ -155,7 +155,7 @@ class BroadcastChannel extends EventTarget {
     this.#name = `${name}`;
     this.#handle = joinGroup(`channel ${this.#name}`);
     this.#handle.listen(
-      (message) => deliver(this, message),
+      (message) => this.#handle.isOpen() && deliver(this, message),
       () => {},
     );
     this.#handle.setStarted(true);
