@@ -13,13 +13,13 @@ CONFIGURE = cmake -G Ninja --log-level=WARNING --no-warn-unused-cli \
 NODE = .deps/conda/bin/node
 
 # What scripts/setup installs besides the build's own needs, before CMake looks for it.
-test: NEEDS = test
+test test-workers: NEEDS = test
 lint: NEEDS = test lint
 bench soak: NEEDS = bench
 races: NEEDS = races
 package: NEEDS = package
 
-.PHONY: all run asan tsan test coverage lint format bench races soak install package clean
+.PHONY: all run asan tsan test test-workers coverage lint format bench races soak install package clean
 
 all:
 	@scripts/setup $(NEEDS)
@@ -42,6 +42,13 @@ tsan:
 test: all asan tsan
 	@cmake --build build --target tests
 	@scripts/test
+
+# Apart from `make test`, since it builds the engine a third time.
+test-workers: all
+	@$(CONFIGURE) -B build/workers -DGYRE_SANITIZE=thread >/dev/null
+	@cmake --build build/workers --target gyre
+	@GYRE_CACHE="$(CURDIR)/build/cache" scripts/cases --runtime build/workers/bin/gyre \
+	  $$(grep -rlE --include='*js' --exclude-dir=node_modules 'worker_threads|pino|piscina' test/cases)
 
 coverage:
 	@scripts/setup test
