@@ -76,6 +76,11 @@ static int open_part(uv_loop_t *loop, void *state) {
   return 0;
 }
 
+// A tool keeps notes on each handle until it hears of its end.
+static void close_part(uv_loop_t *loop, void *state) {
+  gy_handle_abandon((uv_handle_t *)&((loop_jobs *)state)->wakeup);
+}
+
 // A thread of the parent may have been about to wake the loop.
 static int wake_after_fork(uv_loop_t *loop, void *state) {
   loop_jobs *jobs = state;
@@ -85,7 +90,7 @@ static int wake_after_fork(uv_loop_t *loop, void *state) {
 
 int gy_job_submit(uv_loop_t *loop, gy_job *job, const gy_job_type *type) {
   static const gy_part_type part = {
-      .id = GY_PART_POOL, .size = sizeof(loop_jobs), .open = open_part, .fork = wake_after_fork};
+      .id = GY_PART_POOL, .size = sizeof(loop_jobs), .open = open_part, .close = close_part, .fork = wake_after_fork};
   assert(type->job_class < GY_JOB_CLASS_COUNT);
   *job = (gy_job){.type = type, .loop = loop};
   int error = gy_loop_need_part(loop, &part);
