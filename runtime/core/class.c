@@ -50,7 +50,8 @@ JSClassID rt_class_id(_Atomic JSClassID *id) {
 }
 
 bool rt_class_is_registered(const rt_class *type) {
-  return classes[type->id] != NULL;
+  JSClassID id = type->id; /* GCC 12 does not load a subscript atomically */
+  return classes[id] != NULL;
 }
 
 static int register_class(JSContext *ctx, rt_class *type) {

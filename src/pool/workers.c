@@ -36,11 +36,11 @@ typedef struct worker {
 static pthread_mutex_t lock = PTHREAD_ADAPTIVE_MUTEX_INITIALIZER_NP;
 
 static struct {
-  worker *workers; // `size` regular ones, then room for as many spares
-  unsigned size;
-  bool has_fixed_size; // by UV_THREADPOOL_SIZE, which rules out spares
-  unsigned started;    // spares included
-  worker *idle[2];     // by is_spare; the most recently busy first, whose caches are warm
+  worker *workers;       // `size` regular ones, then room for as many spares
+  _Atomic unsigned size; // gy_workers_size() reads it without the lock
+  bool has_fixed_size;   // by UV_THREADPOOL_SIZE, which rules out spares
+  unsigned started;      // spares included
+  worker *idle[2];       // by is_spare; the most recently busy first, whose caches are warm
   bool is_waking;
   bool is_closing;
   gy_list queues[GY_JOB_CLASS_COUNT];

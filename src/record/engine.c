@@ -33,6 +33,8 @@ void gyre_record_engine(const gyre_engine *engine) {
   recorder->engine = engine;
   recorder->last_sample_us = gy_record_now_us();
   recorder->state->flags |= GY_THREAD_HAS_ENGINE;
+  if (recorder->state == gy_store->threads)
+    gy_record_is_of_engine = true;
 }
 
 static gy_event event_of(const gyre_task *task, gy_event_type type) {

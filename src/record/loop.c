@@ -83,7 +83,8 @@ static void on_loop_opened(uv_loop_t *loop) {
   recorder->state->flags |= GY_THREAD_HAS_LOOP;
   recorder->snapshot_is_stale = true;
   // Otherwise a C program's lines would all appear at its end.
-  if (gy_record_options.flags & GYRE_RECORD_OUTPUT && gy_store->thread_count == 1)
+  if (gy_record_options.flags & GYRE_RECORD_OUTPUT &&
+      __atomic_load_n(&gy_store->thread_count, __ATOMIC_RELAXED) == 1)
     setvbuf(stdout, NULL, _IOLBF, 0);
 }
 

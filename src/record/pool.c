@@ -15,7 +15,7 @@ static gyre_text name_with_file(const char *operation, const char *path) {
 
 static gyre_text name_of(gy_recorder *recorder, gy_job *job) {
   uv_req_t *req = gy_job_request(job);
-  if (req->type == UV_WORK && !(gy_store->threads[0].flags & GY_THREAD_HAS_ENGINE))
+  if (req->type == UV_WORK && !gy_record_is_of_engine)
     return gy_record_symbol(recorder, (void (*)(void))((uv_work_t *)req)->work_cb);
   return name_with_file(gy_job_name(job), req->type == UV_FS ? ((uv_fs_t *)req)->path : NULL);
 }
@@ -108,8 +108,7 @@ void gy_record_after_file_call(uv_fs_t *req) {
 // Node 26 reads a whole file in one job, which only the calls that it makes can name.
 void gy_record_before_file_call(uv_fs_t *req) {
   gy_recorder *recorder = req->fs_type == UV_FS_OPEN && req->cb == NULL ? gy_this_recorder() : NULL;
-  if (recorder == NULL || !(recorder->state->flags & GY_THREAD_IN_POOL) ||
-      !(gy_store->threads[0].flags & GY_THREAD_HAS_ENGINE))
+  if (recorder == NULL || !(recorder->state->flags & GY_THREAD_IN_POOL) || !gy_record_is_of_engine)
     return;
   const char *operation = (req->flags & O_ACCMODE) == O_RDONLY ? "read" : "write";
   recorder->state->name = recorder->spans[0].event.name = name_with_file(operation, req->path);

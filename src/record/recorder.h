@@ -85,6 +85,8 @@ typedef struct {
 } gy_recorder;
 
 extern gyre_record_options gy_record_options;
+// Whether the first thread has an engine. Its flags say so too, but only it may read them.
+extern _Atomic bool gy_record_is_of_engine;
 
 // start.c
 // A tool's folder is private to its user. Another's process tells the tool, if it ever has a loop.

@@ -143,7 +143,7 @@ int gy_store_open(const gyre_record_options *options, double now_us) {
 static gy_thread_state *find_thread_slot(void) {
   static uint32_t next;
   if (gy_store->thread_count < GY_RECORD_THREADS)
-    return &gy_store->threads[gy_store->thread_count++];
+    return &gy_store->threads[__atomic_fetch_add(&gy_store->thread_count, 1, __ATOMIC_RELAXED)];
   for (int tried = 0; tried < GY_RECORD_THREADS; tried++) {
     gy_thread_state *thread = &gy_store->threads[next++ % GY_RECORD_THREADS];
     if (thread->flags & GY_THREAD_HAS_ENDED)

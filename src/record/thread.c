@@ -16,6 +16,7 @@ enum {
 };
 
 gyre_record_options gy_record_options;
+_Atomic bool gy_record_is_of_engine;
 
 static _Thread_local gy_recorder *this_recorder __attribute__((tls_model("initial-exec")));
 static _Thread_local bool has_no_room;
@@ -157,7 +158,7 @@ static gyre_text describe_function(void (*function)(void)) {
 
 gyre_text gy_record_symbol(gy_recorder *recorder, void (*function)(void)) {
   // An engine's own C++ says nothing of the program, also on a thread that it has yet to attach.
-  if (gy_store->threads[0].flags & GY_THREAD_HAS_ENGINE)
+  if (gy_record_is_of_engine)
     return 0;
   size_t first = (uintptr_t)function / 16;
   for (size_t i = first; i < first + GY_SYMBOL_CACHE_SIZE; i++) {
