@@ -89,8 +89,11 @@ static int wake_after_fork(uv_loop_t *loop, void *state) {
 }
 
 int gy_job_submit(uv_loop_t *loop, gy_job *job, const gy_job_type *type) {
-  static const gy_part_type part = {
-      .id = GY_PART_POOL, .size = sizeof(loop_jobs), .open = open_part, .close = close_part, .fork = wake_after_fork};
+  static const gy_part_type part = {.id = GY_PART_POOL,
+                                    .size = sizeof(loop_jobs),
+                                    .open = open_part,
+                                    .close = close_part,
+                                    .fork = wake_after_fork};
   assert(type->job_class < GY_JOB_CLASS_COUNT);
   *job = (gy_job){.type = type, .loop = loop};
   int error = gy_loop_need_part(loop, &part);

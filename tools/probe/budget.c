@@ -8,8 +8,8 @@
 static const struct {
   double burst, each_second;
 } ALLOWANCES[PROBE_USE_COUNT] = {
-    [PROBE_HANDLES] = {2000, 100},  [PROBE_JOBS] = {2000, 100}, [PROBE_FILES] = {1000, 50},
-    [PROBE_TIMERS] = {1000, 100},   [PROBE_TASKS] = {500, 50},  [PROBE_PROMISES] = {2400, 150},
+    [PROBE_HANDLES] = {2000, 100},  [PROBE_JOBS] = {2000, 100},     [PROBE_FILES] = {1000, 50},
+    [PROBE_TIMERS] = {1000, 100},   [PROBE_TASKS] = {500, 50},      [PROBE_PROMISES] = {2400, 150},
     [PROBE_SUSPECTS] = {6000, 600}, [PROBE_WORKERS] = {1000, 1000},
 };
 

@@ -4,7 +4,7 @@ const assert = require('node:assert/strict');
 const path = require('node:path');
 const { test } = require('node:test');
 const { openPage } = require('../../support/page');
-const { root, node, needsNode26, engines } = require('../../support/programs');
+const { root, needsNode26, engines } = require('../../support/programs');
 const { randomProgram } = require('./random-program');
 
 const QUEUES = ['nextTick', 'microtask', 'timer', 'immediate'];

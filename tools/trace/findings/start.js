@@ -78,7 +78,10 @@ const kind = {
   toldAfterUs: Infinity, // a script may be all that the program is
   find: (evidence) =>
     explainStarts(evidence, true).filter(({ thread }) => evidence.once(`start ${thread}`)),
-  findPresent: (evidence) => [...explainStarts(evidence, false), ...explainStartingWorkers(evidence)],
+  findPresent: (evidence) => [
+    ...explainStarts(evidence, false),
+    ...explainStartingWorkers(evidence),
+  ],
 };
 
 module.exports = { kind };
