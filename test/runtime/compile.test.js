@@ -64,6 +64,30 @@ test('modules are found as on disk: maps, conditions, links, patterns and TypeSc
   assert.ok(!fs.readFileSync(program).includes(folder), 'no path of this machine is in it');
 });
 
+test('packages that hide where their files are still find them', async (t) => {
+  const files = {
+    'app.mjs': 'import { parts } from "shy"; console.log((await parts).join());',
+    'node_modules/shy/index.js': `const fs = require('fs'), path = require('path');
+      const dynamicImport = new Function('name', 'return import(name)');
+      const beside = (file, name) => fs.readFileSync(file.replace("index.js", name), 'utf8');
+      const tool = path.join(__dirname, 'bin', 'tool');
+      exports.parts = Promise.all([
+        dynamicImport('./lib/late.mjs').then((late) => late.word),
+        beside(__filename, 'lib.es5.d.ts'),
+        require('child_process').execFileSync('node', [tool], { env: { PATH: '/none' } }),
+      ]);`,
+    'node_modules/shy/lib.es5.d.ts': 'declared',
+    'node_modules/shy/bin/tool': '#!/usr/bin/env node\nprocess.stdout.write(require("./word"))',
+    'node_modules/shy/bin/word.js': 'module.exports = "spawned"',
+    'node_modules/shy/lib/late.mjs': `import fs from 'fs'; import path from 'path';
+      const __dirname = import.meta.filename;
+      export const word = fs.readFileSync(path.resolve(__dirname, '../../words/fr'));`,
+    'node_modules/shy/words/fr': 'tard',
+  };
+  const { output } = await compile(t, files, ['app.mjs']);
+  assert.equal(await output(), 'tard,declared,spawned\n');
+});
+
 test('assets are a read-only folder to every style of node:fs', async (t) => {
   const app = `const fs = require('fs'), { promises } = fs, { text } = require('stream/consumers');
     const at = (name) => require('path').join(__dirname, 'public', name);
@@ -149,7 +173,7 @@ test('it warns of what it cannot follow, and leaves unnamed data out', async (t)
   const warnings = stderr.trim().split('\n');
   assert.equal(warnings.length, places.length, stderr);
   places.forEach((place, i) => assert.match(warnings[i], place));
-  assert.match(stdout, /libicu.* for localeCompare in app\.js/);
+  assert.match(stdout, /libicu.* if it reaches localeCompare in app\.js/);
   assert.ok(!fs.readFileSync(program).includes('hunter2'));
   assert.equal(await output(), 'named included\n');
 });

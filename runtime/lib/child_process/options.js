@@ -108,6 +108,17 @@ function environmentPairs(env) {
 }
 
 /**
+ * Only a compiled program itself can run the scripts inside it.
+ * @param {string} file
+ * @param {string[]} args
+ */
+function programFor(file, args) {
+  if (file !== 'node' || !require('../main/settings').compiled) return file;
+  const isEmbedded = args.some(require('../archive/tree').isInside);
+  return isEmbedded ? require('../../bind/process').execPath() : file;
+}
+
+/**
  * To a program, `process.execPath` is the runtime. A compiled one would start itself again.
  * @param {string[]} words A command's.
  */
@@ -137,12 +148,12 @@ function parseCommand(file, givenArgs, givenOptions) {
   args.forEach((arg, i) => checkText(arg, `args[${i}]`));
   checkOptions(options);
   const { shell, cwd, argv0, env } = options;
-  const program = shell ? (shell === true ? '/bin/sh' : shell) : file;
+  const program = shell ? (shell === true ? '/bin/sh' : shell) : programFor(file, args);
   return Object.assign(options, {
     file: program,
     args: [argv0 ?? program, ...(shell ? ['-c', [file, ...args].join(' ')] : args)],
     cwd: cwd === undefined || cwd === null ? undefined : toPath(cwd, 'options.cwd'),
-    envPairs: [...environmentPairs(env || process.env), ...runtimePairs([file, ...args])],
+    envPairs: [...environmentPairs(env || process.env), ...runtimePairs([program, file, ...args])],
   });
 }
 

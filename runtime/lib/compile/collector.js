@@ -2,6 +2,7 @@
 
 // Follows a program's references, to gather every file that it can load.
 
+const { readText } = require('../../bind/loader');
 const { isBuiltin } = require('../module/builtins');
 const Module = require('../module/commonjs');
 const { resolvePrivate } = require('../module/package-maps');
@@ -19,10 +20,14 @@ const { UNKNOWN, isOwnPath } = require('./values');
 /** @typedef {{ file: string, source: string, isGuess: boolean }} Importer */
 
 const CODE = /(?<!\.d)\.[cm]?[jt]s$/;
+const NOT_DATA = /\.(?:[cm]?[jt]sx?|map|md|node)$/;
 const NEVER_READ = /\.(?:d\.[cm]?ts|map|md)$/;
 
 /** @param {string} file */
 const isCode = (file) => CODE.test(file) && !(packageFolderOf(file) && file.endsWith('ts'));
+
+/** @param {string} file */
+const isNodeScript = (file) => !/\.[^/]*$/.test(file) && /^#!.*\bnode\b/.test(readText(file));
 
 /** @type {(folder: string, path: string) => boolean} */
 const holds = (folder, path) => `${path}/`.startsWith(folder.replace(/\/?$/, '/'));
@@ -59,6 +64,8 @@ class Collector {
   #unread = [];
   /** @type {string[]} */
   #assets = [];
+  /** The folders whose data is in. @type {Set<string>} */
+  #searched = new Set();
 
   /** Call it before `addModule`. @param {string} path A file or a folder. */
   addAsset(path) {
@@ -145,6 +152,7 @@ class Collector {
       const { kind, value } = reference;
       if (kind === 'feature') this.notes.uses(value, file);
       else if (kind === 'string') this.#followName(value, file);
+      else if (kind === 'place') this.#addDataBeside(file);
       else if (kind === 'script') this.#followScript(value);
       else if (kind === 'path' && isOwn) this.#followOwnPath(reference, importer);
       else if (kind === 'path') this.#followPackagePath(value.slice(1), file);
@@ -191,8 +199,20 @@ class Collector {
       .map((ending) => path + ending)
       .find((each) => statusOf(each)?.isFile());
     for (const file of exact ? [exact] : filesMatching(path, from)) {
-      if (isCode(file)) this.addModule(file, !exact || Boolean(this.modules.get(from)));
+      if (isCode(file) || (exact && isNodeScript(file)))
+        this.addModule(file, !exact || Boolean(this.modules.get(from)));
       else this.contents.add(file);
+    }
+  }
+
+  /** TypeScript's compiler finds its `lib.*.d.ts` files so. @param {string} from */
+  #addDataBeside(from) {
+    if (!packageFolderOf(from) || this.#searched.has(dirname(from))) return;
+    this.#searched.add(dirname(from));
+    for (const file of filesIn(dirname(from), () => false)) {
+      const described = file.replace(/\.d\.([cm]?)ts$/, '.$1js');
+      const isData = described === file ? !NOT_DATA.test(file) : !statusOf(described);
+      if (isData) this.contents.add(file);
     }
   }
 

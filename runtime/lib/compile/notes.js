@@ -39,6 +39,8 @@ class Notes {
   #warnings = new Set();
   /** @type {Set<string>} */
   #optional = new Set();
+  /** The packages that have had their warning. @type {Set<string>} */
+  #missing = new Set();
   /** @type {Set<string>} */
   #computingPackages = new Set();
   /** Their warnings, until it is known whether anything else added them. @type {Map<string, string>} */
@@ -66,6 +68,8 @@ class Notes {
 
   /** @param {string} request @param {Reference} reference @param {Importer} importer */
   unresolved(request, reference, importer) {
+    if (this.#missing.has(request)) return;
+    if (!reference.isOptional && /^[^./]/.test(request)) this.#missing.add(request);
     if (!reference.isOptional)
       this.#warnings.add(`${placeOf(reference, importer)}: cannot find '${request}'`);
     // A package that tries files of its own is looking for a build for this system.
@@ -112,12 +116,12 @@ class Notes {
     const isAdded = (/** @type {string} */ path) =>
       files.has(path) || [...files].some((file) => file.startsWith(`${path}/`));
     const leftOut = [...this.#leftOut].filter(([path]) => !isAdded(path)).map(([, text]) => text);
-    const names = [...this.#optional].sort();
+    const names = [...this.#optional.difference(this.#missing)].sort();
     const more = names.length > MAX_NAMES ? ` and ${names.length - MAX_NAMES} more` : '';
     const optional = `not installed, and so left out: ${names.slice(0, MAX_NAMES).join(', ')}${more}`;
     const isOwn = (/** @type {string} */ text) => Number(!packageFolderOf(`/${text}`));
     return [
-      ...(this.#optional.size > 0 ? [`optional modules that are ${optional}`] : []),
+      ...(names.length > 0 ? [`optional modules that are ${optional}`] : []),
       ...[...this.#warnings, ...leftOut].sort((a, b) => isOwn(a) - isOwn(b)),
     ];
   }
@@ -136,7 +140,7 @@ class Notes {
               /** @type {[string, string, string]} */ ([
                 files,
                 debianPackage,
-                `for ${feature} in ${shown(file)}`,
+                `if it reaches ${feature} in ${shown(file)}`,
               ]),
           ),
       ),

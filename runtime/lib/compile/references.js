@@ -5,13 +5,14 @@
 const acorn = require('acorn');
 const { base } = require('acorn-walk');
 const { OPAQUE, Scopes } = require('./scopes');
-const { UNKNOWN, Values, isOwnPath } = require('./values');
+const { PLACE, UNKNOWN, Values, isOwnPath } = require('./values');
 
 /** @typedef {any} Node One of acorn's. */
 /**
  * @typedef {object} Reference
- * @property {'require' | 'import' | 'path' | 'script' | 'feature' | 'string'} kind A script is what
- *   `Worker` or `fork` is given, if that is not derived from the file's own place.
+ * @property {'require' | 'import' | 'path' | 'place' | 'script' | 'feature' | 'string'} kind A place is
+ *   a use of the file's own path that cannot be followed. A script is what `Worker` or `fork` is
+ *   given, if that is not derived from the file's own path.
  * @property {string} value As values.js gives it.
  * @property {Node} node
  * @property {boolean} [isOptional] The file copes if it is missing.
@@ -84,7 +85,7 @@ function survey(program, scopes, wantsStrings) {
         scopes.declare(node.local, scope, OPAQUE, node.imported?.name);
         break;
       case 'Identifier':
-        if (FEATURES.test(node.name)) candidates.push({ node, isGuarded });
+        if (FEATURES.test(node.name) || PLACE.test(node.name)) candidates.push({ node, isGuarded });
         break;
       case 'MemberExpression':
         if (FEATURES.test(node.property.name)) candidates.push({ node, isGuarded });
@@ -147,7 +148,10 @@ function loadIn(node, scopes) {
   if (certainty) return ['require', first, certainty === 'possible'];
   const name = scopes.nameOf(callee);
   if (name === 'getBuiltinModule') return ['require', first, true];
-  return name === 'Worker' || name === 'fork' ? ['script', first, true] : undefined;
+  if (name === 'Worker' || name === 'fork') return ['script', first, true];
+  // Packages hide `import()` from transpilers in a function of their own, as Prettier does.
+  const isScript = typeof first.value === 'string' && /^\.\.?\/.*\.[cm]?js$/.test(first.value);
+  return isScript && /import|require|load/i.test(name) ? ['require', first, true] : undefined;
 }
 
 /** @type {(node: Node, scopes: Scopes) => string | undefined} */
@@ -185,6 +189,8 @@ function referencesIn(source, file, { format, wantsStrings }) {
         references.push({ kind: isPath ? 'require' : kind, ...facts });
       }
       if (!found.includes(UNKNOWN)) coveredUntil = Math.max(coveredUntil, argument.end);
+    } else if (PLACE.test(node.name)) {
+      if (!isCovered) references.push({ kind: 'place', value: file, node });
     } else if (node.type === 'Identifier' || node.type === 'MemberExpression') {
       const value = featureIn(node, scopes);
       if (value) references.push({ kind: 'feature', value, node });

@@ -14,6 +14,7 @@ const UNKNOWN = '\0';
 const OWN_PATH = '\x01';
 const MAX_ALTERNATIVES = 16;
 
+const PLACE = /^__(dir|file)name(?:\$?\d+)?$/;
 const UNCHANGING_CALLS = /^(?:fileURLToPath|pathToFileURL|normalize|realpathSync|String)$/;
 
 /** @param {string} value */
@@ -122,11 +123,11 @@ class Values {
 
   /** @param {Node} node */
   #variable(node) {
-    // Bundlers and ES modules define these two themselves, with the same meaning.
-    if (/^__dirname(?:\$?\d+)?$/.test(node.name)) return [this.folder];
-    if (/^__filename(?:\$?\d+)?$/.test(node.name)) return [this.file];
     const definitions = this.scopes.definitionsOf(node);
-    return definitions?.length ? this.#either(definitions) : undefined;
+    const values = definitions?.length ? this.#either(definitions) : undefined;
+    // Bundlers define these two in ways that cannot be followed.
+    const [, kind] = (!values?.some(isOwnPath) && PLACE.exec(node.name)) || [];
+    return kind ? [kind === 'dir' ? this.folder : this.file] : values;
   }
 
   /** @param {Node} node */
@@ -152,4 +153,4 @@ class Values {
   }
 }
 
-module.exports = { UNKNOWN, Values, isOwnPath };
+module.exports = { PLACE, UNKNOWN, Values, isOwnPath };

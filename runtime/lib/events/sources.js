@@ -89,12 +89,12 @@ function addAbortListener(signal, listener) {
  * @param {Source} source
  * @param {string | symbol} name
  * @param {(...args: unknown[]) => void} listener
+ * @param {'on' | 'once'} [method] An emitter may be a wrapper whose two differ, as in tinypool.
  * @returns {() => void} Stops listening.
  */
-function listen(source, name, listener) {
+function listen(source, name, listener, method = 'on') {
   if (offers(source, 'on')) {
-    source.on(name, listener);
-    // tinypool waits on a wrapper that can only add listeners.
+    source[method](name, listener);
     return () => source.removeListener?.(name, listener);
   }
   if (typeof source?.addEventListener !== 'function') {

@@ -36,10 +36,11 @@ class Listeners {
    * @param {string | symbol} name
    * @param {AbortSignal | undefined} signal
    * @param {(error: unknown) => void} onFailure
+   * @param {'on' | 'once'} [method]
    */
-  addFailures(source, name, signal, onFailure) {
-    if (name !== 'error' && offers(source, 'on'))
-      this.add(() => listen(source, 'error', onFailure));
+  addFailures(source, name, signal, onFailure, method = 'on') {
+    if (name !== 'error' && offers(source, method))
+      this.add(() => listen(source, 'error', onFailure, method));
     if (signal)
       this.add(() => addAbortListener(signal, () => onFailure(abortError(signal)))[Symbol.dispose]);
   }
@@ -74,8 +75,8 @@ async function once(source, name, options = {}) {
       listeners.end();
       settle(outcome);
     };
-    listeners.add(() => listen(source, name, (...args) => finish(resolve, args)));
-    listeners.addFailures(source, name, signal, (error) => finish(reject, error));
+    listeners.add(() => listen(source, name, (...args) => finish(resolve, args), 'once'));
+    listeners.addFailures(source, name, signal, (error) => finish(reject, error), 'once');
   });
 }
 

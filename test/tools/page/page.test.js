@@ -211,7 +211,8 @@ test('on a phone it fits, and fingers and buttons zoom it', needsNode26, async (
   const pinched = await touch([200, 260], [170, 290], [140, 320]);
   assert.ok(Math.abs(pinched.spanMs - wholeMs / 3) < 1);
   assert.ok((await touch([300], [250], [200])).fromMs > pinched.fromMs);
-  await page.tap('#zoom-out');
+  // A tap so soon after a drag can be taken as stopping its fling.
+  await page.click('#zoom-out');
   const [fromMs, toMs] = await range(page);
   assert.ok(Math.abs(toMs - fromMs - 2 * pinched.spanMs) < 1);
 });
