@@ -68,6 +68,13 @@ export class Fields {
 }
 
 /**
+ * Native forms of a message's methods, which work on its `_header` and `_fields`. They call
+ * `fallback` if the head is fixed or an argument is unusual.
+ */
+export function makeSetHeader<Method extends Function>(fallback: Method): Method;
+export function makeGetHeader<Method extends Function>(fallback: Method): Method;
+
+/**
  * The head of `message`, with the fields that say how its body and connection end. Sets its `_last`,
  * `chunkedEncoding`, `shouldKeepAlive` and `_contentLength` to match.
  */

@@ -106,8 +106,9 @@ JSValue rt_to_code_units(JSContext *ctx, JSValueConst value, engine_units *units
   if (!JS_IsString(value)) {
     return rt_throw(ctx, RT_TYPE_ERROR, "ERR_INVALID_ARG_TYPE", "The argument must be a string");
   }
-  /* This flattens a rope. */
-  JSValue flat = JS_ToString(ctx, value);
+  /* Only a rope needs flattening. */
+  JSValue flat =
+      JS_VALUE_GET_TAG(value) == JS_TAG_STRING ? JS_DupValue(ctx, value) : JS_ToString(ctx, value);
   if (JS_IsException(flat))
     return flat;
   *units = engine_string_units(flat);

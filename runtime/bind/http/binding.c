@@ -9,20 +9,15 @@ enum {
   LATIN1_END = 0x100
 };
 
-void http_text_append(JSContext *ctx, http_text *text, const char *data, size_t length) {
-  if (length == 0 || text->failed)
-    return;
-  if (length > text->capacity - text->length) {
-    size_t capacity = 2 * (text->length + length) + 128;
-    char *grown = js_realloc(ctx, text->data, capacity);
-    text->failed = grown == NULL;
-    if (grown == NULL)
-      return;
-    text->data = grown;
-    text->capacity = capacity;
-  }
-  memcpy(text->data + text->length, data, length);
-  text->length += length;
+bool http_text_grow(JSContext *ctx, http_text *text, size_t length) {
+  size_t capacity = 2 * (text->length + length) + 128;
+  char *grown = js_realloc(ctx, text->data, capacity);
+  text->failed = grown == NULL;
+  if (grown == NULL)
+    return false;
+  text->data = grown;
+  text->capacity = capacity;
+  return true;
 }
 
 void http_text_clear(JSContext *ctx, http_text *text) {
@@ -148,8 +143,8 @@ static const JSCFunctionListEntry functions[] = {
 };
 
 int rt_bind_http(JSContext *ctx, JSValue exports) {
-  if (rt_class_export(ctx, exports, &http_fields_class) < 0 ||
-      http_export_parser(ctx, exports) < 0 || http_export_head(ctx, exports) < 0) {
+  if (http_export_fields(ctx, exports) < 0 || http_export_parser(ctx, exports) < 0 ||
+      http_export_head(ctx, exports) < 0) {
     return -1;
   }
   return RT_EXPORT(ctx, exports, functions);

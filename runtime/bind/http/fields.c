@@ -147,3 +147,71 @@ rt_class http_fields_class = {
     .mark = mark,
     .finalize = finalize,
 };
+
+/* A message's setHeader and getHeader. Middleware calls them a dozen times for each response, so
+ * they have no JavaScript in front. Whatever is unusual goes to `fallback`. */
+
+static _Thread_local JSAtom head_name, fields_name;
+
+static JSValue fields_to_change(JSContext *ctx, JSValueConst message) {
+  JSValue list = JS_GetProperty(ctx, message, fields_name);
+  if (!JS_IsNull(list))
+    return list;
+  http_fields *fields;
+  list = rt_object_new(ctx, &http_fields_class, JS_UNDEFINED, &fields);
+  bool failed =
+      JS_IsException(list) || JS_SetProperty(ctx, message, fields_name, JS_DupValue(ctx, list)) < 0;
+  return rt_unless_failed(ctx, list, failed);
+}
+
+static JSValue set_header(JSContext *ctx, JSValueConst message, int argc, JSValueConst *argv,
+                          int magic, JSValue *fallback) {
+  JSValue head = JS_GetProperty(ctx, message, head_name);
+  if (JS_IsException(head))
+    return head;
+  bool is_open = JS_IsNull(head);
+  JS_FreeValue(ctx, head);
+  if (is_open) {
+    JSValue list = fields_to_change(ctx, message);
+    if (JS_IsException(list))
+      return list;
+    JSValue done = JS_IsObject(list) ? put(ctx, list, 2, argv, true) : JS_FALSE;
+    JS_FreeValue(ctx, list);
+    if (JS_IsException(done))
+      return done;
+    if (JS_VALUE_GET_BOOL(done))
+      return JS_DupValue(ctx, message);
+  }
+  return JS_Call(ctx, fallback[0], message, 2, argv);
+}
+
+static JSValue get_header(JSContext *ctx, JSValueConst message, int argc, JSValueConst *argv,
+                          int magic, JSValue *fallback) {
+  if (!JS_IsString(argv[0]))
+    return JS_Call(ctx, fallback[0], message, 1, argv);
+  JSValue list = JS_GetProperty(ctx, message, fields_name);
+  if (JS_IsException(list))
+    return list;
+  JSValue value = JS_IsObject(list) ? look_up(ctx, list, 1, argv, false) : JS_UNDEFINED;
+  JS_FreeValue(ctx, list);
+  return value;
+}
+
+static JSValue make_method(JSContext *ctx, JSValueConst self, int argc, JSValueConst *argv,
+                           int sets) {
+  return sets ? JS_NewCFunctionData2(ctx, set_header, "setHeader", 2, 0, 1, argv)
+              : JS_NewCFunctionData2(ctx, get_header, "getHeader", 1, 0, 1, argv);
+}
+
+static const JSCFunctionListEntry functions[] = {
+    JS_CFUNC_MAGIC_DEF("makeSetHeader", 1, make_method, true),
+    JS_CFUNC_MAGIC_DEF("makeGetHeader", 1, make_method, false),
+};
+
+int http_export_fields(JSContext *ctx, JSValueConst exports) {
+  head_name = rt_atom(ctx, "_header");
+  fields_name = rt_atom(ctx, "_fields");
+  if (rt_class_export(ctx, exports, &http_fields_class) < 0)
+    return -1;
+  return RT_EXPORT(ctx, exports, functions);
+}

@@ -15,7 +15,20 @@ typedef struct {
   bool failed;
 } http_text;
 
-void http_text_append(JSContext *ctx, http_text *text, const char *data, size_t length);
+/* Makes room for `length` more bytes. */
+bool http_text_grow(JSContext *ctx, http_text *text, size_t length);
+
+/* Inline, so that a literal is copied without a call. */
+static inline void http_text_append(JSContext *ctx, http_text *text, const char *data,
+                                    size_t length) {
+  if (length == 0 || text->failed)
+    return;
+  if (length > text->capacity - text->length && !http_text_grow(ctx, text, length))
+    return;
+  memcpy(text->data + text->length, data, length);
+  text->length += length;
+}
+
 /* Empties it, keeping only a small allocation. */
 void http_text_clear(JSContext *ctx, http_text *text);
 
@@ -45,6 +58,7 @@ typedef struct {
 
 extern rt_class http_fields_class;
 
+int http_export_fields(JSContext *ctx, JSValueConst exports);
 int http_export_parser(JSContext *ctx, JSValueConst exports);
 int http_export_head(JSContext *ctx, JSValueConst exports);
 JSCFunction http_merge_fields;

@@ -53,7 +53,8 @@ function overMemory(memory, offset, length) {
 /** @type {(value: any, encodingOrOffset?: any, length?: number) => globalThis.Buffer} */
 function from(value, encodingOrOffset, length) {
   if (typeof value === 'string') {
-    const named = typeof encodingOrOffset === 'string' && encodingOrOffset !== '';
+    if (!encodingOrOffset || encodingOrOffset === 'utf8') return binding.encode(value, UTF8);
+    const named = typeof encodingOrOffset === 'string';
     return binding.encode(value, named ? encodingNumber(encodingOrOffset) : UTF8);
   }
   if (typeof value === 'object' && value !== null) {
@@ -102,8 +103,10 @@ function concat(list, length) {
 
 /** @type {(value: string | ArrayBufferView | ArrayBufferLike, encoding?: string) => number} */
 function byteLength(value, encoding) {
-  if (typeof value === 'string')
-    return binding.measure(value, (encoding && findEncoding(encoding)) || UTF8);
+  if (typeof value === 'string') {
+    if (!encoding || encoding === 'utf8') return binding.measure(value, UTF8);
+    return binding.measure(value, findEncoding(encoding) ?? UTF8);
+  }
   if (ArrayBuffer.isView(value) || isMemory(value)) return value.byteLength;
   throw errors().invalidArgType('string', ['string', 'Buffer', 'ArrayBuffer'], value);
 }

@@ -7,12 +7,13 @@ const validate = require('../internal/validate');
 const { cryptoError, encoded, toBuffer, toChunk } = require('./bytes');
 const { LazyStream, OPTIONS, STATE, lazyStreamClass } = require('./lazy-stream');
 
-/** @type {(hash: any) => { digest: binding.Digest, length?: number, finished: boolean }} */
-function unfinished(hash) {
-  const state = hash[STATE];
-  if (state.finished) throw cryptoError('HASH_FINALIZED', 'Digest already called');
-  return state;
-}
+/**
+ * A hash's state is its Digest, which owns only the fields that it has needed.
+ * @typedef {binding.Digest & { algorithm?: string, length?: number, finished?: boolean }} State
+ */
+Object.assign(binding.Digest.prototype, { length: undefined, finished: false });
+
+const finalized = () => cryptoError('HASH_FINALIZED', 'Digest already called');
 
 /** @type {(algorithm: string) => Error} */
 const invalidDigest = (algorithm) =>
@@ -28,15 +29,20 @@ function checkedDigest(algorithm, name) {
 class Digesting extends LazyStream {
   /** @type {(data: unknown, encoding?: string) => this} */
   update(data, encoding) {
-    unfinished(this).digest.update(toChunk(data, encoding));
+    /** @type {State} */
+    const state = /** @type {any} */ (this)[STATE];
+    if (state.finished) throw finalized();
+    state.update(toChunk(data, encoding));
     return this;
   }
 
   /** @param {string} [encoding] */
   digest(encoding) {
-    const state = unfinished(this);
+    /** @type {State} */
+    const state = /** @type {any} */ (this)[STATE];
+    if (state.finished) throw finalized();
     state.finished = true;
-    return state.digest.finish(encoding ? findEncoding(encoding) : undefined, state.length);
+    return state.finish(encoding ? findEncoding(encoding) : undefined, state.length);
   }
 
   /** @type {(chunk: unknown, encoding: string, callback: () => void) => void} */
@@ -58,7 +64,7 @@ const Hash = lazyStreamClass(
   class Hash extends Digesting {
     /** @param {object} [options] */
     copy(options) {
-      unfinished(this);
+      if (/** @type {any} */ (this)[STATE].finished) throw finalized();
       return Reflect.construct(this.constructor, [this, options]);
     }
   },
@@ -66,7 +72,7 @@ const Hash = lazyStreamClass(
     const original = source?.[STATE];
     if (!original) validate.checkString(source, 'algorithm');
     const algorithm = original?.algorithm ?? source;
-    const digest = new binding.Digest(original?.digest ?? algorithm);
+    const digest = new binding.Digest(original ?? algorithm);
     let length = options?.outputLength;
     if (length !== undefined) {
       validate.checkUint32(length, 'options.outputLength');
@@ -76,7 +82,7 @@ const Hash = lazyStreamClass(
         throw Object.assign(new Error(message), { code: 'ERR_OSSL_EVP_NOT_XOF_OR_INVALID_LENGTH' });
       }
     }
-    this[STATE] = { digest, algorithm, length, finished: false };
+    this[STATE] = Object.assign(digest, { algorithm, length });
     return options;
   },
 );
@@ -87,8 +93,9 @@ const Hash = lazyStreamClass(
  * @param {string} algorithm
  */
 function PlainHash(algorithm) {
-  const digest = new binding.Digest(algorithm);
-  this[STATE] = { digest, algorithm, length: undefined, finished: false };
+  /** @type {State} */
+  const state = (this[STATE] = new binding.Digest(algorithm));
+  state.algorithm = algorithm;
   this[OPTIONS] = undefined;
 }
 PlainHash.prototype = Hash.prototype;
@@ -114,7 +121,7 @@ const Hmac = lazyStreamClass(
       typeof key === 'string' || ArrayBuffer.isView(key)
         ? toBuffer(key, 'key', options?.encoding)
         : require('./key-object').toSecret(key);
-    this[STATE] = { digest: new binding.Digest(algorithm, secret), finished: false };
+    this[STATE] = new binding.Digest(algorithm, secret);
     return options;
   },
 );

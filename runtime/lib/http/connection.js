@@ -109,8 +109,8 @@ class Connection {
    * @param {string} fields
    */
   onHead(flags, method, url, fields) {
-    const { server, socket } = this;
-    const request = (this.request = new server._Request(socket));
+    const server = this.server;
+    const request = (this.request = new server._Request(this.socket));
     request.method = method;
     request.url = url;
     request._packedHeaders = fields;
@@ -129,7 +129,8 @@ class Connection {
    * @param {number} flags
    */
   respondTo(request, flags) {
-    const { server, socket } = this;
+    const server = this.server;
+    const socket = this.socket;
     const response = new server._Response(request, server._responseOptions);
     response._link = this;
     response._keepAliveTimeout = server.keepAliveTimeout;
@@ -137,7 +138,7 @@ class Connection {
     if (isObserved) observed.set(response, requestBegan(`${request.method}`, `${request.url}`));
     const isPublished = started.hasSubscribers;
     if (isPublished) started.publish({ request, response, socket, server });
-    if (this.response !== null) {
+    if (this.response) {
       this.waiting.push(response);
     } else if (isPublished) {
       // A subscriber may have written to the response, or be waiting for its socket.
@@ -287,20 +288,20 @@ class Connection {
    * @param {import('./output').Encoding} encoding
    */
   sendWhole(response, body, encoding) {
-    const { handle, socket } = this;
-    if (handle === null || response !== this.response || socket._handle !== handle) return false;
+    const handle = this.handle;
+    const socket = this.socket;
+    if (!handle || response !== this.response || socket._handle !== handle) return false;
     if (response._headerSent || response.chunkedEncoding || response.strictContentLength)
       return false;
     if (response._latin1Head) return false;
     const side = socket._writableState;
-    if (side.writing || side.corked !== 0 || side.ending || socket.write !== plainWrite)
-      return false;
+    if (side.writing || side.corked || side.ending || socket.write !== plainWrite) return false;
     if (!response._hasBody || body.length > MAX_DIRECT_LENGTH) return false;
     if (encoding && encoding !== 'utf8') return false;
 
     const status = writeMessage(handle, /** @type {string} */ (response._header), body);
     response._headerSent = true;
-    if (status === 0) process.nextTick(finish, response);
+    if (!status) process.nextTick(finish, response);
     else this.awaitWrite(response, status);
     return true;
   }
@@ -316,7 +317,7 @@ class Connection {
 
   responseSent() {
     const { response, socket } = this;
-    if (response === null) return;
+    if (!response) return;
     const request = /** @type {Incoming} */ (response.req);
     if (finished.hasSubscribers)
       finished.publish({ request, response, socket, server: this.server });
@@ -330,7 +331,7 @@ class Connection {
       this.heldMs = 0;
       (this.response = /** @type {Response} */ (this.waiting.shift())).assignSocket(socket);
       if (this.held && this.waiting.length === 0) this.catchUp();
-    } else if (this.idleTimer === null || socket._idle) {
+    } else if (!this.idleTimer || socket._idle) {
       this.awaitNextRequest();
     }
   }

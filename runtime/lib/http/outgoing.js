@@ -2,13 +2,15 @@
 
 // A message being sent: its headers, and the stream interface to its body.
 
-const { Fields, formatHead, isFieldValue, utf8Length } = require('../../bind/http');
+const binding = require('../../bind/http');
 const { callableClass } = require('../internal/define');
 const { invalidArgType, methodNotImplemented, nodeError } = require('../internal/errors');
 const { checkString } = require('../internal/validate');
 const { Stream, getDefaultHighWaterMark } = require('../stream/base');
 const output = require('./output');
 const rules = require('./rules');
+
+const { Fields, formatHead, isFieldValue, utf8Length } = binding;
 
 /** @typedef {OutgoingMessage} Outgoing */
 /** @typedef {import('node:net').Socket & { _httpMessage?: Outgoing | null, _opensTunnel?: boolean, parser?: object | null }} Socket */
@@ -121,7 +123,7 @@ class OutgoingMessage extends Stream {
    */
   setHeader(name, value) {
     if (this._header) throw rules.headersSent('set');
-    if ((this._fields ??= new Fields()).set(name, value)) return this;
+    this._fields ??= new Fields();
     if (!this._fields.set(name, value, this._relaxed)) rules.refuseField(name, value);
     return this;
   }
@@ -277,12 +279,10 @@ class OutgoingMessage extends Stream {
       this._implicitHeader();
     }
     if (typeof callback === 'function') this._endCallbacks = [callback];
-    if (this._link === null || !this._link.sendWhole(this, chunk, encoding)) {
-      output.sendEnd(this, chunk, encoding);
-    }
+    const link = this._link;
+    if (!link || !link.sendWhole(this, chunk, encoding)) output.sendEnd(this, chunk, encoding);
     this.finished = true;
-    const isWatched = this._events !== undefined || this._link === null;
-    if (isWatched && this._waiting === null && this.socket) this._finish();
+    if ((this._events || !link) && this._waiting === null && this.socket) this._finish();
     return this;
   }
 
@@ -394,6 +394,8 @@ function setUpOutgoing(options) {
   if (options?.rejectNonStandardBodyWrites) this._refusesBody = true;
 }
 
+OutgoingMessage.prototype.setHeader = binding.makeSetHeader(OutgoingMessage.prototype.setHeader);
+OutgoingMessage.prototype.getHeader = binding.makeGetHeader(OutgoingMessage.prototype.getHeader);
 rules.shareFields(OutgoingMessage);
 
 module.exports = { OutgoingMessage: callableClass(OutgoingMessage, setUpOutgoing), setUpOutgoing };

@@ -145,12 +145,16 @@ function invalidStatus(statusCode) {
  * @param {object} headers A list may repeat a name.
  */
 function overrideHeaders(response, headers) {
-  const pairs = rules.pairsOf(headers).filter(([name]) => name);
   if (Array.isArray(headers)) {
+    const pairs = rules.pairsOf(headers).filter(([name]) => name);
     for (const [name] of pairs) response._fields?.delete(name);
     for (const [name, value] of pairs) response.appendHeader(name, value);
   } else {
-    for (const [name, value] of pairs) response.setHeader(name, value);
+    const names = Object.keys(headers);
+    for (let i = 0; i < names.length; i++) {
+      const name = names[i];
+      if (name) response.setHeader(name, /** @type {Record<string, unknown>} */ (headers)[name]);
+    }
   }
 }
 
