@@ -7,6 +7,10 @@
 #include "loop/dispatch.h"
 #include "pool/pool.h"
 
+enum {
+  MAX_BRIEF_BYTES = 64 << 10
+};
+
 bool gy_fs_begin(uv_loop_t *loop, uv_fs_t *req, uv_fs_type type, uv_fs_cb cb) {
   if (req == NULL)
     return false;
@@ -51,16 +55,31 @@ static void after_performing(gy_job *job, int status) {
   GY_DISPATCH(GY_CALL_FS, req, req->cb, req);
 }
 
+static bool is_brief(const uv_fs_t *req) {
+  switch (req->fs_type) {
+  case UV_FS_READ:
+  case UV_FS_WRITE: return req->nbufs == 1 && req->bufs[0].len <= MAX_BRIEF_BYTES;
+  case UV_FS_COPYFILE:
+  case UV_FS_SENDFILE:
+  case UV_FS_FSYNC:
+  case UV_FS_FDATASYNC:
+  case UV_FS_FTRUNCATE: return false;
+  default: return true;
+  }
+}
+
 // Even a read that the page cache could answer goes to the pool. RWF_NOWAIT does not keep it from
 // waiting for a fanotify listener, such as a virus scanner, and no call tells whether there is one.
 int gy_fs_start(uv_fs_t *req) {
-  static const gy_job_type type = {GY_JOB_FILE, offsetof(uv_fs_t, job), perform, after_performing};
+  static const gy_job_type types[] = {
+      {GY_JOB_FILE, offsetof(uv_fs_t, job), perform, after_performing, false},
+      {GY_JOB_FILE, offsetof(uv_fs_t, job), perform, after_performing, true}};
   if (req->cb == NULL) {
     make_calls(req);
     free_bufs(req);
     return MIN(req->result, INT_MAX); // a write may be longer, and `result` then has the count
   }
-  int error = gy_job_submit(req->loop, &req->job, &type);
+  int error = gy_job_submit(req->loop, &req->job, &types[is_brief(req)]);
   if (error != 0) {
     req->ptr = NULL;
     uv_fs_req_cleanup(req);

@@ -106,6 +106,11 @@ void gy_run_poll(uv_loop_t *loop, bool may_wait) {
   gy_loop_state *state = gy_state(loop);
   struct epoll_event events[BATCH_SIZE];
   GY_OBSERVE(phase, loop, GY_PHASE_POLL);
+  void (*before_poll)(uv_loop_t *, bool) = state->before_poll;
+  if (before_poll != NULL) {
+    state->before_poll = NULL;
+    before_poll(loop, may_wait);
+  }
 
   for (int batches = 0; batches < MAX_BATCHES;) {
     if (!gy_list_is_empty(&state->changed))

@@ -25,6 +25,7 @@ typedef struct {
   gy_watcher **watchers; // by descriptor
   size_t watcher_capacity;
   uint32_t last_serial;
+  void (*before_poll)(uv_loop_t *loop, bool may_wait); // called once, if set
   bool blocks_sigprof;
   bool is_running;
 

@@ -51,8 +51,10 @@ static void report_addresses(gy_job *job, int status) {
 
 int uv_getaddrinfo(uv_loop_t *loop, uv_getaddrinfo_t *req, uv_getaddrinfo_cb getaddrinfo_cb,
                    const char *node, const char *service, const struct addrinfo *hints) {
-  static const gy_job_type type = {GY_JOB_LOOKUP, offsetof(uv_getaddrinfo_t, job), find_addresses,
-                                   report_addresses};
+  static const gy_job_type type = {.job_class = GY_JOB_LOOKUP,
+                                   .offset = offsetof(uv_getaddrinfo_t, job),
+                                   .work = find_addresses,
+                                   .done = report_addresses};
   if (req == NULL || (node == NULL && service == NULL))
     return UV_EINVAL;
   char ascii[GY_DOMAIN_SIZE];
@@ -103,8 +105,10 @@ static void report_name(gy_job *job, int status) {
 
 int uv_getnameinfo(uv_loop_t *loop, uv_getnameinfo_t *req, uv_getnameinfo_cb getnameinfo_cb,
                    const struct sockaddr *addr, int flags) {
-  static const gy_job_type type = {GY_JOB_LOOKUP, offsetof(uv_getnameinfo_t, job), find_name,
-                                   report_name};
+  static const gy_job_type type = {.job_class = GY_JOB_LOOKUP,
+                                   .offset = offsetof(uv_getnameinfo_t, job),
+                                   .work = find_name,
+                                   .done = report_name};
   if (req == NULL || addr == NULL || gy_ip_address_size(addr) == 0)
     return UV_EINVAL;
   *req = (uv_getnameinfo_t){.data = req->data,

@@ -23,6 +23,8 @@ typedef struct gy_job_type {
   void (*work)(gy_job *job);
   // Runs in the poll phase, with 0 or, if `work` never ran, UV_ECANCELED.
   void (*done)(gy_job *job, int status);
+  // It computes for only microseconds, though it may wait for any time, and runs no program's code.
+  bool is_brief;
 } gy_job_type;
 
 // Marks the job of a synchronous request, so that uv_cancel() refuses it.

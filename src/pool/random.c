@@ -28,7 +28,10 @@ static void after_fill(gy_job *job, int status) {
 
 int uv_random(uv_loop_t *loop, uv_random_t *req, void *buf, size_t buflen, unsigned flags,
               uv_random_cb cb) {
-  static const gy_job_type type = {GY_JOB_COMPUTE, offsetof(uv_random_t, job), do_fill, after_fill};
+  static const gy_job_type type = {.job_class = GY_JOB_COMPUTE,
+                                   .offset = offsetof(uv_random_t, job),
+                                   .work = do_fill,
+                                   .done = after_fill};
   if (buflen > INT_MAX)
     return UV_E2BIG;
   if (flags != 0)

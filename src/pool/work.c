@@ -28,12 +28,18 @@ static int queue(uv_loop_t *loop, uv_work_t *req, uv_work_cb work_cb,
 
 int uv_queue_work(uv_loop_t *loop, uv_work_t *req, uv_work_cb work_cb,
                   uv_after_work_cb after_work_cb) {
-  static const gy_job_type type = {GY_JOB_COMPUTE, offsetof(uv_work_t, job), do_work, after_work};
+  static const gy_job_type type = {.job_class = GY_JOB_COMPUTE,
+                                   .offset = offsetof(uv_work_t, job),
+                                   .work = do_work,
+                                   .done = after_work};
   return queue(loop, req, work_cb, after_work_cb, &type);
 }
 
 int gyre_queue_file_work(uv_loop_t *loop, uv_work_t *req, uv_work_cb work_cb,
                          uv_after_work_cb after_work_cb) {
-  static const gy_job_type type = {GY_JOB_FILE, offsetof(uv_work_t, job), do_work, after_work};
+  static const gy_job_type type = {.job_class = GY_JOB_FILE,
+                                   .offset = offsetof(uv_work_t, job),
+                                   .work = do_work,
+                                   .done = after_work};
   return queue(loop, req, work_cb, after_work_cb, &type);
 }

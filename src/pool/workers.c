@@ -4,16 +4,22 @@
 // While jobs take only microseconds, more threads than CPUs just get in each other's way. The pool
 // then batches: it runs no more threads than there are CPUs, and returns several results at once.
 // One more thread stands by, to end all that as soon as the pace drops.
+//
+// Brief jobs that come one at a time go to an extra thread on the loop's own CPU; see nearby.h.
 #include "pool/workers.h"
 
 #include <assert.h>
+#include <sched.h>
 #include <stdlib.h>
 
 #include "base/alloc.h"
 #include "base/list.h"
 #include "loop/hooks.h"
+#include "loop/metrics.h"
+#include "loop/state.h"
 #include "os/clock.h"
 #include "os/fork_handlers.h"
+#include "pool/nearby.h"
 
 enum {
   DEFAULT_SIZE = 4,
@@ -52,6 +58,10 @@ static struct {
   bool is_batching, has_standby;
   gy_list finished; // waiting for the rest of their batch
   size_t finished_count, queued_count;
+
+  gy_nearby nearby;
+  worker nearby_worker;
+  bool has_nearby_worker, is_nearby_awake;
 } pool;
 
 // The last pool's workers. A fork handler must not free them: the program's allocator may be
@@ -78,21 +88,27 @@ static gy_job *next_job(bool for_spare) {
 
 static void work(void *argument);
 
+static int start_thread(worker *new_worker, uv_thread_cb run) {
+  uv_sem_init(&new_worker->alarm, 0);
+  uv_thread_options_t options = {UV_THREAD_HAS_STACK_SIZE, STACK_BYTES};
+  return uv_thread_create_ex(&new_worker->thread, &options, run, new_worker);
+}
+
 static int start_worker(void) {
   assert(pool.workers != NULL && pool.started < 2 * pool.size);
   worker *new_worker = &pool.workers[pool.started];
   new_worker->is_spare = pool.started >= pool.size;
-  uv_sem_init(&new_worker->alarm, 0);
-  uv_thread_options_t options = {UV_THREAD_HAS_STACK_SIZE, STACK_BYTES};
-  int error = uv_thread_create_ex(&new_worker->thread, &options, work, new_worker);
+  int error = start_thread(new_worker, work);
   pool.started += error == 0;
   return error;
 }
 
+static unsigned count_running(void) {
+  return pool.running[GY_JOB_COMPUTE] + pool.running[GY_JOB_FILE] + pool.running[GY_JOB_LOOKUP];
+}
+
 static bool has_enough_running(void) {
-  unsigned running =
-      pool.running[GY_JOB_COMPUTE] + pool.running[GY_JOB_FILE] + pool.running[GY_JOB_LOOKUP];
-  return pool.is_batching && running >= pool.batching_threads;
+  return pool.is_batching && count_running() >= pool.batching_threads;
 }
 
 static void note_pace(void) {
@@ -216,6 +232,70 @@ static void work(void *argument) {
   }
 }
 
+static void work_nearby(void *argument) {
+  worker *self = argument;
+  uv_thread_setname("libuv-worker");
+  for (bool is_closing = false; !is_closing;) {
+    uv_sem_wait(&self->alarm);
+    pthread_mutex_lock(&lock);
+    for (gy_job *job; (job = next_job(false)) != NULL && job->type->is_brief;)
+      run_job(job);
+    return_finished();
+    // While the lock was open, a job may have been left to this thread. Another is then woken.
+    pool.is_nearby_awake = false;
+    is_closing = pool.is_closing;
+    unlock_and_wake();
+  }
+}
+
+// Lets the nearby worker run now. Had the loop slept instead, it would be woken on another CPU.
+static void yield_to_nearby(uv_loop_t *loop, bool may_wait) {
+  pthread_mutex_lock(&lock);
+  bool is_needed = pool.is_nearby_awake && pool.queued_count > 0;
+  uint64_t jobs_before = pool.jobs_begun;
+  pthread_mutex_unlock(&lock);
+  if (!is_needed)
+    return;
+  bool is_idle = may_wait && gy_state(loop)->measures_idle_time;
+  uint64_t from_ns = gy_now_ns();
+  if (is_idle)
+    gy_idle_clock_toggle(loop);
+  sched_yield();
+  if (is_idle)
+    gy_idle_clock_toggle(loop);
+  pthread_mutex_lock(&lock);
+  gy_nearby_note_yield(&pool.nearby, from_ns, gy_now_ns(), pool.jobs_begun - jobs_before);
+  pthread_mutex_unlock(&lock);
+}
+
+// Call it before the job is queued.
+static bool is_for_nearby(const gy_job *job) {
+  bool is_lone = count_running() == 0 && pool.queued_count == 0;
+  bool joins_others = pool.nearby.has_one_cpu && count_running() == 0 && pool.is_nearby_awake;
+  if (!gy_nearby_is_worthwhile(&pool.nearby, is_lone) || !job->type->is_brief ||
+      !(is_lone || joins_others))
+    return false;
+  if (pool.has_fixed_size || pool.is_closing || gy_keeps_libuv_rules || GY_IS_OBSERVED ||
+      GY_IS_STEERED)
+    return false;
+  if (!pool.has_nearby_worker) {
+    pool.has_nearby_worker =
+        gy_nearby_is_allowed(&pool.nearby) && start_thread(&pool.nearby_worker, work_nearby) == 0;
+    pool.nearby.is_refused = !pool.has_nearby_worker;
+  }
+  return pool.has_nearby_worker &&
+         gy_nearby_place(&pool.nearby, pool.nearby_worker.thread, pool.workers[0].thread);
+}
+
+static void unlock_and_wake_nearby(uv_loop_t *loop) {
+  bool was_awake = pool.is_nearby_awake;
+  pool.is_nearby_awake = true;
+  pthread_mutex_unlock(&lock);
+  if (!was_awake)
+    uv_sem_post(&pool.nearby_worker.alarm);
+  gy_state(loop)->before_poll = yield_to_nearby;
+}
+
 // At the first job and never again, as libuv does: BIND and many Node programs set it in their
 // code.
 static unsigned read_size(void) {
@@ -250,6 +330,7 @@ static int start_pool(void) {
   }
   pool.size = pool.started;
   gy_list_init(&pool.finished);
+  gy_nearby_init(&pool.nearby);
   for (unsigned i = pool.size; i-- > 0;) {
     pool.workers[i].next_idle = pool.idle[false];
     pool.idle[false] = &pool.workers[i];
@@ -267,11 +348,15 @@ int gy_workers_enqueue(gy_job *job) {
     pthread_mutex_unlock(&lock);
     return error;
   }
+  bool stays_nearby = is_for_nearby(job);
   job->sequence = pool.next_sequence++;
   job->is_queued = true;
   pool.queued_count++;
   gy_list_append(&pool.queues[job->type->job_class], &job->link);
-  unlock_and_wake();
+  if (stays_nearby)
+    unlock_and_wake_nearby(job->loop);
+  else
+    unlock_and_wake();
   return 0;
 }
 
@@ -305,6 +390,7 @@ __attribute__((destructor)) void gy_workers_shutdown(void) {
   pool.is_closing = true;
   pool.idle[false] = pool.idle[true] = NULL;
   unsigned count = pool.started;
+  bool has_nearby_worker = pool.has_nearby_worker;
   pthread_mutex_unlock(&lock);
   if (!is_ours_to_close)
     return;
@@ -315,6 +401,10 @@ __attribute__((destructor)) void gy_workers_shutdown(void) {
     // A job may have called exit().
     if (!pthread_equal(pool.workers[i].thread, pthread_self()))
       uv_thread_join(&pool.workers[i].thread);
+  }
+  if (has_nearby_worker && !pthread_equal(pool.nearby_worker.thread, pthread_self())) {
+    uv_sem_post(&pool.nearby_worker.alarm);
+    uv_thread_join(&pool.nearby_worker.thread);
   }
   pthread_mutex_lock(&lock);
   forget_pool();
