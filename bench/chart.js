@@ -6,6 +6,11 @@ const path = require('node:path');
 const [WIDTH, LEFT, RIGHT, ROW] = [760, 170, 70, 19];
 const [LOWEST, HIGHEST] = [0.01, 1000];
 const PANELS = [
+  {
+    suite: 'exec',
+    contender: 'Node 26 on libgyre',
+    title: 'Node 26 with gyre exec against without',
+  },
   { suite: 'loop', contender: 'libgyre', title: 'libgyre against libuv 1.52.1' },
   { suite: 'runtime', contender: 'gyre', title: 'The runtime against Node 26' },
 ];

@@ -34,6 +34,11 @@ async function runSuite(suite, workloads, rounds) {
       rows.push(row);
     }
   }
+  if (suite.showsMean) {
+    const product = (name) => rows.reduce((all, { cells }) => all * cells[name].ratio, 1);
+    const means = rivals.map((name) => `${number(product(name) ** (1 / rows.length))}×`);
+    printRow(['geometric mean', '', ...means, '']);
+  }
   console.log();
   return rows;
 }

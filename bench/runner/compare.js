@@ -9,8 +9,8 @@ function median(values) {
   return (sorted[Math.floor(middle)] + sorted[Math.ceil(middle)]) / 2;
 }
 
-// Rates count things per second; every other figure is a cost.
-const isRate = (unit) => /^(?!ms\/).*\/(cpu-)?s$/.test(unit);
+// Rates count things per second or minute; every other figure is a cost.
+const isRate = (unit) => /^(?!ms\/).*\/((cpu-)?s|min)$/.test(unit);
 
 // One row a figure. A ratio is the median of each round's ratio to the first contender, turned so
 // that above 1 is better.

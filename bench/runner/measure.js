@@ -2,12 +2,18 @@
 // One run of one workload. Each measurement gives a list of { figure, value, unit }.
 const { execFileSync, spawnSync } = require('node:child_process');
 const fs = require('node:fs');
+const os = require('node:os');
 const path = require('node:path');
 
 const STARTS = 20;
+const PROGRAM_RUNS = 3;
 
 // Loading extra certificates can double Node's start-up time.
 const baseEnv = { ...process.env, NODE_EXTRA_CA_CERTS: undefined, LD_PRELOAD: undefined };
+// Servers are killed, so their files and every cache go in one folder that is removed at the end.
+const scratch = fs.mkdtempSync(path.join(os.tmpdir(), 'gyre-bench-'));
+Object.assign(baseEnv, { TMPDIR: scratch, XDG_CACHE_HOME: scratch });
+process.on('exit', () => spawnSync('unshare', ['--map-root-user', 'rm', '-rf', scratch]));
 const script = (name) => path.join(__dirname, '..', name);
 
 function output({ command: [program, ...words], env }, args) {
@@ -46,4 +52,24 @@ function memory(contender) {
   return [{ figure: 'memory', value: kibibytes / 1024, unit: 'MiB' }];
 }
 
-module.exports = { baseEnv, script, output, selfReported, startup, memory };
+// A whole program's time and peak memory, after one run that fills any cache.
+function program({ command, env, isCold }, ...args) {
+  const report = path.join(scratch, 'peak');
+  const runs = Array.from({ length: 1 + PROGRAM_RUNS }, () => {
+    const cache = isCold ? { XDG_CACHE_HOME: fs.mkdtempSync(path.join(scratch, 'cold-')) } : {};
+    const timed = {
+      command: ['time', '-f%M', '-o', report, ...command],
+      env: { ...env, ...cache },
+    };
+    const start = performance.now();
+    output(timed, args);
+    return { ms: performance.now() - start, kibibytes: Number(fs.readFileSync(report, 'utf8')) };
+  });
+  const { ms, kibibytes } = runs.slice(1).sort((a, b) => a.ms - b.ms)[PROGRAM_RUNS >> 1];
+  return [
+    { figure: 'time', value: ms, unit: 'ms' },
+    { figure: 'memory', value: kibibytes / 1024, unit: 'MiB' },
+  ];
+}
+
+module.exports = { baseEnv, script, program, output, selfReported, startup, memory };

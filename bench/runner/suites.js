@@ -6,7 +6,8 @@ const measure = require('./measure');
 
 const built = (name) => path.join(__dirname, '../../build', name);
 const gyre = built('bin/gyre');
-const node = process.execPath;
+// The official build, which most people run. conda-forge's takes three times as long to start.
+const node = measure.script(`node_modules/node-linux-${process.arch}/bin/node`);
 const bunPackage = `@oven/bun-linux-${process.arch === 'arm64' ? 'aarch64' : process.arch}`;
 const bun = measure.script(`node_modules/${bunPackage}/bin/bun`);
 const ECHOES = ['tcp-echo-1', 'tcp-echo-256', 'udp-echo'];
@@ -50,7 +51,31 @@ const scripted = (name) => ({
   run: (contender) => measure.selfReported(contender, measure.script(`js/${name}.js`)),
 });
 
+const realProgram = (name, file, ...args) => ({
+  name,
+  run: (contender) => measure.program(contender, measure.script(file), ...args),
+});
+const fileWorkloads = [served('static-files'), ...['walk-tree', 'read-in-turn'].map(scripted)];
+const onOverlay = ({ name, command }) => ({
+  name,
+  command: [measure.script('runner/on-overlay'), ...command],
+});
+
 module.exports = [
+  {
+    name: 'programs',
+    workloads: [
+      realProgram(
+        'mocha',
+        '../node_modules/mocha/bin/mocha.js',
+        measure.script('programs/sum.spec.js'),
+      ),
+      realProgram('express-first-reply', 'programs/first-reply.js'),
+      realProgram('prettier', '../node_modules/prettier/bin/prettier.cjs', __filename),
+    ],
+    contenders: [...runtimes, { name: 'gyre, first run', command: [gyre], isCold: true }],
+    showsValues: true,
+  },
   {
     name: 'loop',
     workloads: loopWorkloads(),
@@ -68,16 +93,22 @@ module.exports = [
       { name: 'memory', run: measure.memory },
       ...['http-hello', 'express-hello'].map(served),
       ...['immediate-chain', 'timers-1m', 'readfile-small'].map(scripted),
-      ...['nexttick-chain', 'await-chain', 'hot-loop'].map(scripted),
+      ...['nexttick-chain', 'await-chain', 'hot-loop', 'collector-pause'].map(scripted),
     ],
     contenders: runtimes,
     checksNoise: true,
   },
   {
     name: 'exec',
-    workloads: [closeHello],
+    workloads: [closeHello, ...fileWorkloads, scripted('run-commands')],
     contenders: [runtimes[0], nodeOnGyre],
     checksNoise: true,
+  },
+  {
+    name: 'overlay',
+    workloads: fileWorkloads,
+    contenders: [runtimes[0], nodeOnGyre].map(onOverlay),
+    showsMean: true,
   },
   {
     name: 'trace-runtime',
