@@ -13,6 +13,10 @@ set_source_files_properties(main.c PROPERTIES
 file(GLOB_RECURSE binding_sources bind/*.c)
 set_source_files_properties(${binding_sources} PROPERTIES COMPILE_OPTIONS -Wno-missing-prototypes)
 
+# A 16-byte load of a value that was just stored in halves stalls the processor.
+set_source_files_properties(core/callback.c core/checkpoint.c PROPERTIES
+  COMPILE_OPTIONS -fno-tree-vectorize)
+
 if(GYRE_SANITIZE)
   set_source_files_properties(core/heap.c PROPERTIES COMPILE_DEFINITIONS RT_SANITIZED)
 endif()

@@ -155,6 +155,9 @@ typedef struct {
   void (*enqueue_cleanup)(JSContext *ctx, const engine_job *job);
   // The job for import(). It gets resolve, reject, the referrer, the specifier and the attributes.
   JSJobFunc *import_dynamically;
+  // Asked as a job ends: whether one that it queued now would run next, in the same async context
+  // and with nobody watching. The engine may then do that one's work at once, and call no hook.
+  bool (*may_skip_queue)(void);
 } engine_job_hooks;
 
 // Gives all jobs to the host, in place of the engine's own queue.

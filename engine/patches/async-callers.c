@@ -37,7 +37,10 @@ static const JSStackFrame *frame_resumed_by(JSValueConst handler) {
   return call ? &call->func_state.frame : generator ? &generator->func_state.frame : NULL;
 }
 
+// With direct-promises, a promise can stand in the place of its own `resolve`.
 static JSValueConst promise_resolved_by(JSValueConst resolver) {
+  if (JS_IsPromise(resolver))
+    return resolver;
   const JSPromiseFunctionData *data = JS_GetOpaque(resolver, JS_CLASS_PROMISE_RESOLVE_FUNCTION);
   if (data == NULL)
     data = JS_GetOpaque(resolver, JS_CLASS_PROMISE_REJECT_FUNCTION);

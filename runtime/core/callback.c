@@ -1,4 +1,5 @@
 #include "core/async_hooks.h"
+#include "core/calling.h"
 #include "core/runtime.h"
 #include "core/task.h"
 #include "core/uncaught.h"
@@ -21,7 +22,7 @@ static inline void hand_over(JSContext *ctx, rt_callback *callback, rt_queue que
 }
 
 void rt_schedule(JSContext *ctx, rt_callback *callback, rt_queue queue, JSValueConst function) {
-  hand_over(ctx, callback, queue, function, JS_DupValue(ctx, rt_async_context), NULL);
+  hand_over(ctx, callback, queue, function, rt_retain(rt_async_context), NULL);
   // The engine's own jobs have no function. A timer is reported with its object, once that is
   // whole.
   if (rt_tracks_callbacks && queue < RT_QUEUE_TIMER && !JS_IsUndefined(function))
@@ -48,8 +49,8 @@ int rt_callback_set(JSContext *ctx, rt_callback *callback, JSValueConst function
 void rt_callback_clear(rt_callback *callback) {
   rt_callback previous = *callback;
   *callback = (rt_callback){0};
-  JS_FreeValue(rt_context(), previous.function);
-  JS_FreeValue(rt_context(), previous.async_context);
+  rt_release(previous.function);
+  rt_release(previous.async_context);
 }
 
 void rt_callback_mark(JSRuntime *engine, const rt_callback *callback, JS_MarkFunc *mark) {
@@ -60,7 +61,7 @@ void rt_callback_mark(JSRuntime *engine, const rt_callback *callback, JS_MarkFun
 /* Returns the context to restore. */
 static inline JSValue begin_call(JSContext *ctx, const rt_callback *callback) {
   JSValue outer = rt_async_context;
-  rt_async_context = JS_DupValue(ctx, callback->async_context);
+  rt_async_context = rt_retain(callback->async_context);
   if (rt_tracks_callbacks) {
     JSValue carried = rt_async_context;
     rt_async_context = outer;
@@ -73,26 +74,12 @@ static inline JSValue begin_call(JSContext *ctx, const rt_callback *callback) {
   return outer;
 }
 
-static inline void end_call(JSContext *ctx, JSValue outer, JSValueConst result) {
-  if (rt_current_observer != NULL)
-    rt_current_observer->leave(ctx);
-  if (rt_tracks_callbacks)
-    rt_track_leave(JS_IsException(result));
-  JSValue inner = rt_async_context;
-  rt_async_context = outer;
-  if (JS_IsException(result)) {
-    rt_note_throwing_context(inner);
-  } else {
-    JS_FreeValue(ctx, inner);
-  }
-}
-
 JSValue rt_run(const rt_callback *callback, JSValueConst receiver, int argc, JSValueConst *argv) {
   JSContext *ctx = rt_context();
   JSValue function = JS_DupValue(ctx, callback->function);
   JSValue outer = begin_call(ctx, callback);
   JSValue result = JS_Call(ctx, function, receiver, argc, argv);
-  end_call(ctx, outer, result);
+  rt_end_call(outer, JS_IsException(result));
   JS_FreeValue(ctx, function);
   return result;
 }
@@ -101,7 +88,7 @@ JSValue rt_run_job(const rt_callback *callback, JSContext *ctx, JSJobFunc *job, 
                    JSValueConst *argv) {
   JSValue outer = begin_call(ctx, callback);
   JSValue result = job(ctx, argc, argv);
-  end_call(ctx, outer, result);
+  rt_end_call(outer, JS_IsException(result));
   return result;
 }
 
@@ -151,7 +138,7 @@ void rt_settle(void) {
 void rt_enter(const rt_callback *callback, JSValueConst receiver, int argc, JSValue *argv) {
   rt_scope_open();
   JSValue result = rt_call(callback, receiver, argc, argv);
-  JS_FreeValue(rt_context(), result);
+  rt_release(result);
   close_scope(JS_IsException(result));
 }
 
@@ -159,6 +146,6 @@ bool rt_enter_borrowing(const rt_callback *callback, JSValueConst receiver, int 
                         JSValueConst *argv) {
   rt_scope_open();
   JSValue result = rt_run(callback, receiver, argc, argv);
-  JS_FreeValue(rt_context(), result);
+  rt_release(result);
   return close_scope(JS_IsException(result));
 }

@@ -2,6 +2,7 @@
 #include <assert.h>
 
 #include "core/async_hooks.h"
+#include "core/calling.h"
 #include "core/heap.h"
 #include "core/runtime.h"
 #include "core/task.h"
@@ -17,7 +18,7 @@ enum {
 typedef struct {
   rt_callback callback;
   JSJobFunc *job; /* if set, it runs in place of the callback's function */
-  JSContext *realm;
+  JSContext *realm; /* of a job, unless that is the main one */
   int argc;
   JSValue argv[MAX_ARGUMENTS];
 } task;
@@ -50,37 +51,75 @@ static void shrink_if_large(task_queue *queue) {
   *queue = (task_queue){0};
 }
 
-static void push(task_queue *queue, const rt_callback *callback, JSContext *realm, JSJobFunc *job,
-                 int argc, JSValueConst *argv) {
+/* Adds a task at the end. The caller fills in its callback, and no JavaScript may run until then. */
+static inline task *append(task_queue *queue, JSContext *realm, JSJobFunc *job, int argc,
+                           JSValueConst *argv) {
   assert(argc <= MAX_ARGUMENTS);
   if (queue->count == queue->capacity)
     grow(queue);
   task *slot = &queue->slots[(queue->first + queue->count++) & (queue->capacity - 1)];
-  slot->callback = *callback;
   slot->job = job;
-  slot->realm = job == NULL ? realm : JS_DupContext(realm);
+  slot->realm = job == NULL || realm == rt_context() ? NULL : JS_DupContext(realm);
   slot->argc = argc;
   for (int i = 0; i < argc; i++)
-    slot->argv[i] = JS_DupValue(realm, argv[i]);
+    slot->argv[i] = rt_retain(argv[i]);
+  return slot;
+}
+
+static void push(task_queue *queue, const rt_callback *callback, JSContext *realm, JSJobFunc *job,
+                 int argc, JSValueConst *argv) {
+  append(queue, realm, job, argc, argv)->callback = *callback;
+}
+
+static inline void push_call(task_queue *queue, rt_queue name, JSContext *ctx,
+                             JSValueConst function, int argc, JSValueConst *argv) {
+  if (rt_is_watched()) {
+    rt_callback callback = {0};
+    rt_schedule(ctx, &callback, name, function);
+    push(queue, &callback, ctx, NULL, argc, argv);
+  } else {
+    rt_capture(&append(queue, ctx, NULL, argc, argv)->callback, name, function, rt_async_context);
+  }
+}
+
+/* rt_run and rt_run_job, for when nothing watches. It takes the callback's values. */
+static inline JSValue run_unwatched(const rt_callback *callback, JSContext *realm, JSJobFunc *job,
+                                    int argc, JSValueConst *argv) {
+  JSValue function = callback->function, outer = rt_async_context;
+  rt_async_context = callback->async_context;
+  JSValue result =
+      job == NULL ? JS_Call(realm, function, JS_UNDEFINED, argc, argv) : job(realm, argc, argv);
+  rt_end_call(outer, JS_IsException(result));
+  rt_release(function);
+  return result;
+}
+
+static JSValue run_watched(rt_callback callback, JSContext *realm, JSJobFunc *job, int argc,
+                           JSValueConst *argv) {
+  JSValue result = job == NULL ? rt_run(&callback, JS_UNDEFINED, argc, argv)
+                               : rt_run_job(&callback, realm, job, argc, argv);
+  rt_callback_clear(&callback);
+  return result;
 }
 
 /* Returns false if it threw. */
 static bool run_first(task_queue *queue) {
-  /* A copy, since the ring may move while the task runs. */
-  task next = queue->slots[queue->first];
+  /* The slot may move or be reused while the task runs. */
+  const task *slot = &queue->slots[queue->first];
   queue->first = (queue->first + 1) & (queue->capacity - 1);
   queue->count--;
-  JSContext *ctx = rt_context();
-  JSValue result = next.job == NULL
-                       ? rt_run(&next.callback, JS_UNDEFINED, next.argc, next.argv)
-                       : rt_run_job(&next.callback, next.realm, next.job, next.argc, next.argv);
-  JS_FreeValue(ctx, result);
-  JS_FreeValue(ctx, next.callback.function);
-  JS_FreeValue(ctx, next.callback.async_context);
-  for (int i = 0; i < next.argc; i++)
-    JS_FreeValue(ctx, next.argv[i]);
-  if (next.job != NULL)
-    JS_FreeContext(next.realm);
+  JSContext *held_realm = slot->realm, *realm = held_realm != NULL ? held_realm : rt_context();
+  int argc = slot->argc;
+  JSValue argv[MAX_ARGUMENTS];
+  for (int i = 0; i < argc; i++)
+    argv[i] = slot->argv[i];
+  JSValue result = rt_is_watched() ? run_watched(slot->callback, realm, slot->job, argc, argv)
+                                   : run_unwatched(&slot->callback, realm, slot->job, argc, argv);
+  rt_release(result);
+  for (int i = 0; i < argc; i++)
+    rt_release(argv[i]);
+  if (held_realm != NULL)
+    JS_FreeContext(held_realm);
   if (JS_IsException(result))
     rt_report_uncaught();
   return !JS_IsException(result);
@@ -117,10 +156,8 @@ static JSValue call_with_array(JSContext *ctx, int argc, JSValueConst *argv) {
 }
 
 int rt_queue_tick(JSContext *ctx, int argc, JSValueConst *argv) {
-  rt_callback callback = {0};
   if (argc - 1 <= MAX_ARGUMENTS) {
-    rt_schedule(ctx, &callback, RT_QUEUE_TICK, argv[0]);
-    push(&ticks, &callback, ctx, NULL, argc - 1, argv + 1);
+    push_call(&ticks, RT_QUEUE_TICK, ctx, argv[0], argc - 1, argv + 1);
     return 0;
   }
   JSValue array = JS_NewArray(ctx);
@@ -129,6 +166,7 @@ int rt_queue_tick(JSContext *ctx, int argc, JSValueConst *argv) {
     status = rt_set_index(ctx, array, i - 1, JS_DupValue(ctx, argv[i]));
   }
   if (status == 0) {
+    rt_callback callback = {0};
     rt_schedule(ctx, &callback, RT_QUEUE_TICK, argv[0]);
     push(&ticks, &callback, ctx, call_with_array, 2, (JSValue[]){argv[0], array});
   }
@@ -137,9 +175,7 @@ int rt_queue_tick(JSContext *ctx, int argc, JSValueConst *argv) {
 }
 
 int rt_queue_microtask(JSContext *ctx, JSValueConst function) {
-  rt_callback callback = {0};
-  rt_schedule(ctx, &callback, RT_QUEUE_MICROTASK, function);
-  push(&microtasks, &callback, ctx, NULL, 0, NULL);
+  push_call(&microtasks, RT_QUEUE_MICROTASK, ctx, function, 0, NULL);
   return 0;
 }
 
@@ -152,7 +188,7 @@ static engine_label label_reaction(JSContext *ctx, JSValueConst handler, uint32_
   rt_note note = {0};
   if (rt_current_observer != NULL)
     note = rt_current_observer->reaction(ctx, handler, promise);
-  JSValue context = JS_DupValue(ctx, rt_async_context);
+  JSValue context = rt_retain(rt_async_context);
   if (rt_tracks_promises)
     context = rt_track_reaction(parent, is_await, context);
   return (engine_label){context, note.origin, note.cause};
@@ -162,7 +198,21 @@ static uint32_t note_promise(JSContext *ctx) {
   return rt_current_observer != NULL ? rt_current_observer->promise(ctx) : 0;
 }
 
+static bool jobs_go_straight_to_queue(void) {
+  return !rt_is_watched() && rt_divert_job == NULL;
+}
+
+static bool may_skip_queue(void) {
+  return microtasks.count == 0 && jobs_go_straight_to_queue() && !rt_is_halted;
+}
+
 static void enqueue(JSContext *ctx, const engine_job *job) {
+  if (jobs_go_straight_to_queue()) {
+    task *slot = append(&microtasks, ctx, job->run, job->argc, job->argv);
+    rt_capture(&slot->callback, RT_QUEUE_MICROTASK, job->handler,
+               job->label != NULL ? job->label->context : rt_async_context);
+    return;
+  }
   rt_callback callback = {0};
   if (rt_current_observer != NULL)
     rt_current_observer->job_made(job);
@@ -201,6 +251,6 @@ static void enqueue_cleanup(JSContext *ctx, const engine_job *job) {
 
 void rt_take_jobs(JSRuntime *engine) {
   static const engine_job_hooks hooks = {label_reaction, note_promise, enqueue, enqueue_cleanup,
-                                         import_dynamically};
+                                         import_dynamically, may_skip_queue};
   engine_set_job_hooks(engine, &hooks);
 }
