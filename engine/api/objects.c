@@ -50,6 +50,12 @@ bool engine_promise_is_handled(JSValueConst promise) {
   return state->is_handled;
 }
 
+void engine_prefetch_properties(JSValueConst object) {
+  assert(JS_IsObject(object));
+  // Freeing a block starts at its header, which is just before it.
+  __builtin_prefetch((const char *)JS_VALUE_GET_OBJ(object)->prop - 1, 1);
+}
+
 static int append_keys(JSContext *ctx, JSValueConst keys, JSObject *object, JSAtomKindEnum kind,
                        int required_flags) {
   for (int i = 0; i < object->shape->prop_count; i++) {

@@ -50,6 +50,8 @@ bool engine_get_iterator(JSValueConst value, engine_iterator *iterator);
 bool engine_get_proxy(JSValueConst value, JSValueConst parts[2]);
 bool engine_is_native_function(JSValueConst value);
 bool engine_promise_is_handled(JSValueConst promise);
+// A hint, for an object that has long been idle and will soon be freed. It reads the object itself.
+void engine_prefetch_properties(JSValueConst object);
 // An object's own keys that are not array indexes, without the cost of listing those.
 JSValue engine_non_index_keys(JSContext *ctx, JSValueConst object, bool only_enumerable);
 // Does what the language forbids, so that node:vm can take a declared variable off a global object.

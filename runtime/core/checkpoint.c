@@ -17,7 +17,7 @@ enum {
 
 typedef struct {
   rt_callback callback;
-  JSJobFunc *job; /* if set, it runs in place of the callback's function */
+  JSJobFunc *job;   /* if set, it runs in place of the callback's function */
   JSContext *realm; /* of a job, unless that is the main one */
   int argc;
   JSValue argv[MAX_ARGUMENTS];
@@ -51,7 +51,8 @@ static void shrink_if_large(task_queue *queue) {
   *queue = (task_queue){0};
 }
 
-/* Adds a task at the end. The caller fills in its callback, and no JavaScript may run until then. */
+/* Adds a task at the end. The caller fills in its callback, and no JavaScript may run until then.
+ */
 static inline task *append(task_queue *queue, JSContext *realm, JSJobFunc *job, int argc,
                            JSValueConst *argv) {
   assert(argc <= MAX_ARGUMENTS);
@@ -250,7 +251,7 @@ static void enqueue_cleanup(JSContext *ctx, const engine_job *job) {
 }
 
 void rt_take_jobs(JSRuntime *engine) {
-  static const engine_job_hooks hooks = {label_reaction, note_promise, enqueue, enqueue_cleanup,
-                                         import_dynamically, may_skip_queue};
+  static const engine_job_hooks hooks = {label_reaction,  note_promise,       enqueue,
+                                         enqueue_cleanup, import_dynamically, may_skip_queue};
   engine_set_job_hooks(engine, &hooks);
 }

@@ -9,7 +9,8 @@
 #include "core/task.h"
 
 enum {
-  NS_PER_MS = 1000000
+  NS_PER_MS = 1000000,
+  CACHE_LINE_BYTES = 64,
 };
 
 static _Thread_local uv_timer_t alarm_clock;
@@ -187,6 +188,24 @@ static bool group_has_elapsed(const timer_list *list, uint64_t now_ns) {
   return now_ns >= last->start_ns + (uint64_t)list->duration_ms * NS_PER_MS;
 }
 
+/* A block of the engine's, with the header that is before it. */
+static void prefetch(const void *start, size_t size) {
+  const char *header = (const char *)start - sizeof(void *);
+  for (size_t offset = 0; offset <= size; offset += CACHE_LINE_BYTES)
+    __builtin_prefetch(header + offset, 1);
+}
+
+/* The timers of a long list are scattered, and have left the cache while they waited. Each is
+ * fetched in three steps ahead of its turn, since one step gives the address for the next. */
+static void prefetch_followers(const timer_list *list) {
+  const ring *end = &list->timers, *second = end->next->next, *third = second->next;
+  if (second == end || third == end || third->next == end)
+    return;
+  prefetch(third->next, sizeof(timer));
+  prefetch(((const scheduled *)third)->object, CACHE_LINE_BYTES);
+  engine_prefetch_properties(scheduled_object((const scheduled *)second));
+}
+
 /* Returns false if the pass must end here, for a timer that is a fraction short of its delay. */
 static bool drain(timer_list *list, uint64_t now_ns, bool *settled) {
   uint64_t elapsed_through_ms = 0;
@@ -204,6 +223,7 @@ static bool drain(timer_list *list, uint64_t now_ns, bool *settled) {
       return true;
     }
     elapsed_through_ms = deadline_ms;
+    prefetch_followers(list);
     *settled = fire(first);
   }
   timer_list_free(list);
