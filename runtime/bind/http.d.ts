@@ -67,12 +67,15 @@ export class Fields {
   names(): string[];
 }
 
-/**
- * Native forms of a message's methods, which work on its `_header` and `_fields`. They call
- * `fallback` if the head is fixed or an argument is unusual.
- */
-export function makeSetHeader<Method extends Function>(fallback: Method): Method;
-export function makeGetHeader<Method extends Function>(fallback: Method): Method;
+/** These make a message's methods, which work on its `_header`, `_fields` and `_relaxed`. */
+export function makeSetHeader(
+  headersSent: () => Error,
+  refuseField: (name: string, value: unknown) => never,
+): <Message>(this: Message, name: string, value: unknown) => Message;
+/** `refuseName` gets what is not a string, and throws. */
+export function makeGetHeader(
+  refuseName: (name: unknown) => void,
+): (name: string) => FieldValue | undefined;
 
 /**
  * The head of `message`, with the fields that say how its body and connection end. Sets its `_last`,

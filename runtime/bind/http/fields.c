@@ -149,13 +149,26 @@ rt_class http_fields_class = {
 };
 
 /* A message's setHeader and getHeader. Middleware calls them a dozen times for each response, so
- * they have no JavaScript in front. Whatever is unusual goes to `fallback`. */
+ * they have no JavaScript in front. The functions in their `data` word the errors. */
 
-static _Thread_local JSAtom head_name, fields_name;
+enum {
+  HEADERS_SENT,
+  REFUSE_FIELD
+};
+
+static _Thread_local JSAtom head_name, fields_name, relaxed_name;
+
+/* 1 or 0, or -1 if reading it threw. */
+static int is_truthy(JSContext *ctx, JSValueConst message, JSAtom name) {
+  JSValue value = JS_GetProperty(ctx, message, name);
+  int truth = JS_IsException(value) ? -1 : JS_ToBool(ctx, value);
+  JS_FreeValue(ctx, value);
+  return truth;
+}
 
 static JSValue fields_to_change(JSContext *ctx, JSValueConst message) {
   JSValue list = JS_GetProperty(ctx, message, fields_name);
-  if (!JS_IsNull(list))
+  if (!JS_IsNull(list) && !JS_IsUndefined(list))
     return list;
   http_fields *fields;
   list = rt_object_new(ctx, &http_fields_class, JS_UNDEFINED, &fields);
@@ -164,31 +177,41 @@ static JSValue fields_to_change(JSContext *ctx, JSValueConst message) {
   return rt_unless_failed(ctx, list, failed);
 }
 
-static JSValue set_header(JSContext *ctx, JSValueConst message, int argc, JSValueConst *argv,
-                          int magic, JSValue *fallback) {
-  JSValue head = JS_GetProperty(ctx, message, head_name);
-  if (JS_IsException(head))
-    return head;
-  bool is_open = JS_IsNull(head);
-  JS_FreeValue(ctx, head);
-  if (is_open) {
-    JSValue list = fields_to_change(ctx, message);
-    if (JS_IsException(list))
-      return list;
-    JSValue done = JS_IsObject(list) ? put(ctx, list, 2, argv, true) : JS_FALSE;
-    JS_FreeValue(ctx, list);
-    if (JS_IsException(done))
-      return done;
-    if (JS_VALUE_GET_BOOL(done))
-      return JS_DupValue(ctx, message);
+/* Answers as `put` does. Few values need the message's leave to be relaxed. */
+static JSValue put_in_message(JSContext *ctx, JSValueConst message, JSValueConst *argv) {
+  JSValue list = fields_to_change(ctx, message);
+  JSValue done = JS_IsException(list) ? list : put(ctx, list, 2, argv, true);
+  if (JS_IsBool(done) && !JS_VALUE_GET_BOOL(done)) {
+    int relaxed = is_truthy(ctx, message, relaxed_name);
+    if (relaxed < 0)
+      done = JS_EXCEPTION;
+    else if (relaxed)
+      done = put(ctx, list, 3, (JSValue[]){argv[0], argv[1], JS_TRUE}, true);
   }
-  return JS_Call(ctx, fallback[0], message, 2, argv);
+  JS_FreeValue(ctx, list);
+  return done;
+}
+
+static JSValue set_header(JSContext *ctx, JSValueConst message, int argc, JSValueConst *argv,
+                          int magic, JSValue *data) {
+  int is_sent = is_truthy(ctx, message, head_name);
+  if (is_sent < 0)
+    return JS_EXCEPTION;
+  if (is_sent) {
+    JSValue error = JS_Call(ctx, data[HEADERS_SENT], JS_UNDEFINED, 0, NULL);
+    return JS_IsException(error) ? error : JS_Throw(ctx, error);
+  }
+  JSValue done = put_in_message(ctx, message, argv);
+  if (JS_IsException(done))
+    return done;
+  return JS_VALUE_GET_BOOL(done) ? JS_DupValue(ctx, message)
+                                 : JS_Call(ctx, data[REFUSE_FIELD], JS_UNDEFINED, 2, argv);
 }
 
 static JSValue get_header(JSContext *ctx, JSValueConst message, int argc, JSValueConst *argv,
-                          int magic, JSValue *fallback) {
+                          int magic, JSValue *data) {
   if (!JS_IsString(argv[0]))
-    return JS_Call(ctx, fallback[0], message, 1, argv);
+    return JS_Call(ctx, data[0], JS_UNDEFINED, 1, argv);
   JSValue list = JS_GetProperty(ctx, message, fields_name);
   if (JS_IsException(list))
     return list;
@@ -199,18 +222,19 @@ static JSValue get_header(JSContext *ctx, JSValueConst message, int argc, JSValu
 
 static JSValue make_method(JSContext *ctx, JSValueConst self, int argc, JSValueConst *argv,
                            int sets) {
-  return sets ? JS_NewCFunctionData2(ctx, set_header, "setHeader", 2, 0, 1, argv)
+  return sets ? JS_NewCFunctionData2(ctx, set_header, "setHeader", 2, 0, 2, argv)
               : JS_NewCFunctionData2(ctx, get_header, "getHeader", 1, 0, 1, argv);
 }
 
 static const JSCFunctionListEntry functions[] = {
-    JS_CFUNC_MAGIC_DEF("makeSetHeader", 1, make_method, true),
+    JS_CFUNC_MAGIC_DEF("makeSetHeader", 2, make_method, true),
     JS_CFUNC_MAGIC_DEF("makeGetHeader", 1, make_method, false),
 };
 
 int http_export_fields(JSContext *ctx, JSValueConst exports) {
   head_name = rt_atom(ctx, "_header");
   fields_name = rt_atom(ctx, "_fields");
+  relaxed_name = rt_atom(ctx, "_relaxed");
   if (rt_class_export(ctx, exports, &http_fields_class) < 0)
     return -1;
   return RT_EXPORT(ctx, exports, functions);

@@ -1,5 +1,6 @@
 /* Writes the head of an outgoing message, and decides how its body and its connection end. */
 #include <ctype.h>
+#include <float.h>
 #include <stdio.h>
 #include <time.h>
 
@@ -136,6 +137,20 @@ static bool mentions(const head_writer *head, size_t start, const char *word) {
   return false;
 }
 
+/* Whether the text written since `start` is a whole number that a double holds exactly. */
+static bool read_digits(const head_writer *head, size_t start, double *number) {
+  *number = 0;
+  if (head->text.length - start > DBL_DIG)
+    return false;
+  for (size_t i = start; i < head->text.length; i++) {
+    unsigned digit = (unsigned)(head->text.data[i] - '0');
+    if (digit > 9)
+      return false;
+    *number = 10 * *number + digit;
+  }
+  return true;
+}
+
 static void take_note(head_writer *head, JSAtom key, JSValueConst value, size_t start) {
   name field = FIELD_CONNECTION;
   while (field < NAME_COUNT && atoms[field] != key)
@@ -151,7 +166,8 @@ static void take_note(head_writer *head, JSAtom key, JSValueConst value, size_t 
   } else if (field == FIELD_DISPOSITION) {
     /* Programs put the bytes of a file's name there, which must not be encoded a second time. */
     set(head, LATIN1_HEAD, JS_TRUE);
-  } else if (field == FIELD_LENGTH && JS_ToFloat64(head->ctx, &length, value) == 0) {
+  } else if (field == FIELD_LENGTH &&
+             (read_digits(head, start, &length) || JS_ToFloat64(head->ctx, &length, value) == 0)) {
     set(head, LENGTH, JS_NewFloat64(head->ctx, length));
   }
 }

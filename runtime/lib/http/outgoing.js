@@ -117,17 +117,6 @@ class OutgoingMessage extends Stream {
     return this._needDrain && !this.destroyed && !this.finished;
   }
 
-  /**
-   * @param {string} name
-   * @param {unknown} value
-   */
-  setHeader(name, value) {
-    if (this._header) throw rules.headersSent('set');
-    this._fields ??= new Fields();
-    if (!this._fields.set(name, value, this._relaxed)) rules.refuseField(name, value);
-    return this;
-  }
-
   /** @param {Map<string, unknown> | Headers} headers */
   setHeaders(headers) {
     if (this._header) throw rules.headersSent('set');
@@ -156,12 +145,6 @@ class OutgoingMessage extends Stream {
     const spelling = fields.names().find((other) => other.toLowerCase() === key) ?? name;
     fields.set(spelling, [earlier, value].flat(), this._relaxed);
     return this;
-  }
-
-  /** @param {string} name */
-  getHeader(name) {
-    if (typeof name !== 'string') checkString(name, 'name');
-    return this._fields?.get(name);
   }
 
   /** @param {string} name */
@@ -394,8 +377,8 @@ function setUpOutgoing(options) {
   if (options?.rejectNonStandardBodyWrites) this._refusesBody = true;
 }
 
-OutgoingMessage.prototype.setHeader = binding.makeSetHeader(OutgoingMessage.prototype.setHeader);
-OutgoingMessage.prototype.getHeader = binding.makeGetHeader(OutgoingMessage.prototype.getHeader);
+OutgoingMessage.prototype.setHeader = binding.makeSetHeader(rules.headersSent, rules.refuseField);
+OutgoingMessage.prototype.getHeader = binding.makeGetHeader((name) => checkString(name, 'name'));
 rules.shareFields(OutgoingMessage);
 
 module.exports = { OutgoingMessage: callableClass(OutgoingMessage, setUpOutgoing), setUpOutgoing };

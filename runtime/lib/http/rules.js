@@ -69,8 +69,7 @@ function pairsOf(headers) {
   return Array.from({ length: headers.length / 2 }, (_, i) => [headers[2 * i], headers[2 * i + 1]]);
 }
 
-/** @param {string} action */
-function headersSent(action) {
+function headersSent(action = 'set') {
   const message = `Cannot ${action} headers after they are sent to the client`;
   return nodeError(Error, 'ERR_HTTP_HEADERS_SENT', message);
 }
