@@ -10,11 +10,11 @@
 enum {
   // A program with few jobs is spared the thread.
   LONE_JOBS_WANTED = 32,
-  YIELD_NS = 200 * GY_NS_PER_US,
-  YIELD_NS_PER_JOB = 25 * GY_NS_PER_US,
-  // After a longer yield, to a slow job or to another process, this many times as long goes
-  // without.
-  PAUSE_FACTOR = 16,
+  // Yields may average this for each job. On a busy CPU some go to other processes, and take a
+  // whole time slice, but those would have had that time anyway.
+  ALLOWANCE_NS = 100 * GY_NS_PER_US,
+  MAX_EXCESS_NS = 12 * GY_NS_PER_MS,
+  PAUSE_NS = 400 * GY_NS_PER_MS,
 };
 
 void gy_nearby_init(gy_nearby *nearby) {
@@ -70,7 +70,10 @@ bool gy_nearby_place(gy_nearby *nearby, uv_thread_t thread, uv_thread_t regular)
 
 void gy_nearby_note_yield(gy_nearby *nearby, uint64_t from_ns, uint64_t to_ns, uint64_t jobs) {
   assert(to_ns >= from_ns);
-  uint64_t taken_ns = to_ns - from_ns, allowed_ns = YIELD_NS + jobs * YIELD_NS_PER_JOB;
-  if (taken_ns > allowed_ns)
-    nearby->paused_until_ns = to_ns + MIN((taken_ns - allowed_ns) * PAUSE_FACTOR, GY_NS_PER_S);
+  nearby->excess_ns += to_ns - from_ns;
+  nearby->excess_ns -= MIN(nearby->excess_ns, jobs * ALLOWANCE_NS);
+  if (nearby->excess_ns > MAX_EXCESS_NS) {
+    nearby->excess_ns = 0;
+    nearby->paused_until_ns = to_ns + PAUSE_NS;
+  }
 }

@@ -17,6 +17,7 @@ typedef struct {
   bool is_placed;
   int cpu; // if placed
   unsigned lone_jobs;
+  uint64_t excess_ns;
   uint64_t paused_until_ns;
 } gy_nearby;
 
