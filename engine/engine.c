@@ -4,6 +4,9 @@
 
 #include <quickjs.c>
 
+// Patches use this one.
+#include "api/trial_deletion.c"
+
 #include "additions.inc"
 #include "api/ending.c"
 #include "api/image_reader.c"

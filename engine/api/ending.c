@@ -31,6 +31,9 @@ static void finalize_each(JSRuntime *engine, bool (*is_wanted)(JSClassID id)) {
 }
 
 void engine_finalize_all(JSRuntime *engine) {
+#ifdef HAS_INCREMENTAL_COLLECTION
+  abandon_collection(engine);
+#endif
   // One more reference to each object keeps the list as it is, whatever the finalizers release.
   struct list_head *link;
   list_for_each(link, &engine->gc_obj_list) {

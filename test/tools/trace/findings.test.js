@@ -176,9 +176,10 @@ for (const { title, target } of engines) {
   test(`garbage collection is named, with what allocates, on ${title}`, async (t) => {
     const flags = target.length > 0 ? ['--no-incremental-marking', '--single-threaded-gc'] : [];
     const cwd = scratch(t, {
-      'app.js': `const kept = [];
-      (function grow() { for (let i = 0; i < 500; i++) kept.push({ cart: [{}, {}], pages: [i] });
-        if (kept.length < 4e5) setImmediate(grow); })();`,
+      // One large cycle is dropped, which the runtime frees in a single step.
+      'app.js': `let kept = [], turns = 0;
+      (function grow() { for (let i = 0; i < 500; i++) kept.push({ cart: [{}, {}], pages: [i], kept });
+        if (++turns === 300) kept = []; if (kept.length < 3e5) setImmediate(grow); })();`,
     });
     const { tells } = await trace(t, ['--threshold', '10ms', ...target, ...flags, 'app.js'], {
       cwd,
