@@ -25,18 +25,19 @@ static JSValue take_operand(JSAsyncFunctionData *call) {
 }
 
 // The result of awaiting `operand`, if that is known and no promise hook would miss anything.
-static const JSValue *ready_value(JSContext *ctx, const JSValue *operand) {
+// Otherwise it is JS_UNINITIALIZED.
+static JSValueConst ready_value(JSContext *ctx, JSValueConst operand) {
   if (ctx->rt->promise_hook != NULL)
-    return NULL;
-  if (!JS_IsObject(*operand))
+    return JS_UNINITIALIZED;
+  if (!JS_IsObject(operand))
     return operand;
-  if (!is_plain_promise(ctx, *operand))
-    return NULL;
-  JSPromiseData *state = JS_VALUE_GET_OBJ(*operand)->u.promise_data;
+  if (!is_plain_promise(ctx, operand))
+    return JS_UNINITIALIZED;
+  JSPromiseData *state = JS_VALUE_GET_OBJ(operand)->u.promise_data;
   if (state->promise_state != JS_PROMISE_FULFILLED)
-    return NULL;
+    return JS_UNINITIALIZED;
   state->is_handled = true;
-  return &state->promise_result;
+  return state->promise_result;
 }
 
 static void await_ready_value(JSContext *ctx, JSValueConst continuation, JSValueConst operand,
@@ -60,11 +61,11 @@ static int await_promise(JSContext *ctx, JSValueConst continuation, JSValueConst
 
 // `continuation` is undefined at a call's first await, and `ready` is from ready_value.
 static int suspend_call(JSContext *ctx, JSAsyncFunctionData *call, JSValueConst continuation,
-                        JSValueConst operand, const JSValue *ready) {
+                        JSValueConst operand, JSValueConst ready) {
   JSValue held = JS_IsObject(continuation) ? js_dup(continuation) : new_continuation(ctx, call);
   int status = JS_IsException(held) ? -1 : 0;
-  if (status == 0 && ready != NULL)
-    await_ready_value(ctx, held, operand, *ready);
+  if (status == 0 && !JS_IsUninitialized(ready))
+    await_ready_value(ctx, held, operand, ready);
   else if (status == 0)
     status = await_promise(ctx, held, operand);
   JS_FreeValue(ctx, held);
@@ -98,13 +99,13 @@ static inline bool run_call(JSContext *ctx, JSAsyncFunctionData *call, JSValueCo
     JSValue operand = take_operand(call);
     if (JS_IsUndefined(reason))
       return finish_call(ctx, call, operand);
-    const JSValue *ready = ready_value(ctx, &operand);
-    if (ready == NULL || !JS_IsObject(continuation) || !next_job_may_run_now(ctx->rt)) {
+    JSValueConst ready = ready_value(ctx, operand);
+    if (JS_IsUninitialized(ready) || !JS_IsObject(continuation) || !next_job_may_run_now(ctx->rt)) {
       int status = suspend_call(ctx, call, continuation, operand, ready);
       JS_FreeValue(ctx, operand);
       return status == 0 || finish_call(ctx, call, JS_EXCEPTION);
     }
-    *operand_of(call) = js_dup(*ready);
+    *operand_of(call) = js_dup(ready);
     call->func_state.throw_flag = false;
     JS_FreeValue(ctx, operand);
   }
