@@ -5,9 +5,11 @@ IN_LINE void release_inline(JSRuntime *rt, JSValue value) {
     js_free_value_rt(rt, value);
 }
 
+// Copies by halves: one wide load would stall on the two narrow stores that wrote the value.
 IN_LINE void assign_inline(JSRuntime *rt, JSValue *slot, JSValue value) {
   JSValue previous = *slot;
-  *slot = value;
+  slot->u = value.u;
+  slot->tag = value.tag;
   release_inline(rt, previous);
 }
 
@@ -72,24 +74,9 @@ IN_LINE JSValue call_inline(JSContext *ctx, JSValueConst callee, JSValueConst re
   return JS_CallInternal(ctx, callee, receiver, new_target, argc, argv, flags);
 }
 
-// For a string's length, and the methods of strings and arrays.
-static JSValue get_property_quickly(JSContext *ctx, JSValueConst start, JSAtom name,
+IN_LINE JSValue get_property_inline(JSContext *ctx, JSValueConst start, JSAtom name,
                                     JSValueConst receiver, bool must_exist) {
-  JSObject *holder = NULL;
-  if (JS_VALUE_GET_TAG(start) == JS_TAG_STRING) {
-    if (name == JS_ATOM_length)
-      return js_int32(JS_VALUE_GET_STRING(start)->len);
-    holder = JS_VALUE_GET_OBJ(ctx->class_proto[JS_CLASS_STRING]);
-  } else if (JS_VALUE_GET_TAG(start) == JS_TAG_OBJECT) {
-    JSObject *object = JS_VALUE_GET_OBJ(start);
-    if (object->class_id == JS_CLASS_ARRAY && find_own_property1(object, name) == NULL)
-      holder = object->shape->proto;
-  }
-  if (holder != NULL && !(name & JS_ATOM_TAG_INT)) {
-    JSProperty *property;
-    JSShapeProperty *entry = find_own_property(&property, holder, name);
-    if (entry != NULL && !(entry->flags & JS_PROP_TMASK))
-      return js_dup(property->u.value);
-  }
+  if (JS_VALUE_GET_TAG(start) == JS_TAG_STRING && name == JS_ATOM_length)
+    return js_int32(JS_VALUE_GET_STRING(start)->len);
   return JS_GetPropertyInternal(ctx, start, name, receiver, must_exist);
 }

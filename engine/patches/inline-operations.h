@@ -12,5 +12,5 @@ IN_LINE int strict_equal_inline(JSContext *ctx, JSValue *top, bool is_negated);
 IN_LINE int loose_equal_inline(JSContext *ctx, JSValue *top, bool is_negated);
 IN_LINE JSValue call_inline(JSContext *ctx, JSValueConst callee, JSValueConst receiver,
                             JSValueConst new_target, int argc, JSValueConst *argv, int flags);
-static JSValue get_property_quickly(JSContext *ctx, JSValueConst start, JSAtom name,
+IN_LINE JSValue get_property_inline(JSContext *ctx, JSValueConst start, JSAtom name,
                                     JSValueConst receiver, bool must_exist);

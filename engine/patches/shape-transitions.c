@@ -1,7 +1,9 @@
 typedef struct shape_transition shape_transition;
 
 // Keeping a step costs a copy of the shape, which an object that is used as a table must not pay.
-enum { MAX_TRANSITION_PROPERTIES = 64 };
+enum {
+  MAX_TRANSITION_PROPERTIES = 64
+};
 
 static inline shape_transition *transition_at(JSRuntime *rt, uint32_t hash) {
   return &rt->shape_transitions[(hash >> 16) % countof(rt->shape_transitions)];
@@ -61,6 +63,7 @@ static JSProperty *add_property(JSContext *ctx, JSObject *object, JSAtom name, i
   if (unlikely(slot->from != from || slot->name != name || slot->flags != flags))
     return misses_again(slot, hash) ? add_and_keep_transition(ctx, object, name, flags, slot)
                                     : upstream_add_property(ctx, object, name, flags);
+  slot->last_miss = 0;
   if (slot->to->prop_size != from->prop_size) {
     JSProperty *grown = js_realloc(ctx, object->prop, slot->to->prop_size * sizeof *grown);
     if (grown == NULL)
