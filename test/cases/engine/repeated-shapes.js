@@ -18,7 +18,11 @@ class Point {
   }
 }
 repeat((i) => new Point(i));
-Object.defineProperty(Point.prototype, 'y', { set: () => console.log('setter') });
+Object.defineProperty(Point.prototype, 'y', {
+  set(_) {
+    console.log('setter');
+  },
+});
 show(new Point(1));
 
 const parents = [{ kind: 'first' }, { kind: 'second' }];
