@@ -225,6 +225,12 @@ void rt_count_foreign_buffer(ptrdiff_t change) {
   adopted += change;
 }
 
+void rt_count_rooted(ptrdiff_t change) {
+  size_t threshold = JS_GetGCThreshold(engine), moved = threshold + change;
+  if ((moved > threshold) == (change > 0))
+    JS_SetGCThreshold(engine, moved);
+}
+
 void rt_set_heap_limit(size_t bytes) {
   limit = bytes;
   limit_is_final = true;

@@ -27,4 +27,8 @@ void rt_count_foreign_buffer(ptrdiff_t change);
 /* js_realloc for the runtime's own bookkeeping: running out ends the process. */
 void *rt_must_realloc(void *memory, size_t size);
 
+/* Notes that the runtime has begun, or ceased, to hold so many bytes alive. Growth that cannot be
+ * garbage is no reason to look for cycles. */
+void rt_count_rooted(ptrdiff_t change);
+
 #endif

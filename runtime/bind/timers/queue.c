@@ -6,11 +6,13 @@
 
 #include "bind/timers/lists.h"
 #include "bind/timers/timers.h"
+#include "core/heap.h"
 #include "core/task.h"
 
 enum {
   NS_PER_MS = 1000000,
   CACHE_LINE_BYTES = 64,
+  OBJECT_BYTES = 160, /* about what the engine takes for an empty object */
 };
 
 static _Thread_local uv_timer_t alarm_clock;
@@ -66,6 +68,7 @@ static void set_alarm(uint64_t deadline_ms) {
 static void leave_list(timer *self) {
   timer_list *list = self->list;
   self->list = NULL;
+  rt_count_rooted(-(ptrdiff_t)(sizeof *self + OBJECT_BYTES));
   ring_remove(&self->call.place);
   if (ring_is_empty(&list->timers) && list != draining)
     timer_list_free(list);
@@ -76,6 +79,7 @@ void timer_start(timer *self, uint64_t now_ns) {
     ring_remove(&self->call.place);
   } else {
     JS_DupValue(rt_context(), scheduled_object(&self->call));
+    rt_count_rooted(sizeof *self + OBJECT_BYTES);
   }
   if (self->call.finished && self->call.held)
     count_held(1);
