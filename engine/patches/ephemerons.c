@@ -2,8 +2,8 @@
 // reaches (gc_scan_incref_child), and then those of the garbage (gc_scan_incref_child2). A value's
 // reference is given back by whichever of its key and its map is reached last.
 //
-// A collection of a part of the heap counts the reference as the key's, or else as the map's. Either
-// is safe, since the entry goes with whichever is freed first.
+// A collection of a part of the heap counts the reference as the key's, or else as the map's.
+// Either is safe, since the entry goes with whichever is freed first.
 
 static bool is_of_whole_heap(JS_MarkFunc *visit) {
   return visit == gc_decref_child || visit == gc_scan_incref_child ||

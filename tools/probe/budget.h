@@ -13,7 +13,7 @@ typedef enum {
   PROBE_TASKS, // ticks and immediates
   PROBE_PROMISES,
   PROBE_SUSPECTS, // the promises of requests to a route that has been slow
-  PROBE_WORKERS, // each costs the program far more than its stack does
+  PROBE_WORKERS,  // each costs the program far more than its stack does
   PROBE_USE_COUNT,
 } probe_use;
 
