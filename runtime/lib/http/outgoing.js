@@ -35,7 +35,7 @@ class OutgoingMessage extends Stream {
     null;
   _batchBytes = 0;
   /** @type {import('./connection').Connection | null} Set by a server. */ _link = null;
-  /** @type {Fields | null} */ _fields = null;
+  /** @type {binding.Fields | null} */ _fields = null;
   /** @type {Set<string> | null} */ _uniqueHeaders = null;
   /** @type {string | null} The head, once it can no longer change. */ _header = null;
   /** @type {object | undefined} Made by the first listener. */ _events;
@@ -350,7 +350,7 @@ function listFields(message, headers) {
   return fields;
 }
 
-/** @param {Fields} fields */
+/** @param {binding.Fields} fields */
 const entriesOf = (fields) => fields.names().map((name) => [name, fields.get(name)]);
 
 /**
