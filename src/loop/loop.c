@@ -61,8 +61,10 @@ int uv_loop_close(uv_loop_t *loop) {
   for (int id = GY_PART_COUNT - 1; id >= 0; id--) {
     if (state->parts[id].state != NULL && state->parts[id].type->close != NULL)
       state->parts[id].type->close(loop, state->parts[id].state);
-    gy_free(state->parts[id].state);
   }
+  // Only now, since the parts' hidden handles are neighbours in one list.
+  for (int id = 0; id < GY_PART_COUNT; id++)
+    gy_free(state->parts[id].state);
   gy_poller_close(&state->poller);
   gy_wake_close(loop);
   gy_free(state->watchers);
