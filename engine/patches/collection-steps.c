@@ -196,6 +196,7 @@ static void start_collection(JSRuntime *rt) {
   init_list_head(&rt->collection.suspects);
   init_list_head(&rt->collection.doubtful);
   move_cells(&rt->gc_obj_list, &rt->collection.uncounted);
+  rt->collection.start_buffer_bytes = engine_buffer_bytes(rt);
   rt->collection.start_bytes = rt->malloc_state.malloc_size;
   rt->collection.freed_bytes = 0;
   rt->collection.slice_limit = MAX_SLICE_CELLS;
@@ -251,7 +252,12 @@ static void advance_sweeping(JSRuntime *rt) {
 }
 
 // One large allocation does not buy a long step, unless the collection has fallen far behind.
-static ptrdiff_t work_owed(const JSRuntime *rt, size_t heap_bytes) {
+// Large buffers come too fast for steps, and each dead one may be held by a cycle.
+static ptrdiff_t work_owed(JSRuntime *rt, size_t heap_bytes) {
+  if (engine_buffer_bytes(rt) >
+          rt->collection.start_buffer_bytes + rt->collection.start_bytes / 8 &&
+      heap_bytes - rt->malloc_gc_threshold > (size_t)MAX_STEP_WORK * BYTES_PER_WORK)
+    return PTRDIFF_MAX;
   if (heap_bytes > rt->collection.start_bytes + rt->collection.start_bytes / 2)
     return PTRDIFF_MAX;
   size_t work = (heap_bytes - rt->malloc_gc_threshold + STEP_BYTES) / BYTES_PER_WORK;
