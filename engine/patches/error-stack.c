@@ -2,7 +2,7 @@
 static JSValue *own_stack_slot(JSRuntime *rt, JSObject *object) {
   if (object->class_id == JS_CLASS_ERROR)
     return &object->u.object_data;
-  JSProperty *slot;
+  JSProperty *slot = NULL;
   bool has_one = rt->stack_slot != JS_ATOM_NULL && find_own_property(&slot, object, rt->stack_slot);
   return has_one ? &slot->u.value : NULL;
 }
