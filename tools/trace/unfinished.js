@@ -27,11 +27,12 @@ function unfinishedOnLoop(loop, reader, endUs) {
     const firstUs = loop.id === record.pid ? record.startedUs : samples[0].startUs;
     return [{ startUs: mainEndUs || firstUs, label }];
   }
-  const startUs = Math.max(busySinceUs, settledUs);
+  // The agent's timer may have turned the loop a moment ago, which does not end the program's wait.
+  const startUs = (busySinceUs === 0 && reader.idleSinceUs) || Math.max(busySinceUs, settledUs);
   if (startUs === 0 || endUs - startUs < SHORTEST_US) return [];
   if (busySinceUs === 0) {
     const label = labels.of('still waiting', '', 'waiting');
-    return phase === 'poll' ? [{ startUs: reader.idleSinceUs || startUs, label }] : [];
+    return phase === 'poll' ? [{ startUs, label }] : [];
   }
   const run = reader.begun.findLast((each) => each.startUs >= startUs);
   const name =
