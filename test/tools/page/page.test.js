@@ -137,7 +137,7 @@ test(
   async (t) => {
     const app = `${SPIN} let left = 3;
     setTimeout(function once() { spin(200); again(); }, 1);
-    const again = () => setTimeout(function often() { spin(left === 3 ? 110 : 80); left-- > 1 ? again() : setTimeout(() => null.x, 5); }, 5);`;
+    const again = () => setTimeout(function often() { spin(left === 2 ? 110 : 80); left-- > 1 ? again() : setTimeout(() => null.x, 5); }, 5);`;
     const page = await openPage(
       t,
       ['trace', '--leave-out', 'source', 'app.js'],
