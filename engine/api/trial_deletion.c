@@ -1,5 +1,5 @@
-// Trial deletion frees the garbage in any set of cells: take away the references that they hold, and
-// whatever is still referred to must be reachable from outside the set. Candidates wait in
+// Trial deletion frees the garbage in any set of cells: take away the references that they hold,
+// and whatever is still referred to must be reachable from outside the set. Candidates wait in
 // tmp_obj_list with their mark set, as they do in the engine's own collection.
 
 static _Thread_local bool found_orphan;
