@@ -35,9 +35,8 @@ async function aborted(signal, resource) {
 /** @param {number | object} [count] */
 function getCallSites(count = 10, options = {}) {
   if (typeof count === 'object') [count, options] = [10, count];
-  const { sourceMap = require('../main/settings').options.has('--enable-source-maps') } = /** @type {{ sourceMap?: boolean }} */ (
-    options
-  );
+  const { sourceMap = require('../main/settings').options.has('--enable-source-maps') } =
+    /** @type {{ sourceMap?: boolean }} */ (options);
   validate.checkInteger(count, 'frameCount', 1, 200);
   const { prepareStackTrace, stackTraceLimit } = Error;
   Object.assign(Error, {
