@@ -12,6 +12,14 @@ target_compile_options(gyre_warnings INTERFACE
   # A newer compiler's new warning must not break a project that only depends on us.
   $<$<BOOL:${PROJECT_IS_TOP_LEVEL}>:-Werror>)
 
+# Before glibc 2.34, threads and dlopen() are in libraries of their own.
+include(CheckFunctionExists)
+check_function_exists(pthread_create GYRE_LIBC_HAS_THREADS)
+if(NOT GYRE_LIBC_HAS_THREADS)
+  set(GYRE_LIBC_PARTS pthread dl)
+  link_libraries(${GYRE_LIBC_PARTS})
+endif()
+
 if(GYRE_SANITIZE)
   add_compile_options(-O1 -fsanitize=${GYRE_SANITIZE} -fno-sanitize-recover=all
                       -fno-omit-frame-pointer)

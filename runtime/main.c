@@ -2,10 +2,12 @@
 #include "main.h"
 
 #include <fcntl.h>
+#include <linux/close_range.h>
 #include <poll.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/syscall.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -106,7 +108,7 @@ int rt_main(int argc, char **argv) {
                               .run_program = run_program};
   fill_standard_descriptors();
   /* Children get only the descriptors that they are given. */
-  if (close_range(3, ~0U, CLOSE_RANGE_CLOEXEC) < 0)
+  if (syscall(__NR_close_range, 3, ~0U, CLOSE_RANGE_CLOEXEC) < 0)
     uv_disable_stdio_inheritance();
   signal(SIGPIPE, SIG_IGN);
   signal(SIGXFSZ, SIG_IGN);

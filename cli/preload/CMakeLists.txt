@@ -57,3 +57,7 @@ foreach(name clock output)
   add_preloaded(${name} $<TARGET_OBJECTS:gyre_${name}_objects>)
   target_link_options(gyre_${name} PRIVATE -fno-sanitize=address,thread)
 endforeach()
+if(GYRE_LIBC_PARTS)
+  # The functions that it stands in for must be there for dlsym() to find.
+  target_link_libraries(gyre_clock PRIVATE -Wl,--no-as-needed pthread rt)
+endif()

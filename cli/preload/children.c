@@ -32,8 +32,8 @@ __attribute__((constructor)) static void find_real_functions(void) {
   next.execvpe = REAL(execvpe);
   next.execv = REAL(execv);
   next.execvp = REAL(execvp);
-  next.posix_spawn = REAL(posix_spawn);
-  next.posix_spawnp = REAL(posix_spawnp);
+  next.posix_spawn = REAL_SINCE(posix_spawn, "GLIBC_2.15");
+  next.posix_spawnp = REAL_SINCE(posix_spawnp, "GLIBC_2.15");
 }
 
 // Under a tool, tells of a child that has a libuv but will load nothing of ours, and so cannot

@@ -9,6 +9,7 @@ set_target_properties(gyre_compile PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${generat
 file(GLOB_RECURSE scripts CONFIGURE_DEPENDS lib/*.js embed/*.js bind/*.d.ts)
 add_custom_command(
   OUTPUT ${builtin_table}
-  COMMAND ${GYRE_RUN_NODE} ${CMAKE_CURRENT_LIST_DIR}/embed.js $<TARGET_FILE:gyre_compile> ${generated}
+  COMMAND ${GYRE_RUN_NODE} ${CMAKE_CURRENT_LIST_DIR}/embed.js ${generated}
+          ${CMAKE_CROSSCOMPILING_EMULATOR} $<TARGET_FILE:gyre_compile>
   DEPENDS gyre_compile ${scripts} ${PROJECT_SOURCE_DIR}/package-lock.json
   COMMENT "Compiling built-in JavaScript")

@@ -1,6 +1,6 @@
 'use strict';
 
-// Usage: embed.js COMPILER FOLDER
+// Usage: embed.js FOLDER [EMULATOR...] COMPILER
 // Writes the bytecode of all built-ins, and the tables that core/builtins.h declares, into FOLDER.
 
 const { spawnSync } = require('node:child_process');
@@ -9,11 +9,11 @@ const path = require('node:path');
 const { collectBindings, collectScripts } = require('./collect');
 const { ORIGINAL_GLOBALS, withOriginalGlobals } = require('./originals');
 
-const [compiler, folder] = process.argv.slice(2);
+const [folder, compiler, ...words] = process.argv.slice(2);
 const scripts = collectScripts();
 const bindings = collectBindings();
 
-const { status, stdout: compiled } = spawnSync(compiler, {
+const { status, stdout: compiled } = spawnSync(compiler, words, {
   input: scripts
     .map(
       ({ id, label, source }) =>

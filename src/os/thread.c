@@ -6,6 +6,7 @@
 #include <uv.h>
 
 #include "base/error.h"
+#include "base/libc.h"
 
 enum {
   NAME_SIZE = 16,     // the kernel's limit, with the NUL
@@ -88,7 +89,7 @@ int uv_thread_getpriority(uv_thread_t tid, int *priority) {
   if (error < 0)
     return error;
   if (goes_by_nice_value(tid, policy))
-    return uv_os_getpriority(gettid(), priority);
+    return uv_os_getpriority(gy_thread_id(), priority);
   *priority = parameters.sched_priority;
   return 0;
 }
@@ -102,7 +103,7 @@ int uv_thread_setpriority(uv_thread_t tid, int priority) {
   if (error < 0)
     return error;
   if (goes_by_nice_value(tid, policy))
-    return uv_os_setpriority(gettid(), -priority * NICE_PER_LEVEL);
+    return uv_os_setpriority(gy_thread_id(), -priority * NICE_PER_LEVEL);
   // The five levels are spread evenly over the policy's range.
   int lowest = sched_get_priority_min(policy);
   int range = sched_get_priority_max(policy) - lowest;

@@ -13,6 +13,7 @@
 #include <unistd.h>
 
 #include "base/error.h"
+#include "base/libc.h"
 #include "os/descriptor.h"
 #include "os/fork_handlers.h"
 #include "record/file_limit.h"
@@ -156,7 +157,7 @@ gy_thread_state *gy_store_add_thread(void) {
   pthread_mutex_lock(&lock);
   gy_thread_state *thread = find_thread_slot();
   if (thread != NULL)
-    *thread = (gy_thread_state){.id = gettid()};
+    *thread = (gy_thread_state){.id = gy_thread_id()};
   pthread_mutex_unlock(&lock);
   return thread;
 }

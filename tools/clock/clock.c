@@ -7,6 +7,7 @@
 #include <sys/time.h>
 #include <unistd.h>
 
+#include "base/libc.h"
 #include "interpose.h"
 
 enum {
@@ -96,7 +97,7 @@ static void align_wall(void) {
 // The main thread keeps the first. Slots come round again only after thousands of threads.
 static void branch(void) {
   static atomic_uint count;
-  int next = gettid() == getpid() ? 0 : 1 + count++ % (MAX_BRANCHES - 1);
+  int next = gy_thread_id() == getpid() ? 0 : 1 + count++ % (MAX_BRANCHES - 1);
   skipped_ns[next] = skipped_ns[own.from.branch];
   own.from.branch = next;
 }
@@ -239,7 +240,13 @@ EXPORTED int clock_gettime(clockid_t clock_id, struct timespec *tp) {
   return 0;
 }
 
-EXPORTED int gettimeofday(struct timeval *tv, void *tz) {
+#if __GLIBC_PREREQ(2, 31)
+typedef void zone;
+#else
+typedef struct timezone zone;
+#endif
+
+EXPORTED int gettimeofday(struct timeval *tv, zone *tz) {
   int result = tz != NULL ? REAL(gettimeofday)(tv, tz) : 0;
   int64_t time_ns = read_ns(CLOCK_REALTIME);
   *tv = (struct timeval){time_ns / GY_NS_PER_S, time_ns % GY_NS_PER_S / GY_NS_PER_US};

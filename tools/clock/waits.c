@@ -39,45 +39,75 @@ static clockid_t clock_of(const struct timespec *time) {
   return clock_ns_of(time) > clock_real_ns(CLOCK_REALTIME) / 2 ? CLOCK_REALTIME : CLOCK_MONOTONIC;
 }
 
+static int real_cond_wait(pthread_cond_t *cond, pthread_mutex_t *mutex,
+                          const struct timespec *time) {
+  return REAL_SINCE(pthread_cond_timedwait, "GLIBC_2.3.2")(cond, mutex, time);
+}
+
+// The condition must go by the monotonic clock, as libuv's do.
 bool clock_wait_really(pthread_cond_t *cond, pthread_mutex_t *mutex, uint64_t timeout_ns) {
   struct timespec deadline = real_deadline(CLOCK_MONOTONIC, (int64_t)timeout_ns);
-  return REAL(pthread_cond_clockwait)(cond, mutex, CLOCK_MONOTONIC, &deadline) != ETIMEDOUT;
+  return real_cond_wait(cond, mutex, &deadline) != ETIMEDOUT;
 }
+
+EXPORTED int pthread_cond_timedwait(pthread_cond_t *cond, pthread_mutex_t *mutex,
+                                    const struct timespec *abstime) {
+  if (!clock_is_virtual(clock_of(abstime)))
+    return real_cond_wait(cond, mutex, abstime);
+  timed_wait wait = wait_until(clock_of(abstime), abstime);
+  return end_wait(&wait, real_cond_wait(cond, mutex, &wait.deadline));
+}
+
+EXPORTED int pthread_mutex_timedlock(pthread_mutex_t *mutex, const struct timespec *abstime) {
+  if (!clock_is_virtual(CLOCK_REALTIME))
+    return REAL(pthread_mutex_timedlock)(mutex, abstime);
+  timed_wait wait = wait_until(CLOCK_REALTIME, abstime);
+  return end_wait(&wait, REAL(pthread_mutex_timedlock)(mutex, &wait.deadline));
+}
+
+EXPORTED int sem_timedwait(sem_t *sem, const struct timespec *abstime) {
+  if (!clock_is_virtual(CLOCK_REALTIME))
+    return REAL(sem_timedwait)(sem, abstime);
+  timed_wait wait = wait_until(CLOCK_REALTIME, abstime);
+  return end_wait(&wait, REAL(sem_timedwait)(sem, &wait.deadline));
+}
+
+// These three came with glibc 2.30, and we may run on a newer one than we were built with.
+#if !__GLIBC_PREREQ(2, 30)
+int pthread_cond_clockwait(pthread_cond_t *, pthread_mutex_t *, clockid_t, const struct timespec *);
+int pthread_mutex_clocklock(pthread_mutex_t *, clockid_t, const struct timespec *);
+int sem_clockwait(sem_t *, clockid_t, const struct timespec *);
+#endif
 
 EXPORTED int pthread_cond_clockwait(pthread_cond_t *cond, pthread_mutex_t *mutex,
                                     clockid_t clock_id, const struct timespec *abstime) {
+  if (!IS_REAL(pthread_cond_clockwait))
+    return ENOSYS;
   if (!clock_is_virtual(clock_id))
     return REAL(pthread_cond_clockwait)(cond, mutex, clock_id, abstime);
   timed_wait wait = wait_until(clock_id, abstime);
   return end_wait(&wait, REAL(pthread_cond_clockwait)(cond, mutex, clock_id, &wait.deadline));
 }
 
-EXPORTED int pthread_cond_timedwait(pthread_cond_t *cond, pthread_mutex_t *mutex,
-                                    const struct timespec *abstime) {
-  return pthread_cond_clockwait(cond, mutex, clock_of(abstime), abstime);
-}
-
 EXPORTED int pthread_mutex_clocklock(pthread_mutex_t *mutex, clockid_t clockid,
                                      const struct timespec *abstime) {
+  if (!IS_REAL(pthread_mutex_clocklock))
+    return ENOSYS;
   if (!clock_is_virtual(clockid))
     return REAL(pthread_mutex_clocklock)(mutex, clockid, abstime);
   timed_wait wait = wait_until(clockid, abstime);
   return end_wait(&wait, REAL(pthread_mutex_clocklock)(mutex, clockid, &wait.deadline));
 }
 
-EXPORTED int pthread_mutex_timedlock(pthread_mutex_t *mutex, const struct timespec *abstime) {
-  return pthread_mutex_clocklock(mutex, CLOCK_REALTIME, abstime);
-}
-
 EXPORTED int sem_clockwait(sem_t *sem, clockid_t clock, const struct timespec *abstime) {
+  if (!IS_REAL(sem_clockwait)) {
+    errno = ENOSYS;
+    return -1;
+  }
   if (!clock_is_virtual(clock))
     return REAL(sem_clockwait)(sem, clock, abstime);
   timed_wait wait = wait_until(clock, abstime);
   return end_wait(&wait, REAL(sem_clockwait)(sem, clock, &wait.deadline));
-}
-
-EXPORTED int sem_timedwait(sem_t *sem, const struct timespec *abstime) {
-  return sem_clockwait(sem, CLOCK_REALTIME, abstime);
 }
 
 static struct itimerspec real_alarm(const struct itimerspec *alarm, bool is_absolute) {
@@ -97,7 +127,7 @@ EXPORTED int timerfd_settime(int ufd, int flags, const struct itimerspec *utmr,
 EXPORTED int timer_settime(timer_t timerid, int flags, const struct itimerspec *value,
                            struct itimerspec *ovalue) {
   struct itimerspec alarm = real_alarm(value, flags & TIMER_ABSTIME);
-  return REAL(timer_settime)(timerid, flags, &alarm, ovalue);
+  return REAL_SINCE(timer_settime, "GLIBC_2.3.3")(timerid, flags, &alarm, ovalue);
 }
 
 // Abseil, and so V8's Atomics.wait(), goes straight to the futex. Like the C library's own, this

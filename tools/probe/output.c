@@ -5,6 +5,8 @@
 #include <errno.h>
 #include <stdbool.h>
 #include <sys/stat.h>
+#include <sys/syscall.h>
+#include <unistd.h>
 
 #include "interpose.h"
 
@@ -23,12 +25,24 @@ static bool is_gyres_code(const void *address) {
   return is_gyres;
 }
 
-EXPORTED int fstat(int fd, struct stat *buf) {
-  int result = REAL(fstat)(fd, buf);
-  if (result == 0 && is_caught_output(buf) && is_gyres_code(__builtin_return_address(0)))
-    buf->st_mode = S_IFREG | S_IRUSR | S_IWUSR;
+static int disguise(int result, struct stat *status, const void *caller) {
+  if (result == 0 && is_caught_output(status) && is_gyres_code(caller))
+    status->st_mode = S_IFREG | S_IRUSR | S_IWUSR;
   return result;
+}
+
+#if __GLIBC_PREREQ(2, 33)
+EXPORTED int fstat(int fd, struct stat *buf) {
+  return disguise(REAL(fstat)(fd, buf), buf, __builtin_return_address(0));
 }
 
 // On a 64-bit system these are the same function.
 EXPORTED __typeof__(fstat64) fstat64 __attribute__((alias("fstat")));
+#else
+// What fstat() calls in code that is built with this glibc. Version 2.33 hides its own from
+// dlsym().
+EXPORTED int __fxstat(int ver, int fd, struct stat *buf) {
+  int result = IS_REAL(__fxstat) ? REAL(__fxstat)(ver, fd, buf) : (int)syscall(SYS_fstat, fd, buf);
+  return disguise(result, buf, __builtin_return_address(0));
+}
+#endif

@@ -1,7 +1,9 @@
 #include "probe/ticker.h"
 
+#include <linux/close_range.h>
 #include <pthread.h>
 #include <signal.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 #include <uv.h>
 
@@ -15,7 +17,7 @@ enum {
 
 static void *run(void *tick) {
   // Sharing the table of descriptors would make each of the program's system calls slower.
-  close_range(0, ~0U, CLOSE_RANGE_UNSHARE);
+  syscall(__NR_close_range, 0, ~0U, CLOSE_RANGE_UNSHARE);
   for (;;) {
     uv_sleep(gy_record_options.flags & GYRE_RECORD_PROFILE ? PROFILE_TICK_MS : TICK_MS);
     ((void (*)(void))tick)();

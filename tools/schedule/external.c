@@ -8,6 +8,7 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
+#include "base/libc.h"
 #include "loop/handle.h"
 #include "loop/watcher.h"
 #include "os/clock.h"
@@ -52,7 +53,7 @@ static bool is_working(pid_t process, int generations) {
   if (threads == NULL)
     return false;
   bool is_found = false;
-  pid_t self = gettid();
+  pid_t self = gy_thread_id();
   for (struct dirent *entry; !is_found && (entry = readdir(threads)) != NULL;) {
     pid_t thread = (pid_t)strtol(entry->d_name, NULL, 10);
     is_found = thread > 0 && thread != self && gy_thread_is_working(thread);

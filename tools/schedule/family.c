@@ -6,6 +6,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "base/libc.h"
 #include "os/clock.h"
 #include "os/fork_handlers.h"
 #include "record/file_limit.h"
@@ -163,7 +164,7 @@ void gy_schedule_begin_worker(int id) {
 }
 
 void gy_schedule_end_worker(void) {
-  if (gy_self == NULL || gettid() == getpid())
+  if (gy_self == NULL || gy_thread_id() == getpid())
     return;
   gy_actor *owner = gy_self->owner;
   gy_actor_close();

@@ -4,6 +4,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "base/libc.h"
 #include "os/clock.h"
 #include "pool/workers.h"
 #include "record/job_name.h"
@@ -108,7 +109,7 @@ static void on_started(uv_req_t *req) {
   pthread_mutex_lock(&lock);
   running = *note_of(req);
   if (running.scheduled != NULL) {
-    running.scheduled->thread = gettid();
+    running.scheduled->thread = gy_thread_id();
     await_permission(running.scheduled);
   }
   pthread_mutex_unlock(&lock);
@@ -193,7 +194,7 @@ static scheduled_job *schedule(gy_job *job) {
   scheduled->job = job;
   scheduled->job_class = job->type->job_class;
   scheduled->queue = queue();
-  pthread_cond_init(&scheduled->changed, NULL);
+  uv_cond_init(&scheduled->changed);
   memcpy(scheduled->cause, gy_self->cause, GY_NAME_SIZE);
   gy_job_note *note = &scheduled->note;
   *note = (gy_job_note){.scope = gy_self->scope, .site = gy_present_site()};

@@ -8,6 +8,7 @@
 #include <sys/uio.h>
 
 #include "base/error.h"
+#include "base/libc.h"
 #include "os/clock.h"
 #include "record/file_limit.h"
 #include "record/recorder.h"
@@ -82,7 +83,7 @@ void gy_log_departure(const gy_scope *scope, const char *variation, const char *
 
 void gy_log_note(const char *json) {
   char *line;
-  if (asprintf(&line, "%d %s %s %s", gettid(), gy_self->scope->test,
+  if (asprintf(&line, "%d %s %s %s", gy_thread_id(), gy_self->scope->test,
                gy_self->has_parent ? "child" : "main", json) >= 0) {
     append(notes_fd, line);
     free(line);

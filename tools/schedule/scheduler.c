@@ -7,6 +7,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "base/libc.h"
 #include "os/clock.h"
 #include "record/recorder.h"
 
@@ -44,7 +45,7 @@ static void on_uptime_read(double *seconds) {
 }
 
 static void on_loop_opened(uv_loop_t *loop) {
-  if (gy_virtual_clock != NULL || gettid() != getpid())
+  if (gy_virtual_clock != NULL || gy_thread_id() != getpid())
     return;
   gy_virtual_clock = dlsym(RTLD_DEFAULT, GY_CLOCK_SYMBOL);
   gy_virtual_clock->before_sleeps(gy_jobs_run_meanwhile);

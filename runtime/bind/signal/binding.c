@@ -69,18 +69,26 @@ static rt_class watcher_class = {
     .finalize = finalize_watcher,
 };
 
+#define SIGNAL(name)                                                                               \
+  { #name, name }
+
 static JSValue signal_numbers(JSContext *ctx) {
+  static const struct {
+    const char *name;
+    int number;
+  } signals[] = {
+      SIGNAL(SIGHUP),  SIGNAL(SIGINT),    SIGNAL(SIGQUIT), SIGNAL(SIGILL),   SIGNAL(SIGTRAP),
+      SIGNAL(SIGABRT), SIGNAL(SIGIOT),    SIGNAL(SIGBUS),  SIGNAL(SIGFPE),   SIGNAL(SIGKILL),
+      SIGNAL(SIGUSR1), SIGNAL(SIGSEGV),   SIGNAL(SIGUSR2), SIGNAL(SIGPIPE),  SIGNAL(SIGALRM),
+      SIGNAL(SIGTERM), SIGNAL(SIGSTKFLT), SIGNAL(SIGCHLD), SIGNAL(SIGCONT),  SIGNAL(SIGSTOP),
+      SIGNAL(SIGTSTP), SIGNAL(SIGTTIN),   SIGNAL(SIGTTOU), SIGNAL(SIGURG),   SIGNAL(SIGXCPU),
+      SIGNAL(SIGXFSZ), SIGNAL(SIGVTALRM), SIGNAL(SIGPROF), SIGNAL(SIGWINCH), SIGNAL(SIGIO),
+      SIGNAL(SIGPOLL), SIGNAL(SIGPWR),    SIGNAL(SIGSYS),
+  };
   JSValue numbers = JS_NewObjectProto(ctx, JS_NULL);
   bool failed = false;
-  for (int number = 1; number <= SIGSYS && !failed; number++) {
-    char name[16];
-    /* glibc calls SIGIO SIGPOLL. */
-    snprintf(name, sizeof name, "SIG%s", number == SIGIO ? "IO" : sigabbrev_np(number));
-    JSValue value = JS_NewInt32(ctx, number);
-    failed = rt_set(ctx, numbers, name, value) ||
-             (number == SIGABRT && rt_set(ctx, numbers, "SIGIOT", value)) ||
-             (number == SIGIO && rt_set(ctx, numbers, "SIGPOLL", value));
-  }
+  for (int i = 0; i < RT_COUNT(signals) && !failed; i++)
+    failed = rt_set(ctx, numbers, signals[i].name, JS_NewInt32(ctx, signals[i].number));
   return rt_unless_failed(ctx, numbers, failed);
 }
 

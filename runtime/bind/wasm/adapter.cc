@@ -17,6 +17,9 @@ static_assert(int{Opcode::InterpDropKeep} == OP_InterpDropKeep);
 // From wabt.ld.
 extern "C" void (*const wabt_constructors[])(), (*const wabt_constructors_end[])();
 
+// For wabt.ld.
+extern "C" const char wabt_false = 0;
+
 // What wabt.ld puts in the place of throwing. Only a failed allocation throws.
 extern "C" [[noreturn]] void wabt_out_of_memory() {
   fputs("gyre: out of memory in WebAssembly's compiler\n", stderr);

@@ -10,6 +10,9 @@ HIDDEN(__cxa_end_catch = wabt_out_of_memory);
 HIDDEN(__gxx_personality_v0 = wabt_out_of_memory);
 HIDDEN(_Unwind_Resume = wabt_out_of_memory);
 
+/* glibc has this only since 2.32. While it is false, libstdc++ counts references atomically. */
+HIDDEN(__libc_single_threaded = wabt_false);
+
 /* adapter.cc runs the static constructors on first use. */
 SECTIONS {
   .wabt_constructors : ALIGN(8) {
