@@ -1,8 +1,11 @@
 /* The engine's frames are large, so matching Node's 11,000 calls takes more than the usual 8 MiB.
  */
-#include <alloca.h>
+#include <errno.h>
+#include <fcntl.h>
 #include <math.h>
 #include <sys/resource.h>
+#include <sys/syscall.h>
+#include <unistd.h>
 
 #include "core/realm.h"
 
@@ -17,26 +20,31 @@ enum {
   RESERVE_BYTES = 3 << 20,
 };
 
-/* Writing to the far end grows the stack's mapping permanently, at the cost of one page. */
-__attribute__((noinline, no_sanitize_address)) static void extend_stack(size_t size) {
-  *(volatile char *)alloca(size) = 0;
+/* Has the kernel read there, which grows the stack's mapping for good if the limit allows. Where
+ * the program's own read would crash, this one only fails. */
+static bool can_read(uintptr_t address) {
+  return syscall(SYS_faccessat, AT_FDCWD, address, F_OK) == 0 || errno != EFAULT;
+}
+
+/* Emulators accept the new limit and keep a stack of a fixed size, with other memory beyond it. */
+static bool extend_stack(const struct rlimit *limit) {
+  const size_t depth = WANTED_BYTES + RESERVE_BYTES;
+  uintptr_t far_end = (uintptr_t)__builtin_frame_address(0) - depth;
+  bool is_other_memory = limit->rlim_cur <= depth && can_read(far_end);
+  struct rlimit raised = {depth + RESERVE_BYTES, limit->rlim_max};
+  if (is_other_memory || setrlimit(RLIMIT_STACK, &raised) != 0)
+    return false;
+  bool has_grown = can_read(far_end);
+  /* The limit also sizes threads' stacks, and children inherit it. */
+  setrlimit(RLIMIT_STACK, limit);
+  return has_grown;
 }
 
 void rt_deepen_stack(JSRuntime *engine) {
   struct rlimit limit = {0};
   getrlimit(RLIMIT_STACK, &limit);
-  size_t usable = WANTED_BYTES;
-  struct rlimit raised = {WANTED_BYTES + 2 * RESERVE_BYTES, limit.rlim_max};
-  if (limit.rlim_cur < raised.rlim_cur) {
-    if (setrlimit(RLIMIT_STACK, &raised) == 0) {
-      extend_stack(WANTED_BYTES + RESERVE_BYTES);
-      /* The limit also sizes threads' stacks, and children inherit it. */
-      setrlimit(RLIMIT_STACK, &limit);
-    } else {
-      usable = limit.rlim_cur / 2;
-    }
-  }
-  JS_SetMaxStackSize(engine, usable);
+  bool is_deep = limit.rlim_cur >= WANTED_BYTES + 2 * RESERVE_BYTES || extend_stack(&limit);
+  JS_SetMaxStackSize(engine, is_deep ? WANTED_BYTES : limit.rlim_cur / 2);
 }
 
 size_t rt_size_stack(double node_mb, size_t *usable) {
