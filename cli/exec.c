@@ -16,7 +16,9 @@ static const char help[] =
     "Programs that do not use libuv run as usual, and so does a child whose libuv\n"
     "cannot be replaced. If PROGRAM's own cannot be, it is refused with status 126.\n"
     "\n"
-    "  GYRE_POLLER=epoll|uring  forces one poller\n";
+    "  -h, --help                print this\n"
+    "\n"
+    "GYRE_POLLER=epoll or GYRE_POLLER=uring forces one poller.\n";
 
 // Only this program is ever refused: here if it will load nothing of ours, else by what it loads.
 static void name_program(char **arguments) {

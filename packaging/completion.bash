@@ -1,16 +1,36 @@
-# Completion for gyre. Options come from each command's --help, so they cannot go stale.
+# Completion for gyre. Commands, options and their kinds come from --help, so they cannot go stale.
 # In zsh, source this after `autoload bashcompinit && bashcompinit`.
 _gyre() {
-  local word=${COMP_WORDS[COMP_CWORD]} command=()
+  local gyre=${COMP_WORDS[0]/#\~/$HOME} word=${COMP_WORDS[COMP_CWORD]} help commands i
+  local previous=${COMP_WORDS[COMP_CWORD - 1]}
   COMPREPLY=()
-  [[ ${COMP_WORDS[1]} =~ ^(compile|exec|explain|trace|top|explore|replay)$ ]] && ((COMP_CWORD > 1)) &&
-    command=("${COMP_WORDS[1]}")
-  if [[ ${COMP_WORDS[COMP_CWORD - 1]} == -- ]]; then
-    mapfile -t COMPREPLY < <(compgen -c -- "$word")
+  # What follows -- is another program's command line.
+  for ((i = 1; i < COMP_CWORD; i++)); do
+    [[ ${COMP_WORDS[i]} == -- ]] || continue
+    ((i == COMP_CWORD - 1)) && mapfile -t COMPREPLY < <(compgen -c -- "$word")
+    return 0
+  done
+
+  help=$("$gyre" --help 2>/dev/null) || return 0
+  commands=$(sed -nE '/^Commands:/,/^$/ s/^  ([a-z]+) .*/\1/p' <<<"$help")
+  if ((COMP_CWORD > 1)) && grep -qxF -e "${COMP_WORDS[1]}" <<<"$commands"; then
+    help=$("$gyre" "${COMP_WORDS[1]}" --help)
+  fi
+
+  # Bash makes a word of the = in --faults=eio.
+  [[ $word == = ]] && word=
+  [[ $previous == = ]] && previous=${COMP_WORDS[COMP_CWORD - 2]}
+  local has_value=' ' kinds
+  [[ ${COMP_WORDS[COMP_CWORD]} == = || ${COMP_WORDS[COMP_CWORD - 1]} == = ]] && has_value=' |\[='
+  [[ $previous =~ ^--[a-z-]+$ ]] &&
+    kinds=$(sed -nE "/^  $previous($has_value)KINDS/ {n; s/,/ /g; p;}" <<<"$help")
+
+  if [[ ${kinds:-} ]]; then
+    mapfile -t COMPREPLY < <(compgen -P "${word%"${word##*,}"}" -W "$kinds" -- "${word##*,}")
   elif [[ $word == -* ]]; then
-    mapfile -t COMPREPLY < <(compgen -W "$(gyre "${command[@]}" --help | grep -oE -- '--[a-z][a-z-]+')" -- "$word")
+    mapfile -t COMPREPLY < <(compgen -W "$(sed -nE 's/^  (-., )?(--[a-z0-9.-]+).*/\2/p' <<<"$help")" -- "$word")
   elif ((COMP_CWORD == 1)); then
-    mapfile -t COMPREPLY < <(compgen -W 'compile exec explain trace top explore replay' -- "$word" && compgen -f -- "$word")
+    mapfile -t COMPREPLY < <(compgen -W "$commands" -- "$word"; compgen -f -- "$word")
   fi
 }
 complete -o default -o filenames -F _gyre gyre

@@ -62,14 +62,14 @@ function parseValue([name, kind, , kinds], text) {
 
 /** @param {Syntax} syntax */
 function helpText({ usage, about, options, hasNoTarget }) {
-  if (hasNoTarget) return `Usage: ${usage}\n\n${about}\n`;
   const rows = options.map(([name, value, help, kinds]) => {
     const form = `--${name}${value.startsWith('[=') ? '' : ' '}${WRITTEN[value] ?? value}`;
     return `  ${form.padEnd(26)}${help}\n${kinds ? `${' '.repeat(28)}${kinds.join(',')}\n` : ''}`;
   });
+  rows.push(`  ${'-h, --help'.padEnd(26)}print this\n`);
   const target =
-    "TARGET is FILE [ARG...] for Gyre's runtime, or -- PROGRAM [ARG...] for any other.";
-  return `Usage: ${usage}\n\n${about}\n${target}\n\n${rows.join('')}`;
+    "TARGET is FILE [ARG...] for Gyre's runtime, or -- PROGRAM [ARG...] for Node or any other.\n";
+  return `Usage: ${usage}\n\n${about}\n${hasNoTarget ? '' : target}\n${rows.join('')}`;
 }
 
 /**

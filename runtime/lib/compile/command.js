@@ -15,23 +15,35 @@ const { pack } = require('./pack');
 const EXIT_FAILED = 2;
 
 const USAGE = 'gyre compile [OPTION...] ENTRY -o FILE';
-const HELP = `Usage: ${USAGE}
-
-Makes one executable of ENTRY, with the modules and packages that it loads and the workers that it starts.
-
-  -o, --output FILE         the executable to write
-  --asset PATH              add a file or folder that the program reads; may be repeated
-  --include MODULE          add a module that is loaded by a computed name; may be repeated
-  --list                    print every file that goes in
-`;
+const ABOUT =
+  'Makes one executable of ENTRY, with the modules and packages that it loads and the workers that it starts.';
 
 const OPTIONS = /** @type {const} */ ({
-  output: { type: 'string', short: 'o' },
-  asset: { type: 'string', multiple: true },
-  include: { type: 'string', multiple: true },
-  list: { type: 'boolean' },
-  help: { type: 'boolean', short: 'h' },
+  output: { type: 'string', short: 'o', value: 'FILE', help: 'the executable to write' },
+  asset: {
+    type: 'string',
+    multiple: true,
+    value: 'PATH',
+    help: 'add a file or folder that the program reads; may be repeated',
+  },
+  include: {
+    type: 'string',
+    multiple: true,
+    value: 'MODULE',
+    help: 'add a module that is loaded by a computed name; may be repeated',
+  },
+  list: { type: 'boolean', help: 'print every file that goes in' },
+  help: { type: 'boolean', short: 'h', help: 'print this' },
 });
+
+function helpText() {
+  const rows = Object.entries(OPTIONS).map(([name, option]) => {
+    const short = 'short' in option ? `-${option.short}, ` : '';
+    const form = `${short}--${name} ${'value' in option ? option.value : ''}`;
+    return `  ${form.padEnd(26)}${option.help}\n`;
+  });
+  return `Usage: ${USAGE}\n\n${ABOUT}\n\n${rows.join('')}`;
+}
 
 /** @typedef {{ output?: string, asset?: string[], include?: string[], list?: boolean, help?: boolean }} Values */
 
@@ -111,7 +123,7 @@ function run(args) {
   const parsed = parseArgs({ args, options: OPTIONS, allowPositionals: true });
   const values = /** @type {Values} */ (parsed.values);
   const { output } = values;
-  if (values.help) return void process.stdout.write(HELP);
+  if (values.help) return void process.stdout.write(helpText());
   if (parsed.positionals.length !== 1 || !output)
     throw new CompileError(`it takes one ENTRY and -o FILE. Usage: ${USAGE}`);
   checkOutput(output);

@@ -17,7 +17,7 @@ const HELP_COLUMN = 32;
 
 const COMMANDS = `       gyre COMMAND [--help] ...
 
-Runs JavaScript as node does; with no FILE, a REPL.
+Runs JavaScript or TypeScript as node does; with no FILE, a REPL.
 
 Commands:
   compile   make one executable of a program and its packages
@@ -27,6 +27,14 @@ Commands:
   top       watch the processes that are being traced
   explore   run a program under other legal orders, to find a race
   replay    repeat one of those runs
+`;
+
+// Last, since the options push the commands off the screen.
+const EXAMPLES = `Examples:
+  gyre trace -- node server.js    name the line that makes it slow, stuck or silent
+  gyre explore -- npm test        make a rare test failure happen
+  gyre explain app.js             say why its lines print in that order
+  gyre compile app.ts -o app      make one executable of it
 `;
 
 /** @param {string} spelling */
@@ -87,7 +95,7 @@ function helpText() {
     const gap = usage.length < HELP_COLUMN ? '' : `\n  ${' '.repeat(HELP_COLUMN)}`;
     return `  ${usage.padEnd(HELP_COLUMN)}${gap}${help}\n`;
   });
-  return `Usage: gyre [OPTION...] [FILE | -] [ARG...]\n${COMMANDS}\nOptions:\n${rows.join('')}`;
+  return `Usage: gyre [OPTION...] [FILE | -] [ARG...]\n${COMMANDS}\nOptions for running FILE:\n${rows.join('')}\n${EXAMPLES}`;
 }
 
 /** @param {string} name */
