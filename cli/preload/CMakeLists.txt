@@ -35,9 +35,17 @@ function(list_functions output)
   file(CONFIGURE OUTPUT ${output} CONTENT "${lines}")
 endfunction()
 
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
+  set(processor x64)
+elseif(CMAKE_SYSTEM_PROCESSOR STREQUAL aarch64)
+  set(processor arm64)
+else()
+  set(processor other)
+endif()
+
 # libgyre, plus the code that takes over a program's libuv, the scheduler and the addon for Node's agent.
-set(takeover agent_option.c children.c environment.c libuv.c object.c patch.c processor.c program.c
-  rebind.c report.c takeover.c hidden_libuv.c unseen.c)
+set(takeover agent_option.c children.c environment.c libuv.c object.c patch.c program.c rebind.c
+  processor_${processor}.c report.c takeover.c hidden_libuv.c unseen.c veneers.c)
 add_preloaded(preload $<TARGET_OBJECTS:gyre_objects> $<TARGET_OBJECTS:gyre_scheduler>
   $<TARGET_OBJECTS:gyre_probe> $<TARGET_OBJECTS:gyre_addon> ${takeover})
 list_functions(functions.h)

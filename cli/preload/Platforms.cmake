@@ -6,20 +6,30 @@
 if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
   set(native_platforms x86_64 haswell xeon_phi)
   set(narrow_platforms i686 i586)
+elseif(CMAKE_SYSTEM_PROCESSOR STREQUAL aarch64)
+  set(native_platforms aarch64)
+  set(arm32_platform v8l)
+  add_library(gyre_empty_arm32 OBJECT empty_arm32.c)
+  target_compile_options(gyre_empty_arm32 PRIVATE -fno-lto -fno-sanitize=all)
 else()
   set(native_platforms ${CMAKE_SYSTEM_PROCESSOR})
 endif()
 
-# Every child maps one, so it has as few segments as can be. No flag of the build applies to it.
-function(add_empty_library target platform file)
+# The other arguments are a command that writes the file whose name is added to it.
+function(add_platform_file target platform file)
   set(output ${folder}/${platform}/${file})
   add_custom_command(OUTPUT ${output}
     COMMAND ${CMAKE_COMMAND} -E make_directory ${folder}/${platform}
-    COMMAND ${CMAKE_C_COMPILER} -shared -nostdlib -s -Wl,-z,noexecstack,-z,noseparate-code,-z,norelro
-            ${ARGN} -x c /dev/null -o ${output}
+    COMMAND ${ARGN} ${output}
     VERBATIM)
   target_sources(${target} PRIVATE ${output})
   install(FILES ${output} DESTINATION lib/gyre/${platform})
+endfunction()
+
+# Every child maps one, so it has as few segments as can be. No flag of the build applies to it.
+function(add_empty_library target platform file)
+  add_platform_file(${target} ${platform} ${file} ${CMAKE_C_COMPILER} -shared -nostdlib -s
+    -Wl,-z,noexecstack,-z,noseparate-code,-z,norelro ${ARGN} -x c /dev/null -o)
 endfunction()
 
 function(add_platform_libraries target file)
@@ -31,4 +41,9 @@ function(add_platform_libraries target file)
   foreach(platform ${narrow_platforms})
     add_empty_library(${target} ${platform} ${file} -m32)
   endforeach()
+  if(arm32_platform)
+    set(object $<TARGET_OBJECTS:gyre_empty_arm32>)
+    add_platform_file(${target} ${arm32_platform} ${file} ${CMAKE_OBJCOPY} -O binary -j .library ${object})
+    add_custom_command(OUTPUT ${folder}/${arm32_platform}/${file} APPEND DEPENDS gyre_empty_arm32 ${object})
+  endif()
 endfunction()

@@ -100,8 +100,8 @@ static bool list_entry_points(foreign_libuv *libuv) {
 static const char *check_is_genuine(const foreign_libuv *libuv) {
   if (libuv->is_shared)
     return NULL;
-  if (!PROCESSOR_IS_SUPPORTED)
-    return "a statically linked libuv can be replaced only on x86-64";
+  if (jump_reach_bytes == 0)
+    return "a statically linked libuv can be replaced only on x86-64 and arm64";
   const void *loop_size = their_function(libuv, "uv_loop_size");
   if (loop_size == NULL || !returns_constant(loop_size))
     return "it has libuv's names, but not libuv's code";

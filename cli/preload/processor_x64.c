@@ -1,15 +1,17 @@
 #include "processor.h"
 
-#include <assert.h>
 #include <string.h>
 
 enum {
+  JUMP_BYTES = 14,
   FUNCTION_ALIGNMENT = 16,
   INT3 = 0xcc,
   NOP = 0x90,
   OPERAND_PREFIX = 0x66,
   CS_PREFIX = 0x2e
 };
+
+const size_t jump_reach_bytes = SIZE_MAX;
 
 // The length of the filler instruction at `code`, or 0 if it is anything else.
 static size_t filler_length(const uint8_t *code, size_t available) {
@@ -44,7 +46,6 @@ static bool skip(const uint8_t **code, const char *instruction) {
 }
 
 bool returns_constant(const uint8_t *function) {
-  assert(PROCESSOR_IS_SUPPORTED);
   const uint8_t *code = function;
   skip(&code, "\xf3\x0f\x1e\xfa");                  // endbr64
   bool has_frame = skip(&code, "\x55");             // push %rbp
@@ -55,6 +56,10 @@ bool returns_constant(const uint8_t *function) {
   if (!has_set_frame) // GCC may do this after the move
     skip(&code, "\x48\x89\xe5");
   return has_frame == skip(&code, "\x5d") && skip(&code, "\xc3"); // pop %rbp; ret
+}
+
+size_t jump_length(const uint8_t *function) {
+  return JUMP_BYTES;
 }
 
 bool jump_fits(const uint8_t *function, size_t size_bytes) {
@@ -70,10 +75,13 @@ bool jump_fits(const uint8_t *function, size_t size_bytes) {
   return true;
 }
 
-void write_jump(uint8_t *function, const void *destination) {
-  assert(PROCESSOR_IS_SUPPORTED);
+void write_veneer(uint8_t *veneer, const void *destination) {
   // jmp *0(%rip), then the address: reaches anywhere and changes no register.
   static const uint8_t jump[] = {0xff, 0x25, 0, 0, 0, 0};
-  memcpy(function, jump, sizeof jump);
-  memcpy(function + sizeof jump, &destination, sizeof destination);
+  memcpy(veneer, jump, sizeof jump);
+  memcpy(veneer + sizeof jump, &destination, sizeof destination);
+}
+
+void write_jump(uint8_t *function, const void *destination) {
+  write_veneer(function, destination);
 }
