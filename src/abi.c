@@ -35,7 +35,7 @@ SIZE(uv_udp_send_t, 320);
 SIZE(uv_work_t, 128);
 SIZE(uv_write_t, 192);
 
-SIZE(uv_loop_t, 848);
+SIZE(uv_loop_t, 808 + sizeof(uv_mutex_t)); // 848 on x86-64, and 856 on arm64 with glibc
 SIZE(uv_buf_t, sizeof(struct iovec));
 OFFSET(uv_buf_t, len, offsetof(struct iovec, iov_len));
 

@@ -16,7 +16,8 @@ struct uv_loop_s {
   void *internal_fields;
   unsigned int stop_flag;
   uint64_t now_ms;
-  unsigned char unused[784]; /* Pads to libuv's size. */
+  /* Pads to libuv's size. Its loop holds a mutex, which is larger on arm64. */
+  unsigned char unused[744 + sizeof(pthread_mutex_t)];
 };
 
 typedef enum {
