@@ -17,6 +17,7 @@ typedef struct {
   int count;
   int capacity;
   int named_count;
+  bool has_model_names;
 } survey;
 
 static int speed_mhz(unsigned cpu) {
@@ -67,11 +68,37 @@ static int name_next_cpu(survey *found, const char *model) {
   return copy != NULL ? 0 : UV_ENOMEM;
 }
 
+// On arm64 the kernel gives only a number. These are Arm's designs for servers and small boards.
+static const char *name_of_part(uintmax_t number) {
+  static const struct {
+    uint16_t number;
+    char name[14];
+  } parts[] = {
+      {0xd03, "Cortex-A53"},  {0xd04, "Cortex-A35"},  {0xd05, "Cortex-A55"},
+      {0xd07, "Cortex-A57"},  {0xd08, "Cortex-A72"},  {0xd09, "Cortex-A73"},
+      {0xd0a, "Cortex-A75"},  {0xd0b, "Cortex-A76"},  {0xd0c, "Neoverse-N1"},
+      {0xd0d, "Cortex-A77"},  {0xd40, "Neoverse-V1"}, {0xd41, "Cortex-A78"},
+      {0xd49, "Neoverse-N2"}, {0xd4f, "Neoverse-V2"}, {0xd84, "Neoverse-V3"},
+      {0xd8e, "Neoverse-N3"},
+  };
+  for (size_t i = 0; i < sizeof parts / sizeof *parts; i++) {
+    if (parts[i].number == number)
+      return parts[i].name;
+  }
+  return "unknown";
+}
+
 static int add_model(char *line, void *context) {
   survey *found = context;
   const char *separator = strstr(line, ": ");
-  bool is_model = strncmp(line, "model name", strlen("model name")) == 0 && separator != NULL;
-  return is_model && found->named_count < found->count ? name_next_cpu(found, separator + 2) : 0;
+  if (separator == NULL || found->named_count == found->count)
+    return 0;
+  if (strncmp(line, "model name", strlen("model name")) == 0) {
+    found->has_model_names = true;
+    return name_next_cpu(found, separator + 2);
+  }
+  bool is_part = !found->has_model_names && strncmp(line, "CPU part", strlen("CPU part")) == 0;
+  return is_part ? name_next_cpu(found, name_of_part(strtoumax(separator + 2, NULL, 16))) : 0;
 }
 
 int uv_cpu_info(uv_cpu_info_t **cpu_infos, int *count) {

@@ -1,6 +1,8 @@
 // Facts about the process and the machine, compared with what the C library says.
 #include <grp.h>
 #include <limits.h>
+#include <sched.h>
+#include <sys/mount.h>
 #include <sys/sysinfo.h>
 #include <sys/utsname.h>
 
@@ -67,6 +69,18 @@ TEST(the_machine_is_described) {
   int count;
   CHECK_OK(uv_cpu_info(&cpus, &count));
   CHECK(count == get_nprocs() && cpus->model[0] != '\0' && cpus->cpu_times.idle > 0);
+  uv_free_cpu_info(cpus, count);
+}
+
+GYRE_TEST(an_arm64_processor_is_named_by_its_part) {
+  write_file("cpuinfo", "processor\t: 0\nCPU implementer\t: 0x41\nCPU part\t: 0xd0b\n");
+  if (unshare(CLONE_NEWUSER | CLONE_NEWNS) != 0)
+    SKIP("mount namespaces are not allowed here");
+  CHECK_OK(mount("cpuinfo", "/proc/cpuinfo", NULL, MS_BIND, NULL));
+  uv_cpu_info_t *cpus;
+  int count;
+  CHECK_OK(uv_cpu_info(&cpus, &count));
+  CHECK_STR(cpus->model, "Cortex-A76");
   uv_free_cpu_info(cpus, count);
 }
 
