@@ -26,6 +26,8 @@ target_link_libraries(engine PUBLIC m PRIVATE gyre_warnings)
 set_source_files_properties(${patched_libraries} PROPERTIES COMPILE_OPTIONS -w)
 # Vectorising the interpreter's 16-byte values makes it slower.
 target_compile_options(engine PRIVATE -funsigned-char -fno-tree-vectorize -ffunction-sections)
+# JavaScript rounds after each operation. On arm64, clang would fuse a product with a sum.
+target_compile_options(engine PUBLIC $<$<C_COMPILER_ID:Clang>:-ffp-contract=off>)
 if(NOT GYRE_SANITIZE AND NOT CMAKE_BUILD_TYPE STREQUAL Debug)
   target_compile_definitions(engine PRIVATE NDEBUG)
 endif()
