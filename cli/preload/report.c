@@ -1,5 +1,6 @@
 #include "report.h"
 
+#include <fcntl.h>
 #include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -18,11 +19,21 @@ enum {
 
 static pid_t named_pid;
 
+// Under qemu, stat() of this name describes the emulator.
+static bool stat_executable(struct stat *status) {
+  int fd = open("/proc/self/exe", O_PATH | O_CLOEXEC);
+  if (fd < 0)
+    return false;
+  bool is_known = fstat(fd, status) == 0;
+  close(fd);
+  return is_known;
+}
+
 // The process number alone would not do: `sh -c` executes its last command in its own process.
 static bool has_named_identity(const char *named) {
   struct stat status;
   char identity[NAMED_IDENTITY_BYTES];
-  if (strtol(named, NULL, 10) != getpid() || stat("/proc/self/exe", &status) != 0)
+  if (strtol(named, NULL, 10) != getpid() || !stat_executable(&status))
     return false;
   format_identity(identity, &status);
   return strcmp(identity, named) == 0;

@@ -201,7 +201,7 @@ const variants = [
   ['other requests', 'unsigned long uv_req_size(int type) { return 2000; }', /is a fork/],
 ];
 for (const [title, source, reason] of variants) {
-  test(`a libuv with ${title} is left whole, wherever it is linked`, x64Only, async (t) => {
+  test(`a libuv with ${title} is left whole, wherever it is linked`, async (t) => {
     const shop = workshop(t);
     const { cwd, compile, unseenWhenUntouched, assertRefused } = shop;
     await compileVariant(shop, 'static', source, '-rdynamic', USER);
@@ -286,7 +286,7 @@ test('a libuv that is closed and opened again is taken over again', async (t) =>
   assert.equal(await succeed(command, { cwd }), VERSION + VERSION);
 });
 
-test('of two libuvs in one process, the second keeps its own loop', x64Only, async (t) => {
+test('of two libuvs in one process, the second keeps its own loop', async (t) => {
   const { cwd, compile, asChild } = workshop(t);
   await compile('host', HOST);
   await compile('shared.so', ...SHARED, USER, '-luv');
@@ -303,7 +303,7 @@ test('of two libuvs in one process, the second keeps its own loop', x64Only, asy
   }
 });
 
-test('where code may not be changed, only a shared libuv is taken over', x64Only, async (t) => {
+test('where code may not be changed, only a shared libuv is taken over', async (t) => {
   const { compile, unseenWhenUntouched, asChild } = workshop(t);
   await compile('confine', fixture('exec/no-writable-code.c'));
   await compile('static', '-rdynamic', USER, ...WHOLE_LIBUV);
@@ -320,7 +320,7 @@ print(ctypes.CDLL(uvloop.loop.__file__).uv_version())`;
   assert.equal(stdout + stderr, `${0x013401}\n`);
 });
 
-test('the named program is found through #! lines and env', x64Only, async (t) => {
+test('the named program is found through #! lines and env', async (t) => {
   const scripts = {
     direct: '#! bin/program\n',
     nested: '#!./direct\n',
