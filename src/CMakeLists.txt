@@ -1,4 +1,10 @@
 # libgyre, shared and static. It needs only libc at run time.
+include(CheckSymbolExists)
+check_symbol_exists(__GLIBC__ unistd.h GYRE_HAS_GLIBC)
+if(GYRE_RUNTIME AND NOT GYRE_HAS_GLIBC)
+  message(FATAL_ERROR "The gyre command needs glibc, so add -DGYRE_RUNTIME=OFF to build the library alone.")
+endif()
+
 find_library(URING_ARCHIVE liburing.a REQUIRED)
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
 
@@ -22,7 +28,9 @@ add_library(gyre_static STATIC $<TARGET_OBJECTS:gyre_objects>)
 set_target_properties(gyre_static PROPERTIES
   OUTPUT_NAME gyre EXPORT_NAME static ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 target_include_directories(gyre_static INTERFACE ${headers})
-target_link_libraries(gyre_static INTERFACE $<BUILD_INTERFACE:${URING_ARCHIVE}> $<INSTALL_INTERFACE:uring>)
+# The archive may be linked where glibc is older than 2.34, whichever it was built with.
+target_link_libraries(gyre_static INTERFACE
+  $<BUILD_INTERFACE:${URING_ARCHIVE}> $<INSTALL_INTERFACE:uring> pthread dl)
 
 add_library(gyre::gyre ALIAS gyre_shared)
 add_library(gyre::static ALIAS gyre_static)

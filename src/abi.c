@@ -1,5 +1,5 @@
 // Pins libuv 1.52's sizes, and the private offsets that real programs read, on 64-bit Linux.
-// test/lib/abi.c compares every public field with the installed libuv.
+// test/lib/library.test.js compares every public field with the installed libuv.
 #include <assert.h>
 #include <sys/uio.h>
 #include <uv.h>
@@ -28,7 +28,7 @@ SIZE(uv_req_t, 64);
 SIZE(uv_connect_t, 96);
 SIZE(uv_fs_t, 440);
 SIZE(uv_getaddrinfo_t, 160);
-SIZE(uv_getnameinfo_t, 1320);
+SIZE(uv_getnameinfo_t, roundup(288 + NI_MAXHOST, 8));
 SIZE(uv_random_t, 144);
 SIZE(uv_shutdown_t, 80);
 SIZE(uv_udp_send_t, 320);
@@ -39,15 +39,15 @@ SIZE(uv_loop_t, 808 + sizeof(uv_mutex_t)); // 848 on x86-64, and 856 on arm64 wi
 SIZE(uv_buf_t, sizeof(struct iovec));
 OFFSET(uv_buf_t, len, offsetof(struct iovec, iov_len));
 
-OFFSET(uv_timer_t, timeout, 128);        // Node's process.report
-OFFSET(uv_handle_t, flags, 88);          // uvloop
-OFFSET(uv_handle_t, close_cb, 24);       // Node's report of leaked handles
-OFFSET(uv_stream_t, io_watcher.fd, 184); // old Node, and assorted servers
-OFFSET(uv_udp_t, io_watcher.fd, 176);    // the same
-OFFSET(uv_poll_t, io_watcher.fd, 152);   // the same
-OFFSET(uv_pipe_t, pipe_fname, 256);      // libuv's tests
-OFFSET(uv_fs_t, new_path, 272);          // libuv's tests
-OFFSET(uv_fs_t, bufs, 296);              // libuv's tests
-OFFSET(uv_getaddrinfo_t, addrinfo, 144); // luv
-OFFSET(uv_getnameinfo_t, host, 252);     // luv
-OFFSET(uv_getnameinfo_t, service, 1277); // luv
+OFFSET(uv_timer_t, timeout, 128);                    // Node's process.report
+OFFSET(uv_handle_t, flags, 88);                      // uvloop
+OFFSET(uv_handle_t, close_cb, 24);                   // Node's report of leaked handles
+OFFSET(uv_stream_t, io_watcher.fd, 184);             // old Node, and assorted servers
+OFFSET(uv_udp_t, io_watcher.fd, 176);                // the same
+OFFSET(uv_poll_t, io_watcher.fd, 152);               // the same
+OFFSET(uv_pipe_t, pipe_fname, 256);                  // libuv's tests
+OFFSET(uv_fs_t, new_path, 272);                      // libuv's tests
+OFFSET(uv_fs_t, bufs, 296);                          // libuv's tests
+OFFSET(uv_getaddrinfo_t, addrinfo, 144);             // luv
+OFFSET(uv_getnameinfo_t, host, 252);                 // luv
+OFFSET(uv_getnameinfo_t, service, 252 + NI_MAXHOST); // luv

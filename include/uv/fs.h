@@ -7,7 +7,7 @@
 #include "os.h"
 #include "request.h"
 
-/* Flags for uv_fs_open(). glibc shows some of the usual names only to _GNU_SOURCE. */
+/* Flags for uv_fs_open(). */
 #define UV_FS_O_RDONLY O_RDONLY
 #define UV_FS_O_WRONLY O_WRONLY
 #define UV_FS_O_RDWR O_RDWR
@@ -18,11 +18,19 @@
 #define UV_FS_O_NOCTTY O_NOCTTY
 #define UV_FS_O_NONBLOCK O_NONBLOCK
 #define UV_FS_O_SYNC O_SYNC
+#ifdef __GLIBC__ /* which shows the usual names only to _GNU_SOURCE */
 #define UV_FS_O_DSYNC __O_DSYNC
 #define UV_FS_O_DIRECT __O_DIRECT
 #define UV_FS_O_DIRECTORY __O_DIRECTORY
 #define UV_FS_O_NOATIME __O_NOATIME
 #define UV_FS_O_NOFOLLOW __O_NOFOLLOW
+#else
+#define UV_FS_O_DSYNC O_DSYNC
+#define UV_FS_O_DIRECT O_DIRECT
+#define UV_FS_O_DIRECTORY O_DIRECTORY
+#define UV_FS_O_NOATIME O_NOATIME
+#define UV_FS_O_NOFOLLOW O_NOFOLLOW
+#endif
 /* These belong to other systems. */
 #define UV_FS_O_EXLOCK 0
 #define UV_FS_O_SYMLINK 0

@@ -40,7 +40,11 @@ struct uv_getnameinfo_s {
   uv_getnameinfo_cb cb;
   struct sockaddr_storage address;
   int flags;
+#ifdef __GLIBC__ /* NI_MAXHOST, which strict standard modes hide */
   char host[1025];
+#else
+  char host[255];
+#endif
   char service[32];
   int retcode;
 };

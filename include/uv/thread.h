@@ -15,7 +15,7 @@ typedef enum {
 
 typedef struct uv_thread_options_s {
   unsigned int flags;
-  size_t stack_size; /* rounded up to whole pages; 0 for the default */
+  size_t stack_size; /* rounded up to whole pages; 0 for the soft RLIMIT_STACK */
 } uv_thread_options_t;
 
 UV_EXTERN int uv_thread_create(uv_thread_t *tid, uv_thread_cb entry, void *arg);

@@ -7,6 +7,8 @@
 #include <sys/types.h>
 #include <unistd.h>
 
+#include "base/libc.h"
+
 // The code of the call that has just failed.
 static inline int gy_last_error(void) {
   int error = -errno;

@@ -11,6 +11,12 @@
 #include "loop/hooks.h"
 #include "os/descriptor.h"
 
+// The kernel's headers have these since Linux 5.17.
+#ifndef CIFS_SUPER_MAGIC
+#define CIFS_SUPER_MAGIC 0xff534d42
+#define SMB2_SUPER_MAGIC 0xfe534d42
+#endif
+
 enum {
   BUFFER_BYTES = 64 << 10,
   MAX_TRANSFER_BYTES = 0x7ffff000, // the most that Linux moves in one call

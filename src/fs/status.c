@@ -2,13 +2,14 @@
 #include <sys/sysmacros.h>
 
 #include "base/error.h"
+#include "base/libc.h"
 #include "fs/request.h"
 
 #define TIME_OF(time) ((uv_timespec_t){(time).tv_sec, (time).tv_nsec})
 
 static int ask_statx(int fd, const char *path, int flags, uv_stat_t *status) {
   struct statx found;
-  int error = GY_RETRY(statx(fd, path, flags, STATX_BASIC_STATS | STATX_BTIME, &found));
+  int error = GY_RETRY(gy_statx(fd, path, flags, STATX_BASIC_STATS | STATX_BTIME, &found));
   if (error != 0)
     return error;
   *status = (uv_stat_t){

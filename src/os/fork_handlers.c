@@ -1,6 +1,6 @@
 // The C library does not tell whether it has fork handlers. But every pthread_atfork() in a program
 // built against glibc calls __register_atfork(), so we stand in for that and count. Wherever a
-// registration could have gone round us, the answer is "perhaps".
+// registration could have gone round us, the answer is "perhaps". With musl it always is.
 #include "os/fork_handlers.h"
 
 #include <dlfcn.h>
@@ -12,6 +12,9 @@
 #include <uv.h>
 
 typedef void fork_handler(void);
+
+#ifdef __GLIBC__
+
 typedef int registrar(fork_handler *prepare, fork_handler *parent, fork_handler *child,
                       void *owner);
 
@@ -112,3 +115,15 @@ __attribute__((constructor)) static void survey_program(void) {
   precedes_libc = dlsym(program, registrar_name) == (void *)count_registration;
   dlclose(program);
 }
+
+#else
+
+int gy_at_fork(fork_handler *prepare, fork_handler *parent, fork_handler *child) {
+  return -pthread_atfork(prepare, parent, child);
+}
+
+bool gy_may_have_fork_handlers(void) {
+  return true;
+}
+
+#endif

@@ -1,5 +1,8 @@
-// Shared libraries.
+#include "os/library.h"
+
 #include <dlfcn.h>
+#include <link.h>
+#include <stdbool.h>
 #include <uv.h>
 
 #include "base/alloc.h"
@@ -40,4 +43,31 @@ void uv_dlclose(uv_lib_t *lib) {
   if (lib->handle != NULL)
     dlclose(lib->handle);
   lib->handle = NULL;
+}
+
+typedef struct {
+  gy_file_address wanted;
+  bool is_past_program; // which comes first, under a name that may not be its path
+} search;
+
+static int find_segment(struct dl_phdr_info *object, size_t size, void *context) {
+  search *state = context;
+  uintptr_t address = state->wanted.address - object->dlpi_addr;
+  for (size_t i = 0; i < object->dlpi_phnum; i++) {
+    const ElfW(Phdr) *segment = &object->dlpi_phdr[i];
+    if (segment->p_type == PT_LOAD && address - segment->p_vaddr < segment->p_memsz) {
+      state->wanted.path = state->is_past_program ? object->dlpi_name : "/proc/self/exe";
+      state->wanted.address = address;
+      return 1;
+    }
+  }
+  state->is_past_program = true;
+  return 0;
+}
+
+// Only glibc has dladdr1().
+gy_file_address gy_file_address_of(uintptr_t address) {
+  search state = {.wanted.address = address};
+  dl_iterate_phdr(find_segment, &state);
+  return state.wanted;
 }

@@ -9,16 +9,25 @@
 #include "base/libc.h"
 
 enum {
-  NAME_SIZE = 16,     // the kernel's limit, with the NUL
-  NICE_PER_LEVEL = 2, // between two UV_THREAD_PRIORITY constants
+  NAME_SIZE = 16,             // the kernel's limit, with the NUL
+  NICE_PER_LEVEL = 2,         // between two UV_THREAD_PRIORITY constants
+  MIN_STACK_BYTES = 16 << 10, // musl allows 2 KiB, too little for a signal's frame
+  STACK_BYTES_IF_UNLIMITED = 2 << 20,
 };
+
+// As large as the main thread's, which programs written for libuv count on. musl gives 128 KiB.
+static size_t default_stack_size(void) {
+  struct rlimit limit;
+  bool is_limited = getrlimit(RLIMIT_STACK, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY;
+  return is_limited ? limit.rlim_cur : STACK_BYTES_IF_UNLIMITED;
+}
 
 static int set_stack_size(pthread_attr_t *attributes, size_t size) {
   size_t page_size = getpagesize();
   if (size > SIZE_MAX - page_size)
     return UV_EINVAL;
-  size = MAX(roundup(size, page_size), (size_t)PTHREAD_STACK_MIN);
-  return -pthread_attr_setstacksize(attributes, size);
+  size_t least = MAX((size_t)PTHREAD_STACK_MIN, MIN_STACK_BYTES);
+  return -pthread_attr_setstacksize(attributes, roundup(MAX(size, least), page_size));
 }
 
 int uv_thread_create_ex(uv_thread_t *tid, const uv_thread_options_t *params, uv_thread_cb entry,
@@ -27,8 +36,8 @@ int uv_thread_create_ex(uv_thread_t *tid, const uv_thread_options_t *params, uv_
   int error = -pthread_attr_init(&attributes);
   if (error < 0)
     return error;
-  if ((params->flags & UV_THREAD_HAS_STACK_SIZE) && params->stack_size > 0)
-    error = set_stack_size(&attributes, params->stack_size);
+  bool has_size = (params->flags & UV_THREAD_HAS_STACK_SIZE) && params->stack_size > 0;
+  error = set_stack_size(&attributes, has_size ? params->stack_size : default_stack_size());
   // Nobody reads the thread's result, so `entry` can start it without a wrapper to allocate.
   void *(*start)(void *) = (void *(*)(void *))(void (*)(void))entry;
   if (error == 0)

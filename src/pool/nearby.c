@@ -4,6 +4,7 @@
 #include <sched.h>
 #include <sys/param.h>
 
+#include "base/libc.h"
 #include "os/clock.h"
 #include "os/seccomp.h"
 
@@ -39,7 +40,7 @@ bool gy_nearby_is_worthwhile(gy_nearby *nearby, bool is_lone) {
 bool gy_nearby_is_allowed(gy_nearby *nearby) {
   // systemd's filters can kill for setting an affinity, and a real-time loop would starve the
   // thread.
-  nearby->is_refused |= gy_has_own_seccomp_filter() || sched_getscheduler(0) != SCHED_OTHER;
+  nearby->is_refused |= gy_has_own_seccomp_filter() || gy_scheduling_policy() != SCHED_OTHER;
   return !nearby->is_refused;
 }
 

@@ -13,6 +13,7 @@
 #include <stdlib.h>
 
 #include "base/alloc.h"
+#include "base/libc.h"
 #include "base/list.h"
 #include "loop/hooks.h"
 #include "loop/metrics.h"

@@ -80,10 +80,16 @@ static const char *search_path(char **env) {
     if (strncmp(*env, "PATH=", strlen("PATH=")) == 0)
       return *env + strlen("PATH=");
   }
+  // Where the C library's execvp() looks.
+#ifdef __GLIBC__
   return "/bin:/usr/bin";
+#else
+  return "/usr/local/bin:/bin:/usr/bin";
+#endif
 }
 
-// execvpe() would search the parent's PATH. It is still what runs a script that has no #! line.
+// execvpe() would search the parent's PATH. It still decides whether a script that has no #! line
+// runs: glibc's gives it to the shell, and musl's refuses it.
 static int execute(const char *file, char **args, char **env) {
   if (file[0] == '\0' || strchr(file, '/') != NULL)
     return gy_result(execvpe(file, args, env));

@@ -1,13 +1,13 @@
 // Each thread's recorder, and the plain facts that it gathers.
-#include <dlfcn.h>
-#include <link.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
 
 #include "base/error.h"
+#include "base/libc.h"
 #include "os/clock.h"
+#include "os/library.h"
 #include "record/notice.h"
 #include "record/recorder.h"
 
@@ -18,7 +18,7 @@ enum {
 gyre_record_options gy_record_options;
 _Atomic bool gy_record_is_of_engine;
 
-static _Thread_local gy_recorder *this_recorder __attribute__((tls_model("initial-exec")));
+static _Thread_local gy_recorder *this_recorder GY_INITIAL_EXEC;
 static _Thread_local bool has_no_room;
 static pthread_key_t exit_key;
 
@@ -145,15 +145,11 @@ void gy_record_charge(gy_event *event, gy_usage before, gy_usage after) {
 
 // "@ADDRESS FILE", which the report looks up in the file's symbols.
 static gyre_text describe_function(void (*function)(void)) {
-  Dl_info place;
-  struct link_map *object;
-  if (dladdr1((void *)function, &place, (void **)&object, RTLD_DL_LINKMAP) == 0)
-    return 0;
+  gy_file_address place = gy_file_address_of((uintptr_t)function);
   char path[PATH_MAX], text[PATH_MAX + 32];
-  if (realpath(object->l_name[0] != '\0' ? object->l_name : "/proc/self/exe", path) == NULL)
+  if (place.path == NULL || realpath(place.path, path) == NULL)
     return 0;
-  return gy_store_text(
-      text, snprintf(text, sizeof text, "@%zx %s", (size_t)function - object->l_addr, path));
+  return gy_store_text(text, snprintf(text, sizeof text, "@%zx %s", place.address, path));
 }
 
 gyre_text gy_record_symbol(gy_recorder *recorder, void (*function)(void)) {

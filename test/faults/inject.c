@@ -3,6 +3,7 @@
 #include <limits.h>
 #include <stdatomic.h>
 #include <sys/epoll.h>
+#include <sys/mman.h>
 #include <sys/stat.h>
 
 #include "support.h"
@@ -23,21 +24,28 @@ enum {
 };
 
 static fault_kind kind;
-static atomic_long calls_left = -1, blocks;
-static const char *_Atomic struck;
+static atomic_long blocks;
+
+typedef struct {
+  atomic_long calls_left;
+  const char *_Atomic struck;
+} countdown;
+
+// An attempt's is in shared memory, since the fault may strike in a child that it has forked.
+static countdown *fault = &(countdown){.calls_left = -1};
 
 static bool strikes(const char *name, int error, int traits) {
   bool applies = kind == ONE_FAILURE || kind == LASTING_FAILURE ? error != 0 : traits & 1 << kind;
-  if (!applies || calls_left < 0)
+  if (!applies || fault->calls_left < 0)
     return applies && fault_is_lasting();
-  if (calls_left-- != 0)
+  if (fault->calls_left-- != 0)
     return false;
-  struck = name;
+  fault->struck = name;
   return true;
 }
 
 bool fault_is_lasting(void) {
-  return kind == LASTING_FAILURE && struck != NULL;
+  return kind == LASTING_FAILURE && fault->struck != NULL;
 }
 
 // The linker sends the library's calls here; test/CMakeLists.txt reads the list. They all take
@@ -72,6 +80,7 @@ WRAP(getifaddrs, ENOMEM, 0)
 WRAP(getrandom, ENOSYS, INTERRUPTIBLE)
 WRAP(getsockname, ENOBUFS, 0)
 WRAP(getsockopt, ENOBUFS, 0)
+WRAP(gy_statx, ENOMEM, INTERRUPTIBLE)
 WRAP(inotify_add_watch, ENOSPC, 0)
 WRAP(inotify_init1, EMFILE, 0)
 WRAP(ioctl, ENOMEM, INTERRUPTIBLE)
@@ -96,7 +105,6 @@ WRAP(shutdown, ENOTCONN, 0)
 WRAP(socket, EMFILE, 0)
 WRAP(socketpair, EMFILE, 0)
 WRAP(statfs, EIO, INTERRUPTIBLE)
-WRAP(statx, ENOMEM, INTERRUPTIBLE)
 WRAP(waitpid, 0, INTERRUPTIBLE)
 WRAP(writev, ENOSPC, INTERRUPTIBLE | PARTIAL)
 WRAP_RETURNING(opendir, EMFILE, 0)
@@ -159,20 +167,22 @@ static _Noreturn void attempt(bool (*scenario)(void), long calls) {
   CHECK_OK(uv_replace_allocator(faulty_malloc, faulty_realloc, faulty_calloc, counted_free));
   int descriptors = count_descriptors();
   alarm(10);
-  calls_left = calls;
+  fault = mmap(NULL, sizeof *fault, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+  CHECK(fault != MAP_FAILED);
+  fault->calls_left = calls;
   bool completed = LOOP != NULL && scenario();
   uv_library_shutdown();
-  calls_left = -1;
-  bool is_harmless = struck == NULL || kind == INTERRUPTION || kind == SHORT_TRANSFER;
+  fault->calls_left = -1;
+  bool is_harmless = fault->struck == NULL || kind == INTERRUPTION || kind == SHORT_TRANSFER;
   kind = ONE_FAILURE; // so that nothing fails from here on
-  const char *name = struck != NULL ? struck : "nothing";
+  const char *name = fault->struck != NULL ? fault->struck : "nothing";
   int leaked = count_descriptors() - descriptors;
   if (!completed && is_harmless)
     test_fail(__FILE__, __LINE__, "it gave up after a harmless fault in %s", name);
   if (blocks != 0 || leaked != 0)
     test_fail(__FILE__, __LINE__, "%ld blocks and %d descriptors leaked after %s", blocks, leaked,
               name);
-  exit(struck != NULL ? 0 : EXIT_NO_FAULT);
+  exit(fault->struck != NULL ? 0 : EXIT_NO_FAULT);
 }
 
 void inject_every_fault(bool (*scenario)(void)) {

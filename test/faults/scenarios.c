@@ -148,6 +148,12 @@ SCENARIO(child_process) {
     ok(uv_spawn(LOOP, &child, &options));
 }
 
+// Any fork handler rules out vfork().
+SCENARIO(forked_child_process) {
+  CHECK_OK(pthread_atfork(NULL, NULL, NULL));
+  start_child_process();
+}
+
 static void on_send(uv_udp_send_t *req, int status) {
   answered(status);
 }

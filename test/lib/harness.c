@@ -3,17 +3,15 @@
 
 #include <fcntl.h>
 #include <ftw.h>
-#include <poll.h>
 #include <signal.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <sys/mman.h>
-#include <sys/pidfd.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 enum {
-  TIME_LIMIT_MS = 30000,
+  TIME_LIMIT_S = 30,
   EXIT_SKIPPED = 77
 };
 
@@ -65,12 +63,16 @@ static _Noreturn void run_in_child(const test *entry, const char *folder, int lo
   exit(0);
 }
 
+static void interrupt_wait(int signum) {
+}
+
 // Ends whatever the test left running, and returns its wait status.
 static int await_child(pid_t pid, bool *timed_out) {
-  struct pollfd ended = {.fd = pidfd_open(pid, 0), .events = POLLIN};
-  CHECK(ended.fd >= 0);
-  *timed_out = poll(&ended, 1, TIME_LIMIT_MS) == 0;
-  close(ended.fd);
+  CHECK_OK(sigaction(SIGALRM, &(struct sigaction){.sa_handler = interrupt_wait}, NULL));
+  alarm(TIME_LIMIT_S);
+  *timed_out = waitid(P_PID, pid, &(siginfo_t){0}, WEXITED | WNOWAIT) != 0;
+  alarm(0);
+  signal(SIGALRM, SIG_DFL); // for the next test, which inherits it
   kill(-pid, SIGKILL);
   int status = 0;
   CHECK_EQ(waitpid(pid, &status, 0), pid);

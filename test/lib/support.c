@@ -149,7 +149,8 @@ int count_descriptors(void) {
 
 int await_exit(pid_t pid) {
   int status = 0;
-  CHECK_EQ(TEMP_FAILURE_RETRY(waitpid(pid, &status, 0)), pid);
+  while (waitpid(pid, &status, 0) != pid)
+    CHECK_EQ(errno, EINTR);
   return WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
 }
 

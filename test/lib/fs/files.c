@@ -188,3 +188,8 @@ TEST(many_reads_are_whole_whatever_is_cached) {
   }
   finish();
 }
+
+TEST(the_open_flags_are_the_c_librarys) {
+  CHECK(UV_FS_O_DSYNC == O_DSYNC && UV_FS_O_DIRECT == O_DIRECT && UV_FS_O_NOATIME == O_NOATIME);
+  CHECK(UV_FS_O_DIRECTORY == O_DIRECTORY && UV_FS_O_NOFOLLOW == O_NOFOLLOW);
+}

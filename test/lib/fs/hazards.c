@@ -95,7 +95,7 @@ TEST(status_is_the_same_where_statx_is_refused) {
   CHECK_OK(symlink("file", "link") || uv_fs_stat(NULL, &req, "file", NULL));
   uv_stat_t expected = req.statbuf;
   expected.st_birthtim = expected.st_ctim;
-  static const int refusals[] = {EPERM, EINVAL, EOPNOTSUPP};
+  static const int refusals[] = {EPERM, EINVAL, EOPNOTSUPP, ENOSYS};
   for (size_t i = 0; i < COUNT_OF(refusals); i++) {
     pid_t child = fork();
     if (child == 0) {

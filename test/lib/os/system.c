@@ -1,4 +1,5 @@
 // Facts about the process and the machine, compared with what the C library says.
+#include <dlfcn.h>
 #include <grp.h>
 #include <limits.h>
 #include <sched.h>
@@ -139,5 +140,17 @@ TEST(libraries_are_loaded) {
   CHECK_OK(uv_dlopen("libm.so.6", &library) || uv_dlsym(&library, "sqrt", (void **)&root));
   CHECK(root(9) == 3);
   CHECK_EQ(uv_dlsym(&library, "missing", (void **)&root), -1);
+  uv_dlclose(&library);
+}
+
+// As a binding for another language loads it. A copy is new to the loader.
+TEST(this_library_can_be_loaded_late) {
+  Dl_info place;
+  uv_fs_t req;
+  uv_lib_t library;
+  CHECK(dladdr(dlsym(RTLD_NEXT, "uv_run"), &place) != 0);
+  CHECK_OK(uv_fs_copyfile(NULL, &req, place.dli_fname, "copy.so", 0, NULL));
+  uv_dlopen("./copy.so", &library);
+  CHECK_STR(uv_dlerror(&library), "no error");
   uv_dlclose(&library);
 }

@@ -1,3 +1,6 @@
+#include <sched.h>
+#include <sys/resource.h>
+
 #include "support.h"
 
 static struct {
@@ -75,9 +78,32 @@ TEST(locks_exclude_other_threads) {
   uv_sem_destroy(&shared.sem);
 }
 
+static void measure_stack(void *size) {
+  pthread_attr_t attributes;
+  CHECK_OK(pthread_getattr_np(pthread_self(), &attributes));
+  CHECK_OK(pthread_attr_getstacksize(&attributes, size) || pthread_attr_destroy(&attributes));
+}
+
+static size_t stack_size_given(size_t asked) {
+  uv_thread_t thread;
+  uv_thread_options_t options = {UV_THREAD_HAS_STACK_SIZE, asked};
+  size_t size = 0;
+  CHECK_OK(uv_thread_create_ex(&thread, &options, measure_stack, &size) || uv_thread_join(&thread));
+  return size;
+}
+
+TEST(a_threads_stack_follows_the_limit_and_is_never_tiny) {
+  struct rlimit limit;
+  CHECK(stack_size_given(1) >= 8 << 10);
+  CHECK_OK(getrlimit(RLIMIT_STACK, &limit));
+  limit.rlim_cur = MIN(limit.rlim_max, 12 << 20);
+  CHECK_OK(setrlimit(RLIMIT_STACK, &limit));
+  CHECK(stack_size_given(0) >= limit.rlim_cur);
+}
+
 TEST(a_thread_has_a_name_a_priority_and_processors) {
   uv_thread_t self = uv_thread_self();
-  char name[32], mask[1024] = {0}, old[1024];
+  char name[32], mask[CPU_SETSIZE] = {0}, old[CPU_SETSIZE];
   int priority, cpu = uv_thread_getcpu();
   CHECK_OK(uv_thread_setname("a-name-too-long-to-keep") ||
            uv_thread_getname(&self, name, sizeof name));

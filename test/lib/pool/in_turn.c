@@ -76,7 +76,7 @@ static void check_placement(uv_work_t *work) {
   cpu_set_t cpus;
   CHECK_OK(sched_getaffinity(0, sizeof cpus, &cpus));
   CHECK(CPU_EQUAL(&cpus, (cpu_set_t *)work->data));
-  CHECK_EQ(sched_getscheduler(0), SCHED_OTHER);
+  CHECK_EQ(syscall(SYS_sched_getscheduler, 0), SCHED_OTHER);
 }
 
 TEST(the_programs_own_work_keeps_its_cpus_and_policy) {

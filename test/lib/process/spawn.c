@@ -39,14 +39,26 @@ TEST(a_child_gets_its_folder_environment_and_session) {
             "read:hi/usr0 read:EOF");
 }
 
-TEST(the_childs_own_path_is_searched_and_a_bare_script_runs) {
+TEST(the_childs_own_path_is_searched) {
   CHECK_OK(mkdir("bin", 0700));
-  write_file("bin/tool", "printf found");
+  write_file("bin/tool", "#!/bin/sh\nprintf found");
   uv_process_options_t options = {.file = "tool", .env = (char *[]){"PATH=/missing::bin", NULL}};
   CHECK_EQ(start_shell(&child, "", options), UV_EACCES);
   finish();
   CHECK_OK(chmod("bin/tool", 0700));
   CHECK_STR(output_of("", options), "read:found read:EOF");
+}
+
+TEST(the_c_library_decides_whether_a_bare_script_runs) {
+  write_file("tool", "printf ran");
+  CHECK_OK(chmod("tool", 0700));
+  uv_process_options_t options = {.file = "tool", .env = (char *[]){"PATH=.", NULL}};
+#ifdef __GLIBC__
+  CHECK_STR(output_of("", options), "read:ran read:EOF");
+#else
+  CHECK_EQ(start_shell(&child, "", options), UV_ENOEXEC);
+  finish();
+#endif
 }
 
 TEST(signals_start_at_their_defaults) {

@@ -1,5 +1,8 @@
 // The recorder's interface. test/tools/trace reads what it writes.
+#include <dlfcn.h>
+#include <elf.h>
 #include <glob.h>
+#include <limits.h>
 
 #include "support.h"
 
@@ -26,6 +29,15 @@ static void forget(uv_fs_t *req) {
   uv_fs_req_cleanup(req);
 }
 
+static char start[2200000];
+
+static void read_start_of_record(void) {
+  glob_t files;
+  CHECK_OK(glob("*.record", 0, NULL, &files));
+  CHECK_EQ(read(open(files.gl_pathv[0], O_RDONLY), start, sizeof start), sizeof start);
+  globfree(&files);
+}
+
 GYRE_TEST(a_program_can_record_itself) {
   CHECK(!gyre_is_recording());
   CHECK_EQ(gyre_record_start(&(gyre_record_options){.folder = "missing"}), UV_ENOENT);
@@ -41,13 +53,31 @@ GYRE_TEST(a_program_can_record_itself) {
   CHECK(!gyre_record_wants_detail());
   finish();
 
-  glob_t files;
-  static char start[2200000];
-  CHECK_OK(glob("*.record", 0, NULL, &files));
-  CHECK_EQ(read(open(files.gl_pathv[0], O_RDONLY), start, sizeof start), sizeof start);
-  globfree(&files);
+  read_start_of_record();
   CHECK_STR(start, "GYREREC");
   CHECK(memmem(start, sizeof start, "\0named\0", 7) &&
         memmem(start, sizeof start, "\0stat file.txt\0", 15));
+}
+
+static void sleep_a_little(uv_timer_t *timer) {
+  uv_sleep(2);
+}
+
+GYRE_TEST(a_callback_is_recorded_as_an_address_in_its_file) {
+  uv_timer_t timer;
+  CHECK_OK(gyre_record_start(&(gyre_record_options){".", 0, 1000, 1}));
+  CHECK_OK(uv_timer_init(LOOP, &timer) || uv_timer_start(&timer, sleep_a_little, 0, 0));
+  run();
+  finish();
+
+  Dl_info place;
+  char path[PATH_MAX], expected[PATH_MAX + 32];
+  CHECK(dladdr((void *)sleep_a_little, &place) != 0);
+  CHECK_OK(uv_exepath(path, &(size_t){sizeof path}));
+  bool is_relocated = ((const Elf64_Ehdr *)place.dli_fbase)->e_type == ET_DYN;
+  size_t address = (size_t)sleep_a_little - (is_relocated ? (size_t)place.dli_fbase : 0);
+  int length = snprintf(expected, sizeof expected, "@%zx %s", address, path);
+  read_start_of_record();
+  CHECK(memmem(start, sizeof start, expected, length + 1));
 }
 #endif
