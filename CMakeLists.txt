@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.24)
-project(gyre VERSION 0.1.0 DESCRIPTION "The Node.js event loop, written anew for Linux" LANGUAGES C)
+project(gyre VERSION 0.2.0 DESCRIPTION "The Node.js event loop, written anew for Linux" LANGUAGES C)
 
 option(GYRE_RUNTIME "Build the gyre command and its JavaScript runtime" ${PROJECT_IS_TOP_LEVEL})
 set(GYRE_SANITIZE "" CACHE STRING "Sanitizers to build with, as given to -fsanitize=")

@@ -19,7 +19,8 @@ bench soak: NEEDS = bench
 races: NEEDS = races
 package: NEEDS = package
 
-.PHONY: all run asan tsan test test-workers coverage lint format bench races soak install package clean
+.PHONY: all run asan tsan test test-workers test-musl test-package coverage lint format bench races \
+  soak install release package clean
 
 all:
 	@scripts/setup $(NEEDS)
@@ -50,6 +51,20 @@ test-workers: all
 	@GYRE_CACHE="$(CURDIR)/build/cache" scripts/cases --runtime build/workers/bin/gyre \
 	  $$(grep -rlE --include='*js' --exclude-dir=node_modules 'worker_threads|pino|piscina' test/cases)
 
+test-musl:
+	@scripts/setup test
+	@$(CONFIGURE) -B build/musl --toolchain "$(CURDIR)/cmake/Musl.cmake" -DGYRE_RUNTIME=OFF >/dev/null
+	@cmake --build build/musl --target lib-tests fault-tests
+	@for poller in epoll uring; do for tests in lib fault; do \
+	  GYRE_POLLER=$$poller build/musl/test/$$tests-tests || exit; \
+	done; done
+
+# The released packages, with each package manager, on glibc 2.28, and for the other processor.
+test-package:
+	@scripts/setup release test-package
+	@$(MAKE) --no-print-directory package
+	@$(NODE) --test --test-concurrency=2 --test-reporter=./test/support/reporter.js test/package/*.test.js
+
 coverage:
 	@scripts/setup test
 	@$(CONFIGURE) -B build/coverage -DCMAKE_C_FLAGS=--coverage >/dev/null
@@ -75,8 +90,30 @@ soak: all
 install: all
 	@cmake --install build --prefix "$(PREFIX)"
 
+release:
+	@scripts/setup release
+	@for target in x64 arm64; do \
+	  $(CONFIGURE) -B build/$$target --toolchain "$(CURDIR)/cmake/Release.cmake" \
+	    -DGYRE_TARGET=$$target >/dev/null && cmake --build build/$$target || exit; \
+	done
+
+# glibc 2.28 comes from conda-forge. Without that, the packages are for systems like this one.
+ifneq ($(shell command -v micromamba || command -v mamba || command -v conda),)
+package: BUILDS = build/x64 build/arm64
+package: release
+else
+package: BUILDS = build
 package: all
-	@cpack --config build/CPackConfig.cmake
+endif
+package:
+	@rm -rf build/package
+	@for build in $(BUILDS); do \
+	  cpack --config $$build/CPackConfig.cmake -B build/package >/dev/null || exit; \
+	done
+	@rm -rf build/package/_CPack_Packages
+	@PATH="$(CURDIR)/.deps/conda/bin:$$PATH" node scripts/pack-npm.js build/package $(BUILDS) >/dev/null
+	@ls build/package/*
+	@$(if $(filter build,$(BUILDS)),echo "These need this processor and this glibc. With micromamba they would need neither.")
 
 clean:
 	rm -rf build

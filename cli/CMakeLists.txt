@@ -1,5 +1,6 @@
 # The gyre command, and the libraries that it preloads.
 add_subdirectory(preload)
+add_subdirectory(npm)
 
 file(GLOB sources CONFIGURE_DEPENDS *.c)
 add_executable(gyre ${sources} preload/program.c)

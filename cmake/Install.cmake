@@ -26,11 +26,15 @@ set(CPACK_PACKAGE_CONTACT "The Gyre maintainers")
 set(CPACK_PACKAGE_DESCRIPTION "A drop-in for libuv, a small runtime for Node programs, and tools that show a loop at work.")
 set(CPACK_STRIP_FILES ON)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
-set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-# These are loaded on first use.
-set(CPACK_DEBIAN_PACKAGE_DEPENDS "libssl3, libsqlite3-0, ca-certificates")
-# Any ICU will do, and each release of a distribution has a package of another name.
-set(CPACK_DEBIAN_PACKAGE_RECOMMENDS
-  "libicu78 | libicu76 | libicu74 | libicu72 | libicu70 | libicu67 | libicu66 | libicu63")
+if(GYRE_TARGET)
+  string(REPLACE x64 amd64 CPACK_DEBIAN_PACKAGE_ARCHITECTURE ${GYRE_TARGET})
+  set(CPACK_DEBIAN_PACKAGE_DEPENDS "libc6 (>= 2.28)")
+else()
+  set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+endif()
+# The runtime loads these on first use, and the tools never. Any ICU will do, and each release of a
+# distribution has a package of another name.
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "libssl3, libsqlite3-0, ca-certificates, \
+libicu78 | libicu76 | libicu74 | libicu72 | libicu70 | libicu67 | libicu66 | libicu63")
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS liburing-dev)
 include(CPack)

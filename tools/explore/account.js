@@ -59,11 +59,18 @@ const countDepartures = (departures) =>
     .map(([noun, all]) => counted(all.length, noun))
     .join(' and ');
 
+/** A project's own Gyre is on the PATH only while its package manager runs it. */
+function gyreAsTyped() {
+  const manager = process.env.npm_config_user_agent?.split('/')[0];
+  if (!manager || !process.execPath.includes('/node_modules/gyre/')) return 'gyre';
+  return `${['pnpm', 'yarn', 'bun'].includes(manager) ? manager : 'npx'} gyre`;
+}
+
 /** @param {Outcome} outcome @param {Invocation} invocation */
 function replayCommand({ schedule }, { target: { command, isProgram }, beforeEach }) {
   const options = beforeEach === undefined ? [] : ['--before-each', beforeEach];
   const words = [...options, String(schedule), ...(isProgram ? ['--'] : []), ...command];
-  return `gyre replay ${words.map(shellWord).join(' ')}`;
+  return `${gyreAsTyped()} replay ${words.map(shellWord).join(' ')}`;
 }
 
 /** @param {Outcome} outcome @param {import('./diagnose').Diagnosis} diagnosis */
