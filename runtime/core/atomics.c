@@ -94,6 +94,8 @@ static int read_wait(JSContext *ctx, JSValueConst *argv, cell *found) {
   return 0;
 }
 
+/* A waiter holds the lock from here until it is listed, so a store and a notify cannot both slip in
+ * between. */
 static bool is_as_expected(const cell *watched) {
   return watched->expected == (watched->is_wide ? *(_Atomic int64_t *)watched->address
                                                 : *(_Atomic int32_t *)watched->address);

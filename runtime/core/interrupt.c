@@ -1,13 +1,14 @@
 #include "core/interrupt.h"
 
 #include <signal.h>
+#include <stdatomic.h>
 
 #include "core/runtime.h"
 #include "core/task.h"
 #include "core/thread.h"
 
 static _Thread_local uint64_t deadline_ns = UINT64_MAX;
-static volatile sig_atomic_t main_got_sigint;
+static atomic_bool main_got_sigint; /* the handler may run on any thread */
 static _Thread_local bool has_stopped;
 
 static bool got_sigint(void) {

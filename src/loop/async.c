@@ -13,6 +13,8 @@ static void on_wake(uv_loop_t *loop, gy_watcher *watcher, unsigned events) {
   gy_loop_state *state = gy_state(loop);
   if (atomic_load(&state->wakes_by_level))
     eventfd_read(watcher->fd, &(eventfd_t){0});
+  // This clears one flag and reads the other, and uv_async_send() sets them in the opposite order.
+  // With anything less than sequential consistency, each could miss the other's store.
   atomic_store(&state->is_woken, false);
   gy_list batch;
   gy_list_take(&batch, &state->asyncs);
@@ -74,7 +76,8 @@ int uv_async_send(uv_async_t *async) {
   uv_loop_t *loop = async->loop;
   gy_loop_state *state = gy_state(loop);
   gy_wake_hold(loop);
-  // Once `sent` is set, the callback may close and free the handle.
+  // Once `sent` is set, the callback may close and free the handle. It is written even if it is set
+  // already, since that is what shows the callback this thread's earlier stores.
   if (!__atomic_exchange_n(&async->sent, 1, __ATOMIC_SEQ_CST) &&
       !atomic_exchange(&state->is_woken, true)) {
     int saved_errno = errno; // this may be a signal handler

@@ -78,6 +78,7 @@ int gy_ring_watch(gy_ring *ring, int epoll_fd) {
   return 0;
 }
 
+// The kernel sets the flag from whichever CPU makes a descriptor ready.
 bool gy_ring_is_quiet(const gy_ring *ring) {
   return ring->is_watching &&
          !(__atomic_load_n(ring->queues.sq.kflags, __ATOMIC_ACQUIRE) & IORING_SQ_TASKRUN);

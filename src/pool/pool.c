@@ -37,7 +37,8 @@ static void on_returned(uv_async_t *wakeup) {
     deliver(GY_OWNER(link, gy_job, link));
 }
 
-// Returns whether it is the first that the loop has yet to collect.
+// Returns whether it is the first that the loop has yet to collect. The exchange in on_returned()
+// acquires the job's result from this one. It takes the whole stack, so there is no ABA problem.
 static bool push_returned(loop_jobs *jobs, gy_list *link) {
   gy_list *newest = atomic_load_explicit(&jobs->returned, memory_order_relaxed);
   do

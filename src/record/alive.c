@@ -60,7 +60,7 @@ void gy_record_snapshot(gy_recorder *recorder, uv_loop_t *loop, double now_us) {
   recorder->last_snapshot_us = now_us;
   recorder->snapshot_is_stale = false;
   if (recorder->snapshot == NULL)
-    recorder->snapshot = gy_store_add_chunk(recorder->state, GY_CHUNK_SNAPSHOT);
+    recorder->snapshot = gy_store_add_chunk(recorder->state, GY_CHUNK_SNAPSHOT, 0);
   gy_chunk *chunk = recorder->snapshot;
   if (chunk == NULL)
     return;
@@ -84,7 +84,7 @@ void gy_record_snapshot(gy_recorder *recorder, uv_loop_t *loop, double now_us) {
       chunk->events[count++] = describe(recorder, handle, now_us);
   }
   assert(count <= GY_EVENTS_PER_CHUNK);
-  chunk->count = count;
+  __atomic_store_n(&chunk->count, count, __ATOMIC_RELEASE);
   chunk->left_out =
       recorder->live_timer_count - timers + MAX(loop->active_handles, handles) - handles;
 }

@@ -213,7 +213,7 @@ typedef enum {
 } gy_chunk_flag;
 
 typedef struct {
-  uint64_t serial; // orders the chunks
+  uint64_t serial; // orders the chunks; 0 while it holds nothing
   uint32_t thread; // an index of the threads
   uint32_t count;
   uint32_t flags;                       // a sum of gy_chunk_flag
@@ -290,6 +290,7 @@ typedef struct {
 
 static_assert(sizeof(gy_event) == 40 && sizeof(gy_chunk) == 8192, "the version fixes these");
 static_assert(offsetof(gy_totals, tables) == 8, "tools/record/file.js reads up to here by itself");
+static_assert(offsetof(gy_event, start_us) == 0, "and this field");
 static_assert(sizeof(gy_thread_state) == 64 && offsetof(gy_record, texts) == 65536, "and these");
 
 #endif

@@ -37,6 +37,8 @@ void gy_output_follow_pipe(const char *path) {
 }
 
 // What the tool has read, and what is still in the pipe. The sum holds if no read came between.
+// The pipe's own lock puts the ioctl before or after the tool's read, and so orders the counter
+// too.
 static uint64_t bytes_through_pipe(void) {
   assert(counter != NULL);
   for (int tries = 0; tries < MAX_RETRIES; tries++) {

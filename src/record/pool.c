@@ -34,9 +34,9 @@ static void on_queued(gy_recorder *recorder, gy_job *job) {
   if (index < 0)
     return;
   notes->slot = gy_table_at(&recorder->queued_jobs, index);
-  *notes->slot =
-      (gy_event){notes->queued_us, .name = name_of(recorder, job), .origin = context.origin,
-                 .type = GY_EVENT_QUEUED_JOB, .queued_job.route = context.route};
+  gy_table_fill(notes->slot, (gy_event){notes->queued_us, .name = name_of(recorder, job),
+                                        .origin = context.origin, .type = GY_EVENT_QUEUED_JOB,
+                                        .queued_job.route = context.route});
 }
 
 // Returns the job's name, if it has been worked out.
@@ -91,8 +91,9 @@ void gy_record_job(gy_job *job, gy_job_step step) {
     on_finished(recorder);
   else
     leave_queue(job);
+  // A thread that ends gives up its slots once this is 0, so freeing one must come first.
   if (step != GY_JOB_FINISHED)
-    __atomic_add_fetch(&gy_store->queued_jobs, step == GY_JOB_QUEUED ? 1 : -1, __ATOMIC_RELAXED);
+    __atomic_add_fetch(&gy_store->queued_jobs, step == GY_JOB_QUEUED ? 1 : -1, __ATOMIC_RELEASE);
 }
 
 void gy_record_after_file_call(uv_fs_t *req) {

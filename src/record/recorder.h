@@ -114,7 +114,8 @@ static inline bool gy_is_main_thread(const gy_recorder *recorder) {
 }
 
 // engine.c
-// Any thread may ask, while the recorder's own lives.
+// Any thread may ask, while the recorder's own lives. Another reads without ordering, so its answer
+// is only a hint.
 bool gy_record_wants_sample(const gy_recorder *recorder);
 // `event` has what `task` does not tell, if any of that is known.
 void gy_record_scheduled(gy_recorder *recorder, const gyre_task *task, gy_event event);
@@ -140,6 +141,17 @@ void gy_table_close(gy_table *table);
 static inline gy_event *gy_table_at(const gy_table *table, uint32_t index) {
   assert(index < table->slots);
   return &table->chunks[index / GY_EVENTS_PER_CHUNK]->events[index % GY_EVENTS_PER_CHUNK];
+}
+
+// A slot's start is a sequence lock over the rest, and 0 while that changes. Pairs with `eventsOf`
+// in tools/record/file.js.
+static inline void gy_table_fill(gy_event *slot, gy_event event) {
+  double start_us = event.start_us;
+  event.start_us = 0;
+  __atomic_store(&slot->start_us, &event.start_us, __ATOMIC_RELAXED);
+  gy_store_fence();
+  *slot = event;
+  __atomic_store(&slot->start_us, &start_us, __ATOMIC_RELEASE);
 }
 
 // tally.c: counts of what each place has made, which show a leak. An origin of 0 is ignored.

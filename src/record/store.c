@@ -22,10 +22,15 @@ enum {
   GROWTH_BYTES = 128 << 10,
   ADDRESS_SPACE_SHARE = 256,
   SMALL_CHUNKS = 512,
+  LARGEST_PAGE_BYTES = 64 << 10,
 };
 
 static_assert(GY_RECORD_LASTING_BYTES % GROWTH_BYTES == 0 && GROWTH_BYTES % sizeof(gy_chunk) == 0,
               "both areas end where a step of growth does");
+static_assert(GROWTH_BYTES % LARGEST_PAGE_BYTES == 0 &&
+                  offsetof(gy_record, texts) % LARGEST_PAGE_BYTES == 0 &&
+                  offsetof(gy_record, chunks) % LARGEST_PAGE_BYTES == 0,
+              "each step is whole pages, on any kernel");
 
 gy_record *gy_store;
 
@@ -34,6 +39,7 @@ static uint64_t last_serial;
 static uint32_t next_to_reuse, next_to_release, kept_chunks, table_chunks;
 static uint32_t chunk_capacity; // lowered when the disk turns out to be full
 static size_t usable_chunk_bytes;
+static bool has_ended[GY_RECORD_THREADS]; // a live thread changes its flags without the lock
 
 static bool populate(char *start) {
   if (madvise(start, GROWTH_BYTES, MADV_POPULATE_WRITE) == 0)
@@ -146,9 +152,11 @@ static gy_thread_state *find_thread_slot(void) {
   if (gy_store->thread_count < GY_RECORD_THREADS)
     return &gy_store->threads[__atomic_fetch_add(&gy_store->thread_count, 1, __ATOMIC_RELAXED)];
   for (int tried = 0; tried < GY_RECORD_THREADS; tried++) {
-    gy_thread_state *thread = &gy_store->threads[next++ % GY_RECORD_THREADS];
-    if (thread->flags & GY_THREAD_HAS_ENDED)
-      return thread;
+    uint32_t index = next++ % GY_RECORD_THREADS;
+    if (has_ended[index]) {
+      has_ended[index] = false;
+      return &gy_store->threads[index];
+    }
   }
   return NULL;
 }
@@ -162,12 +170,33 @@ gy_thread_state *gy_store_add_thread(void) {
   return thread;
 }
 
+void gy_store_end_thread(gy_thread_state *thread) {
+  pthread_mutex_lock(&lock);
+  __atomic_store_n(&thread->flags, thread->flags | GY_THREAD_HAS_ENDED, __ATOMIC_RELEASE);
+  has_ended[thread - gy_store->threads] = true;
+  pthread_mutex_unlock(&lock);
+}
+
+// Call it after changing a chunk's flags. A tool looks at those only when such a counter has moved.
+static void count_change(uint32_t *counter) {
+  __atomic_store_n(counter, *counter + 1, __ATOMIC_RELEASE);
+}
+
+// The serial is a sequence lock over the rest. Pairs with `eventsOf` in tools/record/file.js.
+static void empty_chunk(gy_chunk *chunk) {
+  __atomic_store_n(&chunk->serial, 0, __ATOMIC_RELAXED);
+  gy_store_fence();
+  chunk->count = 0;
+}
+
 static gy_chunk *find_room(void) {
   uint32_t count = gy_store->chunk_count;
   assert(count <= chunk_capacity && chunk_capacity <= GY_RECORD_CHUNKS);
   if (count < chunk_capacity &&
-      gy_store_claim(gy_store->chunks, &usable_chunk_bytes, (count + 1) * sizeof(gy_chunk)))
-    return &gy_store->chunks[gy_store->chunk_count++];
+      gy_store_claim(gy_store->chunks, &usable_chunk_bytes, (count + 1) * sizeof(gy_chunk))) {
+    __atomic_store_n(&gy_store->chunk_count, count + 1, __ATOMIC_RELEASE);
+    return &gy_store->chunks[count];
+  }
   chunk_capacity = count;
   for (uint32_t tried = 0; tried < count; tried++) {
     gy_chunk *chunk = &gy_store->chunks[next_to_reuse++ % count];
@@ -180,7 +209,7 @@ static gy_chunk *find_room(void) {
   return NULL;
 }
 
-gy_chunk *gy_store_add_chunk(const gy_thread_state *thread, unsigned flags) {
+gy_chunk *gy_store_add_chunk(const gy_thread_state *thread, unsigned flags, uint64_t output_base) {
   assert((flags & ~GY_CHUNK_IN_PLACE) == 0);
   pthread_mutex_lock(&lock);
   assert(thread >= gy_store->threads && thread < gy_store->threads + gy_store->thread_count);
@@ -189,13 +218,14 @@ gy_chunk *gy_store_add_chunk(const gy_thread_state *thread, unsigned flags) {
   gy_chunk *chunk = is_refused ? NULL : find_room();
   if (chunk != NULL) {
     assert(chunk->flags == 0);
-    chunk->count = 0;
-    chunk->output_base = 0;
+    empty_chunk(chunk);
+    chunk->output_base = output_base;
     chunk->thread = thread - gy_store->threads;
     chunk->flags = GY_CHUNK_OPEN | flags;
-    chunk->serial = ++last_serial;
+    __atomic_store_n(&chunk->serial, ++last_serial, __ATOMIC_RELEASE);
     table_chunks += (flags & GY_CHUNK_TABLE) != 0;
-    gy_store->totals.tables += flags != 0;
+    if (flags != 0)
+      count_change(&gy_store->totals.tables);
   }
   pthread_mutex_unlock(&lock);
   return chunk;
@@ -206,10 +236,12 @@ void gy_store_close_chunk(gy_chunk *chunk) {
   assert(chunk->flags & GY_CHUNK_OPEN);
   if (chunk->flags & GY_CHUNK_IN_PLACE) {
     table_chunks -= (chunk->flags & GY_CHUNK_TABLE) != 0;
-    gy_store->totals.tables++;
-    chunk->count = 0;
+    empty_chunk(chunk);
+    chunk->flags = 0;
+    count_change(&gy_store->totals.tables);
+  } else {
+    chunk->flags &= GY_CHUNK_KEPT;
   }
-  chunk->flags &= GY_CHUNK_KEPT;
   pthread_mutex_unlock(&lock);
 }
 
@@ -226,13 +258,13 @@ static void release_one(void) {
 
 static void keep(gy_chunk *chunk) {
   assert(!(chunk->flags & GY_CHUNK_IN_PLACE));
-  gy_store->totals.keeps++;
-  if (chunk->flags & GY_CHUNK_KEPT)
-    return;
-  if (kept_chunks >= chunk_capacity / 2)
-    release_one();
-  chunk->flags |= GY_CHUNK_KEPT;
-  kept_chunks++;
+  if (!(chunk->flags & GY_CHUNK_KEPT)) {
+    if (kept_chunks >= chunk_capacity / 2)
+      release_one();
+    chunk->flags |= GY_CHUNK_KEPT;
+    kept_chunks++;
+  }
+  count_change(&gy_store->totals.keeps);
 }
 
 void gy_store_keep_chunk(gy_chunk *chunk) {

@@ -1,6 +1,8 @@
 // The record's file. It is mapped into memory, so whatever was written survives a crash or a kill.
 // It grows to a fixed size, or as far as the disk and the limit on file sizes allow; after that,
 // new chunks replace the oldest that hold no finding.
+//
+// Tools read it meanwhile and take no lock, so the order of stores matters: docs/memory-order.md.
 #ifndef GYRE_RECORD_STORE_H
 #define GYRE_RECORD_STORE_H
 
@@ -16,6 +18,13 @@ enum {
   GY_CHUNK_IN_PLACE = GY_CHUNK_SNAPSHOT | GY_CHUNK_TABLE
 };
 
+// A tool that sees a later store also sees the earlier ones. Unlocking does not ensure that.
+static inline void gy_store_fence(void) {
+#ifndef __SANITIZE_THREAD__ // which has no fences, and cannot see the tool
+  __atomic_thread_fence(__ATOMIC_RELEASE);
+#endif
+}
+
 int gy_store_open(const gyre_record_options *options, double now_us);
 // Touching a page that a full disk cannot back would kill the program, so pages are claimed first.
 // `*usable` counts the bytes of the area that have been.
@@ -23,7 +32,9 @@ bool gy_store_claim(void *area, size_t *usable, size_t needed);
 
 // Null if there is no room.
 gy_thread_state *gy_store_add_thread(void);
-gy_chunk *gy_store_add_chunk(const gy_thread_state *thread, unsigned flags);
+gy_chunk *gy_store_add_chunk(const gy_thread_state *thread, unsigned flags, uint64_t output_base);
+// Another thread may then be given its state.
+void gy_store_end_thread(gy_thread_state *thread);
 void gy_store_close_chunk(gy_chunk *chunk);
 // Keeps the thread's chunks that hold anything since that time. Half of all chunks can be kept;
 // after that the oldest give way.

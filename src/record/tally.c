@@ -34,7 +34,8 @@ void gy_tally_made(gy_recorder *recorder, gy_thing thing, gyre_text origin) {
   double now_us = gy_record_now_us();
   gy_event *slot = find(table, thing, origin);
   if (slot->origin != origin || slot->tally.thing != thing)
-    *slot = (gy_event){now_us, .origin = origin, .type = GY_EVENT_TALLY, .tally.thing = thing};
+    gy_table_fill(
+        slot, (gy_event){now_us, .origin = origin, .type = GY_EVENT_TALLY, .tally.thing = thing});
   if (recorder->context.route != 0)
     slot->name = recorder->context.route;
   slot->tally.made++;

@@ -72,6 +72,7 @@ static gyre_text add_passing(const char *text, size_t length, uint32_t hash) {
   if (end > ring_bytes)
     start += RING_BYTES - start % RING_BYTES;
   gy_store->totals.passing_text_bytes = (start + length + 1) % PASSING;
+  gy_store_fence(); // a tool reads an old text, and then this count to see whether it was whole
   char *copy = memcpy(ring(gy_store) + start % RING_BYTES, text, length);
   copy[length] = '\0';
   return *slot = start | PASSING;
@@ -87,6 +88,7 @@ static gyre_text add(const char *text, size_t length, bool should_last) {
   if (number == 0)
     number = add_passing(text, length, hash);
   pthread_mutex_unlock(&lock);
+  gy_store_fence(); // wherever the caller puts the number, a tool that sees it must see the text
   return number;
 }
 

@@ -33,13 +33,14 @@ static void on_thread_exit(void *value) {
       gy_store_close_chunk(recorder->chunk);
     if (recorder->snapshot != NULL)
       gy_store_close_chunk(recorder->snapshot);
-    // A job that is still queued would write to its slot, so those chunks stay.
-    if (__atomic_load_n(&gy_store->queued_jobs, __ATOMIC_RELAXED) == 0)
+    // A job that is still queued would write to its slot, so those chunks stay. Pairs with
+    // gy_record_job().
+    if (__atomic_load_n(&gy_store->queued_jobs, __ATOMIC_ACQUIRE) == 0)
       gy_table_close(&recorder->queued_jobs);
     gy_table_close(&recorder->tallies);
     gy_table_close(&recorder->requests);
     gy_table_close(&recorder->awaits);
-    recorder->state->flags |= GY_THREAD_HAS_ENDED;
+    gy_store_end_thread(recorder->state);
   }
   free(recorder->file_origins);
   this_recorder = NULL;
@@ -102,16 +103,16 @@ void gy_record_event(gy_recorder *recorder, const gy_event *event) {
       chunk->output_base != recorder->output_base) {
     if (chunk != NULL)
       gy_store_close_chunk(chunk);
-    recorder->chunk = chunk = gy_store_add_chunk(recorder->state, 0);
+    recorder->chunk = chunk = gy_store_add_chunk(recorder->state, 0, recorder->output_base);
     if (chunk == NULL) {
       __atomic_add_fetch(&gy_store->dropped_events, 1, __ATOMIC_RELAXED);
       return;
     }
-    chunk->output_base = recorder->output_base;
   }
   assert(chunk->count < GY_EVENTS_PER_CHUNK);
   chunk->events[chunk->count] = *event;
   chunk->events[chunk->count].phase = recorder->state->phase;
+  // A tool reads the count, and then that many events.
   __atomic_store_n(&chunk->count, chunk->count + 1, __ATOMIC_RELEASE);
 }
 

@@ -82,9 +82,9 @@ uint32_t probe_await(gyre_text site, gyre_text promise, const probe_stack *stack
   // Promises that were dropped unsettled must not fill the table for good.
   index = index >= 0 ? index : (int)table->cursor;
   uint32_t id = IS_AWAIT | (serial++ % ID_SERIALS * ID_SLOTS + index);
-  *gy_table_at(table, index) =
-      (gy_event){gy_record_now_us(), .origin = site, .type = GY_EVENT_AWAIT,
-                 .await = {id, request, promise, is_own, runs_raced_work}};
+  gy_table_fill(gy_table_at(table, index),
+                (gy_event){gy_record_now_us(), .origin = site, .type = GY_EVENT_AWAIT,
+                           .await = {id, request, promise, is_own, runs_raced_work}});
   return recent[recent_count++ % RECENT_AWAITS] = id;
 }
 

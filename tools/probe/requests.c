@@ -202,8 +202,8 @@ uint32_t probe_request(const char *method, const char *target) {
   open_suspects += is_suspect;
   *details_of(id) = (details){recorder->reading, shape, is_suspect, .resumed_us = now_us};
   gy_event *slot = gy_table_at(&recorder->requests, index);
-  *slot = (gy_event){now_us, .name = gy_store_passing_text(route, sizeof route),
-                     .type = GY_EVENT_REQUEST, .request = {id, .is_followed = true}};
+  gy_table_fill(slot, (gy_event){now_us, .name = gy_store_passing_text(route, sizeof route),
+                                 .type = GY_EVENT_REQUEST, .request = {id, .is_followed = true}});
   attach_connection(recorder, slot);
   probe_enter_request(recorder, id);
   return id;

@@ -1,5 +1,9 @@
 'use strict';
 // Reads one process's record, which that process may still be writing.
+//
+// One read copies its bytes in any order, but is over before the next begins: the kernel takes and
+// drops a reference to each page, with full barriers. So what guards something is read apart from it.
+// docs/memory-order.md has the protocols.
 const fs = require('node:fs');
 const path = require('node:path');
 const { ToolError } = require('../errors');
@@ -47,11 +51,23 @@ function descriptorOf(file) {
   return opened.fd;
 }
 
+/**
+ * A table's slots are refilled in place. What was read of one between these two reads of the table is
+ * whole if its start stayed the same.
+ * @param {DataView} before @param {DataView} after @param {number} at
+ */
+function isWholeSlot(before, after, at) {
+  const startUs = before.getFloat64(at, true);
+  return startUs !== 0 && startUs === after.getFloat64(at, true);
+}
+
 class RecordFile {
   #hasEnded = false;
   #eventFormat;
   /** @type {Map<number, string>} */
   #texts = new Map();
+  /** @type {number[]} Each chunk's, when it was last read. */
+  #serials = [];
   #present = { tables: -1, indexes: /** @type {number[]} */ ([]) };
 
   /** @param {string} file */
@@ -116,21 +132,28 @@ class RecordFile {
     return { keeps: view.getUint32(4, true), tables: view.getUint32(8, true) };
   }
 
-  /** Where a text starts in their area; 0 if it has been overwritten. @param {number} number */
-  #offsetOf(number) {
-    if (number < PASSING) return number < layout.RECORD_TEXT_BYTES ? number : 0;
-    const ageBytes =
-      (this.#read(FILE.totals, 4).getUint32(0, true) - number + 2 * PASSING) % PASSING;
-    return ageBytes < RING_BYTES ? layout.RECORD_LASTING_BYTES + (number % RING_BYTES) : 0;
+  /** @param {number} number Of a text in the ring. */
+  #isOverwritten(number) {
+    const takenBytes = this.#read(FILE.totals, 4).getUint32(0, true);
+    return (takenBytes - number + 2 * PASSING) % PASSING >= RING_BYTES;
+  }
+
+  /** @param {number} number */
+  #readText(number) {
+    const isPassing = number >= PASSING;
+    const offset = isPassing ? layout.RECORD_LASTING_BYTES + (number % RING_BYTES) : number;
+    if (offset === 0 || offset >= layout.RECORD_TEXT_BYTES) return '';
+    const bytes = Buffer.from(this.#read(FILE.texts + offset, MAX_TEXT_BYTES).buffer);
+    // Asked afterwards, since the ring may have come round during the read.
+    if (isPassing && this.#isOverwritten(number)) return '';
+    return bytes.toString('utf8', 0, bytes.indexOf(0));
   }
 
   /** @param {number} number */
   text(number) {
     let text = this.#texts.get(number);
     if (text === undefined) {
-      const offset = this.#offsetOf(number);
-      const bytes = Buffer.from(this.#read(FILE.texts + offset, MAX_TEXT_BYTES).buffer);
-      text = offset > 0 ? bytes.toString('utf8', 0, bytes.indexOf(0)) : '';
+      text = this.#readText(number);
       if (this.#texts.size === MAX_CACHED_TEXTS) this.#texts.clear();
       this.#texts.set(number, text);
     }
@@ -139,7 +162,14 @@ class RecordFile {
 
   /** @param {number} index @returns {Chunk} */
   chunkAt(index) {
-    const chunk = layout.readChunk(this.#read(FILE.chunks + index * CHUNK.size, CHUNK.events), 0);
+    let chunk, earlierSerial;
+    // A new serial may come with the fields of the chunk's last use.
+    do {
+      earlierSerial = this.#serials[index];
+      chunk = layout.readChunk(this.#read(FILE.chunks + index * CHUNK.size, CHUNK.events), 0);
+      this.#serials[index] = chunk.serial;
+    } while (chunk.serial !== earlierSerial);
+    if (chunk.serial === 0) chunk.count = chunk.flags = 0;
     if (CHUNK.events + chunk.count * this.#eventFormat.EVENT_BYTES > CHUNK.size)
       throw this.#fault('is damaged');
     return Object.assign(chunk, { index });
@@ -167,14 +197,20 @@ class RecordFile {
       .filter(({ flags }) => flags & IN_PLACE);
   }
 
-  /** In the order in which they ended. @param {Chunk} chunk */
-  eventsOf({ index, count, thread, outputBase }, skipped = 0) {
+  /** In the order in which they ended. None if the chunk has been reused. @param {Chunk} chunk */
+  eventsOf({ index, serial, flags, count, thread, outputBase }, skipped = 0) {
     const { EVENT_BYTES, readEvent } = this.#eventFormat;
-    const view = this.#read(FILE.chunks + index * CHUNK.size + CHUNK.events, count * EVENT_BYTES);
+    const read = () =>
+      this.#read(FILE.chunks + index * CHUNK.size + CHUNK.events, count * EVENT_BYTES);
+    const before = flags & CHUNK_FLAG.table ? read() : undefined;
+    const view = read();
+    const after = before && read();
+    if (this.chunkAt(index).serial !== serial) return [];
     const events = [];
     for (let at = skipped * EVENT_BYTES; at < view.byteLength; at += EVENT_BYTES) {
       const event = readEvent(view, at, thread);
       if (event === undefined) continue;
+      if (after && !isWholeSlot(before, after, at)) continue;
       event.endUs = event.startUs + event.durationUs;
       if (event.type === 'output') event.offset += outputBase;
       if (Number.isFinite(event.endUs)) events.push(event);

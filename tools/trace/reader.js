@@ -27,8 +27,7 @@ class Reader {
     return chunks.flatMap((chunk) => {
       const events = this.record.eventsOf(chunk, this.#counts.get(chunk.serial));
       this.#counts.set(chunk.serial, chunk.count);
-      // It may have been taken for new events meanwhile.
-      return this.record.chunkAt(chunk.index).serial === chunk.serial ? events : [];
+      return events;
     });
   }
 

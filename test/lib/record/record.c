@@ -3,6 +3,8 @@
 #include <elf.h>
 #include <glob.h>
 #include <limits.h>
+#include <linux/seccomp.h>
+#include <sys/syscall.h>
 
 #include "support.h"
 
@@ -38,7 +40,7 @@ static void read_start_of_record(void) {
   globfree(&files);
 }
 
-GYRE_TEST(a_program_can_record_itself) {
+static void record_a_run(void) {
   CHECK(!gyre_is_recording());
   CHECK_EQ(gyre_record_start(&(gyre_record_options){.folder = "missing"}), UV_ENOENT);
   CHECK_OK(gyre_record_start(&(gyre_record_options){".", 0, 10000, 1}));
@@ -57,6 +59,15 @@ GYRE_TEST(a_program_can_record_itself) {
   CHECK_STR(start, "GYREREC");
   CHECK(memmem(start, sizeof start, "\0named\0", 7) &&
         memmem(start, sizeof start, "\0stat file.txt\0", 15));
+}
+
+GYRE_TEST(a_program_can_record_itself) {
+  record_a_run();
+}
+
+GYRE_TEST(a_program_can_record_itself_before_linux_5_14) {
+  filter_system_call(SYS_madvise, SECCOMP_RET_ERRNO | EINVAL);
+  record_a_run();
 }
 
 static void sleep_a_little(uv_timer_t *timer) {
