@@ -4,6 +4,10 @@ check_symbol_exists(__GLIBC__ unistd.h GYRE_HAS_GLIBC)
 if(GYRE_RUNTIME AND NOT GYRE_HAS_GLIBC)
   message(FATAL_ERROR "The gyre command needs glibc, so add -DGYRE_RUNTIME=OFF to build the library alone.")
 endif()
+if(NOT GYRE_HAS_GLIBC)
+  # clang finds one in musl's CMSG_NXTHDR.
+  target_compile_options(gyre_warnings INTERFACE -Wno-sign-compare)
+endif()
 
 find_library(URING_ARCHIVE liburing.a REQUIRED)
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)

@@ -4,6 +4,7 @@
 
 #include <errno.h>
 #include <pthread.h>
+#include <string.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
 #include <sys/syscall.h>
@@ -47,6 +48,12 @@ static inline pid_t gy_thread_id(void) {
 // That of the calling thread. musl's sched_getscheduler() always fails.
 static inline int gy_scheduling_policy(void) {
   return (int)syscall(SYS_sched_getscheduler, 0);
+}
+
+// What follows the last slash, as from glibc's basename(). musl's writes into the path.
+static inline const char *gy_base_name(const char *path) {
+  const char *slash = strrchr(path, '/');
+  return slash != NULL ? slash + 1 : path;
 }
 
 // The bare system call. musl has statx() only since 1.2.5, and both C libraries hide ENOSYS behind

@@ -5,6 +5,7 @@
 
 #include "base/alloc.h"
 #include "base/error.h"
+#include "base/libc.h"
 #include "base/list.h"
 #include "base/output.h"
 #include "loop/dispatch.h"
@@ -75,7 +76,7 @@ static void deliver(watches *part, const struct inotify_event *event) {
       continue;
     // A copy, since the callback may stop the handle and go on using the name.
     char name[NAME_MAX + 1];
-    snprintf(name, sizeof name, "%s", event->len > 0 ? event->name : basename(handle->path));
+    snprintf(name, sizeof name, "%s", event->len > 0 ? event->name : gy_base_name(handle->path));
     GY_DISPATCH(GY_CALL_FS_EVENT, handle, handle->event_cb, handle, name, kinds, 0);
   }
 }

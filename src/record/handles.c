@@ -1,6 +1,7 @@
 // Notes where each handle and child comes from, and counts them.
 #include <string.h>
 
+#include "base/libc.h"
 #include "record/recorder.h"
 
 // An engine serves all the program's timers and immediates from a few handles of its own.
@@ -51,7 +52,7 @@ void gy_record_spawned(uv_process_t *child, const uv_process_options_t *options)
   gy_recorder *recorder = gy_this_recorder();
   if (recorder == NULL || recorder->engine == NULL)
     return;
-  gyre_text name = gy_store_passing_text(basename(options->file), SIZE_MAX);
+  gyre_text name = gy_store_passing_text(gy_base_name(options->file), SIZE_MAX);
   gy_record_finding(recorder, &(gy_event){gy_record_now_us(), .name = name,
                                           .origin = gy_notes_of_handle(child)->origin,
                                           .type = GY_EVENT_CHILD, .child.id = child->pid});

@@ -2,6 +2,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "base/libc.h"
 #include "record/job_name.h"
 #include "record/recorder.h"
 
@@ -9,7 +10,7 @@
 static gyre_text name_with_file(const char *operation, const char *path) {
   char name[128];
   snprintf(name, sizeof name, "%s%s%s", operation, path != NULL ? " " : "",
-           path != NULL ? basename(path) : "");
+           path != NULL ? gy_base_name(path) : "");
   return (path != NULL ? gy_store_passing_text : gy_store_text)(name, sizeof name);
 }
 

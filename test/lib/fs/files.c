@@ -103,7 +103,7 @@ FS_TEST(names_are_made_moved_and_resolved) {
   CHECK_OK(FS(symlink, "third", "link", 0) || FS(readlink, "link"));
   CHECK_STR(req.ptr, "third");
   CHECK_OK(FS(realpath, "./link"));
-  CHECK(*(char *)req.ptr == '/' && strcmp(basename(req.ptr), "third") == 0);
+  CHECK(*(char *)req.ptr == '/' && strcmp(strrchr(req.ptr, '/'), "/third") == 0);
   CHECK_EQ(FS(readlink, "third"), UV_EINVAL);
   CHECK_EQ(FS(realpath, "first"), UV_ENOENT);
 }

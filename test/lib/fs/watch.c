@@ -31,6 +31,17 @@ TEST(every_handle_on_a_path_hears_of_it) {
   finish();
 }
 
+TEST(a_path_keeps_its_final_slash) {
+  uv_fs_event_t handle = {.data = "folder"};
+  CHECK_OK(mkdir("sub", 0700) || uv_fs_event_init(LOOP, &handle));
+  CHECK_OK(uv_fs_event_start(&handle, note_event, "sub/", 0) || rmdir("sub"));
+  run_until("folder::1");
+  char path[8];
+  CHECK_OK(uv_fs_event_getpath(&handle, path, &(size_t){sizeof path}));
+  CHECK_STR(path, "sub/");
+  finish();
+}
+
 TEST(a_callback_may_stop_the_others) {
   static uv_fs_event_t handles[40];
   for (int i = 0; i < 40; i++) {

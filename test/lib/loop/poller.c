@@ -46,7 +46,7 @@ TEST(the_peer_sees_a_close_at_once) {
 
 TEST(unread_bytes_stay_in_the_kernel) {
   uv_pipe_t pipe;
-  int peer = open_pair(&pipe, false), fd;
+  int peer = open_pair(&pipe, false), fd = -1;
   CHECK_OK(uv_read_start(STREAM(&pipe), lend_buffer, note_read) || uv_fileno(HANDLE(&pipe), &fd));
   spin();
   CHECK_EQ(write(peer, "x", 1), 1);

@@ -26,7 +26,8 @@ TEST(the_environment_is_read_and_changed) {
   CHECK_EQ(size, 5);
   uv_env_item_t *items;
   int count;
-  CHECK_OK(uv_os_unsetenv("TMPDIR") || uv_os_environ(&items, &count));
+  CHECK_OK(uv_os_unsetenv("TMPDIR"));
+  CHECK_OK(uv_os_environ(&items, &count));
   CHECK(count == 1 && strcmp(items->name, "HOME") == 0 && strcmp(items->value, "/a=b") == 0);
   uv_os_free_environ(items, count);
   CHECK_EQ(uv_os_getenv("TMPDIR", text, &size), UV_ENOENT);
@@ -137,7 +138,8 @@ TEST(libraries_are_loaded) {
   CHECK_EQ(uv_dlopen("./missing.so", &library), -1);
   CHECK(strstr(uv_dlerror(&library), "missing.so") != NULL);
   uv_dlclose(&library);
-  CHECK_OK(uv_dlopen("libm.so.6", &library) || uv_dlsym(&library, "sqrt", (void **)&root));
+  CHECK_OK(uv_dlopen("libm.so.6", &library));
+  CHECK_OK(uv_dlsym(&library, "sqrt", (void **)&root));
   CHECK(root(9) == 3);
   CHECK_EQ(uv_dlsym(&library, "missing", (void **)&root), -1);
   uv_dlclose(&library);
