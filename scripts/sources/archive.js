@@ -24,11 +24,13 @@ const SUITES = [
 /**
  * The user's proxies and passwords apply; their hooks, keys and any laxity about signatures do not.
  * @param {string} folder
+ * @param {string} [architecture] Debian's name for a processor, if not this one.
  */
-function prepareApt(folder) {
+function prepareApt(folder, architecture) {
   const settings = `
   #clear APT::Update;
   #clear APT::Default-Release;
+  #clear APT::Architectures;
   APT::Update::Error-Mode "any";
   APT::Get::AllowUnauthenticated "false";
   Acquire::AllowInsecureRepositories "false";
@@ -43,6 +45,7 @@ function prepareApt(folder) {
   Dir::Cache "${folder}";
   Dir::Cache::pkgcache "packages.bin";
   Dir::Cache::srcpkgcache "";
+  ${architecture ? `APT::Architecture "${architecture}";` : ''}
 `;
   fs.writeFileSync(`${folder}/apt.conf`, settings.replace(/^ +/gm, ''));
   for (const name of ['empty', 'keys', 'lists/partial'])
@@ -113,14 +116,16 @@ class Archive {
   #folder;
   #folderCount = 0;
   #keyrings;
+  #architecture;
   /** The suites whose keyring we have. @type {Set<Suite>} */
   #lenders = new Set();
 
   /**
    * @param {string} folder For apt's lists and the packages. The caller removes it.
-   * @param {{ mirror?: string, keyring: string }} options
+   * @param {{ mirror?: string, keyring: string, architecture?: string }} options
    */
-  constructor(folder, { mirror, keyring }) {
+  constructor(folder, { mirror, keyring, architecture }) {
+    this.#architecture = architecture;
     this.#folder = folder;
     this.#mirrors = mirror ? [mirror] : undefined;
     this.#keyrings = [keyring];
@@ -167,7 +172,7 @@ class Archive {
   /** @param {string} mirror @param {string} name @returns {Suite | null} */
   #read(mirror, name) {
     const folder = this.#newFolder();
-    prepareApt(folder);
+    prepareApt(folder, this.#architecture);
     /** @param {string} target */
     const update = (target) => {
       // As a folder, since apt's signed-by option cannot take a path that has a space.

@@ -1,6 +1,7 @@
 'use strict';
-// Usage: node scripts/sources FOLDER
+// Usage: node scripts/sources FOLDER [ARCHITECTURE]
 // Fills FOLDER/quickjs and FOLDER/llhttp, unless they are in order. docs/engine.md has the settings.
+// For another processor it fills only the second, which alone may be compiled already.
 const fs = require('node:fs');
 const path = require('node:path');
 const { Archive } = require('./archive');
@@ -23,6 +24,7 @@ const SOURCES = [
 ];
 
 const deps = path.resolve(process.argv[2]);
+const architecture = process.argv[3];
 const scratch = path.join(deps, 'unfinished');
 const removeScratch = () => fs.rmSync(scratch, { recursive: true, force: true });
 
@@ -41,10 +43,12 @@ function install(from, to) {
 
 function main() {
   const archive = new Archive(path.join(scratch, 'apt'), {
+    architecture,
     mirror: process.env.DEBIAN_MIRROR,
     keyring: process.env.DEBIAN_KEYRING || '/usr/share/keyrings/debian-archive-keyring.gpg',
   });
   for (const { name, option, wanted, find } of SOURCES) {
+    if (architecture && name !== 'llhttp') continue;
     const given = process.env[option];
     const folder = path.resolve(given || path.join(deps, name));
     const found = find({

@@ -1,4 +1,8 @@
 set(LLHTTP_SOURCE ${PROJECT_SOURCE_DIR}/.deps/llhttp CACHE PATH "A release of llhttp 9")
+if(GYRE_TARGET AND NOT EXISTS ${LLHTTP_SOURCE}/src)
+  # A compiled one serves only its own processor.
+  set(LLHTTP_SOURCE ${PROJECT_SOURCE_DIR}/.deps/${GYRE_TARGET}/llhttp)
+endif()
 
 if(EXISTS ${LLHTTP_SOURCE}/src/llhttp.c)
   add_library(llhttp STATIC
