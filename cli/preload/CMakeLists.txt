@@ -42,6 +42,10 @@ elseif(CMAKE_SYSTEM_PROCESSOR STREQUAL aarch64)
 else()
   set(processor other)
 endif()
+# Never built: it shows the linter the files of other processors.
+add_library(gyre_processors OBJECT EXCLUDE_FROM_ALL
+  empty_arm32.c processor_arm64.c processor_other.c processor_x64.c)
+target_link_libraries(gyre_processors PRIVATE gyre_warnings)
 
 # libgyre, plus the code that takes over a program's libuv, the scheduler and the addon for Node's agent.
 set(takeover agent_option.c children.c environment.c libuv.c object.c patch.c program.c rebind.c
