@@ -2,6 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "bind/cache/cache.h"
 #include "bind/timers/timers.h"
 #include "core/heap.h"
 #include "core/main.h"
@@ -223,6 +224,9 @@ static void on_main(JSContext *ctx) {
   if (has_started)
     return;
   has_started = true;
+  // A new entry would end the run, as if the program had changed a file.
+  if (is_scheduled && rt_worker == NULL && gy_schedule_is_harmless())
+    rt_cache_stop_writing();
   if (prepare_realm != NULL && rt_worker == NULL)
     prepare_realm(ctx);
   if (is_scheduled)

@@ -35,6 +35,8 @@ void gy_schedule_forget_worker(int id);
 // On the worker's: before it has a loop, and before it ends.
 void gy_schedule_begin_worker(int id);
 void gy_schedule_end_worker(void);
+// Whether the kernel ends this process if it changes a file. Known once the main loop is open.
+bool gy_schedule_is_harmless(void);
 // Before and after this thread posts a message that another may receive.
 void gy_schedule_around_message(bool is_posted);
 

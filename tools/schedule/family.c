@@ -71,7 +71,7 @@ static int64_t wall_offset_ns(void) {
 
 void gy_family_before_spawn(uv_handle_t *process) {
   // The kernel would end only the child, and the program go on without it.
-  if (gy_plan_find("harmless") != NULL)
+  if (gy_schedule_is_harmless())
     raise(SIGSYS);
   gy_file_times_await_tick();
   gy_virtual_clock->drop_lag();

@@ -71,6 +71,10 @@ static struct sock_filter rules[] = {
     RETURN(SECCOMP_RET_ALLOW),
 };
 
+bool gy_schedule_is_harmless(void) {
+  return gy_plan_find("harmless") != NULL;
+}
+
 void gy_make_harmless(void) {
   struct sock_fprog program = {sizeof rules / sizeof *rules, rules};
   // Its end is expected, and must leave no core file.

@@ -53,7 +53,7 @@ static void on_loop_opened(uv_loop_t *loop) {
   gy_log_open();
   gy_family_watch_forks();
   gy_actor_open_main(loop);
-  if (gy_plan_find("harmless") != NULL)
+  if (gy_schedule_is_harmless())
     gy_make_harmless();
 }
 

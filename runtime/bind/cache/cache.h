@@ -7,6 +7,9 @@
 /* Notes what the environment says, before a program can change it. Makes no system call. */
 void rt_cache_read_environment(void);
 
+/* From now on the process only reads the folder. Call it before any worker starts. */
+void rt_cache_stop_writing(void);
+
 /* Like JS_Eval and engine_compile_module. They TAKE `source`, a result of JS_ToCStringLen. */
 JSValue rt_cache_run_script(JSContext *ctx, const char *source, size_t length, const char *name);
 JSModuleDef *rt_cache_compile_module(JSContext *ctx, const char *source, size_t length,

@@ -1,5 +1,11 @@
 #include "bind/cache/private.h"
 
+static bool is_read_only;
+
+void rt_cache_stop_writing(void) {
+  is_read_only = true;
+}
+
 bool cache_is_on(void) {
   return cache_is_packing() || cache_pack_is_served() || *cache_folder_name() != '\0';
 }
@@ -20,7 +26,7 @@ bool cache_find(const cache_key *key, cache_entry *entry) {
 void cache_keep(const cache_key *key, const void *bytes, size_t size) {
   if (cache_is_packing())
     cache_add_to_pack(key, bytes, size);
-  const char *folder = cache_pack_is_served() ? NULL : cache_folder(true);
+  const char *folder = is_read_only || cache_pack_is_served() ? NULL : cache_folder(true);
   if (folder != NULL)
     cache_write_file(folder, key, bytes, size);
 }

@@ -85,7 +85,9 @@ const RACING = `console.log('first');
 for (const { title, target } of engines.slice(0, 2)) {
   test(`lines whose order is not guaranteed are marked, on ${title}`, async (t) => {
     const cwd = scratch(t, { 'app.js': RACING });
-    const { stdout, stderr } = await run([gyre, 'explain', ...target, 'app.js'], { cwd });
+    // As on first use, when the runtime would write to its cache.
+    const env = { GYRE_CACHE: `${cwd}/cache` };
+    const { stdout, stderr } = await run([gyre, 'explain', ...target, 'app.js'], { cwd, env });
     assert.deepEqual(stdout.match(/(?<=^~.* )\w+$/gm).sort(), ['immediate', 'timeout']);
     assert.match(stderr, /~ "timeout" may come (before|after) "immediate"/);
   });
