@@ -29,6 +29,21 @@ test('every argument goes to the program', async (t) => {
     assert.equal(await output(word, 'x'), `[ '${word}', 'x' ] [] true\n`);
 });
 
+// A release build has one note segment, and the archive takes its place.
+test('the bytecode is what runs, even with no note left to give the build ID', async (t) => {
+  const source = `console.log('from the source'); // ${'long enough '.repeat(100)}`;
+  const { program, output } = await compile(t, { 'app.js': source }, ['app.js']);
+  const bytes = fs.readFileSync(program);
+  const [PT_NULL, PT_NOTE] = [0, 4];
+  const [table, size, count] = [32, 54, 56].map((offset) => bytes.readUInt16LE(offset));
+  for (let at = table; at < table + count * size; at += size)
+    if (bytes.readUInt32LE(at) === PT_NOTE) bytes.writeUInt32LE(PT_NULL, at);
+  // The bytecode comes before the text.
+  bytes.write('from its images', bytes.indexOf('from the source', bytes.lastIndexOf('GYREARCH')));
+  fs.writeFileSync(program, bytes);
+  assert.equal(await output(), 'from its images\n');
+});
+
 test('modules are found as on disk: maps, conditions, links, patterns and TypeScript', async (t) => {
   const store = 'node_modules/.store/dual@1/node_modules';
   const files = {

@@ -6,8 +6,15 @@
 
 #include "bind/cache/private.h"
 
-static const uint8_t *build_id;
-static size_t build_id_size;
+static cache_key build;
+static bool knows_build;
+
+static cache_key as_key(XXH128_hash_t hash) {
+  cache_key key;
+  _Static_assert(sizeof hash == sizeof key, "a key is one hash");
+  memcpy(&key, &hash, sizeof key);
+  return key;
+}
 
 static void find_in_notes(const uint8_t *at, size_t size, size_t alignment) {
   const uint8_t *end = at + size;
@@ -15,8 +22,8 @@ static void find_in_notes(const uint8_t *at, size_t size, size_t alignment) {
     const ElfW(Nhdr) *note = (const void *)at;
     const uint8_t *value = at + ((sizeof *note + note->n_namesz + alignment - 1) & -alignment);
     if (note->n_type == NT_GNU_BUILD_ID && note->n_namesz == 4 && memcmp(note + 1, "GNU", 4) == 0) {
-      build_id = value;
-      build_id_size = note->n_descsz;
+      build = as_key(XXH3_128bits(value, note->n_descsz));
+      knows_build = true;
     }
     at = value + ((note->n_descsz + alignment - 1) & -alignment);
   }
@@ -35,20 +42,29 @@ static int search_executable(struct dl_phdr_info *object, size_t size, void *unu
 }
 
 static void find_build_id(void) {
-  dl_iterate_phdr(search_executable, NULL);
+  if (!knows_build)
+    dl_iterate_phdr(search_executable, NULL);
+}
+
+const cache_key *cache_build(void) {
+  static uv_once_t once = UV_ONCE_INIT;
+  uv_once(&once, find_build_id);
+  return knows_build ? &build : NULL;
+}
+
+void cache_set_build(const cache_key *identity) {
+  build = *identity;
+  knows_build = true;
 }
 
 bool cache_make_key(const char *kind, const char *name, const void *content, size_t size,
                     cache_key *key) {
-  static uv_once_t once = UV_ONCE_INIT;
-  uv_once(&once, find_build_id);
-  if (build_id_size == 0)
+  if (cache_build() == NULL)
     return false;
-  XXH128_hash_t parts[] = {XXH3_128bits(build_id, build_id_size), XXH3_128bits(kind, strlen(kind)),
-                           XXH3_128bits(name, strlen(name)), XXH3_128bits(content, size)};
-  XXH128_hash_t whole = XXH3_128bits_withSeed(parts, sizeof parts, CACHE_FORMAT);
-  _Static_assert(sizeof whole == sizeof *key, "a key is one hash");
-  memcpy(key, &whole, sizeof *key);
+  cache_key parts[] = {build, as_key(XXH3_128bits(kind, strlen(kind))),
+                       as_key(XXH3_128bits(name, strlen(name))),
+                       as_key(XXH3_128bits(content, size))};
+  *key = as_key(XXH3_128bits_withSeed(parts, sizeof parts, CACHE_FORMAT));
   return true;
 }
 

@@ -6,6 +6,7 @@
 
 typedef struct {
   uint32_t format, count;
+  cache_key build; /* the archive's segment can take the place of the note with the build ID */
 } pack_header;
 
 typedef struct {
@@ -46,6 +47,7 @@ bool rt_cache_serve_pack(const void *pack, size_t size) {
     if (row.offset > size || row.size > size - row.offset)
       return false;
   }
+  cache_set_build(&header.build);
   served_index = index;
   served_count = header.count;
   return true;
@@ -105,7 +107,9 @@ void cache_add_to_pack(const cache_key *key, const void *bytes, size_t size) {
 }
 
 JSValue cache_finish_pack(JSContext *ctx) {
-  pack_header header = {CACHE_FORMAT, draft.index.size / sizeof(index_row)};
+  pack_header header = {.format = CACHE_FORMAT, .count = draft.index.size / sizeof(index_row)};
+  if (cache_build() != NULL)
+    header.build = *cache_build();
   size_t size = sizeof header + draft.index.size + draft.entries.size;
   uint8_t *end = NULL;
   JSValue pack = draft.failed ? JS_ThrowOutOfMemory(ctx) : rt_buffer_new(ctx, size, &end);

@@ -19,6 +19,10 @@ typedef struct {
 
 /* hash.c */
 
+/* A hash of the executable's build ID; NULL if it has none. */
+const cache_key *cache_build(void);
+/* In place of that. Call it before there is a second thread. */
+void cache_set_build(const cache_key *identity);
 /* Covers this build and this format too. False if the build has no identity. */
 bool cache_make_key(const char *kind, const char *name, const void *content, size_t size,
                     cache_key *key);
