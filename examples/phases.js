@@ -29,7 +29,7 @@ function connect() {
   // A local socket's failure is known at once, but is reported on the next turn.
   const socket = net.connect(`${__filename}.absent`);
   socket.on('error', (error) => say('pending', `a deferred error arrives: ${error.code}`));
-  socket.on('close', () => say('closing', "the socket's handle has closed"));
+  socket.on('close', () => say('close', "the socket's handle has closed"));
 }
 
 process.on('beforeExit', () => say('beforeExit', 'nothing is left to wait for'));
