@@ -64,6 +64,12 @@ function cellsOf(row) {
   ].map(String);
 }
 
+/** The first, and the first that names a line. @param {string[]} details */
+function mostTelling(details) {
+  const placed = details.findIndex((detail) => /\.\w+:\d/.test(detail));
+  return details.filter((_detail, index) => index === 0 || index === placed);
+}
+
 /** @param {Row} row */
 const findingsOf = ({ evidence, findings }) =>
   findings.length === 0
@@ -75,7 +81,7 @@ const findingsOf = ({ evidence, findings }) =>
           .slice(0, FINDINGS_SHOWN)
           .flatMap(({ count, summary, details }) => [
             `  ${count > 1 ? `${count} x ` : ''}${summary}`,
-            ...details.slice(0, 1).map((detail) => `      ${detail}`),
+            ...mostTelling(details).map((detail) => `      ${detail}`),
           ]),
       ];
 
