@@ -68,6 +68,7 @@ const UNTRACKED = {
   // Written by the build.
   'engine/engine.c': 'additions.inc',
   'cli/preload/libuv.c': 'functions.h',
+  'cli/npm/gyre.js': "path.join(folder, 'lib/gyre/exec.node')",
   // Whichever of Node's modules the program asks for.
   'runtime/lib/module/builtins.js': 'id',
 };
