@@ -25,6 +25,30 @@ TEST(addresses_convert_both_ways) {
   CHECK_EQ(uv_inet_pton(AF_UNIX, "", text), UV_EAFNOSUPPORT);
 }
 
+TEST(an_ip6_address_has_one_spelling) {
+  static const char *const spellings[] = {"::",
+                                          "::1",
+                                          "::2",
+                                          "1::",
+                                          "::1.2.3.4",
+                                          "::ffff:1.2.3.4",
+                                          "::fffe:102:304",
+                                          "::1:0:0:0:1",
+                                          "::1:1:0:0:1:1",
+                                          "0:0:1::1:1",
+                                          "1:0:1:1:1:1:1:0",
+                                          "1::1:0:0:1:1",
+                                          "a:b:c:d:e:f:10:ffff"};
+  for (size_t i = 0; i < COUNT_OF(spellings); i++) {
+    char bytes[16], text[64];
+    size_t length = strlen(spellings[i]);
+    CHECK_OK(uv_inet_pton(AF_INET6, spellings[i], bytes));
+    CHECK_EQ(uv_inet_ntop(AF_INET6, bytes, text, length), UV_ENOSPC);
+    CHECK_OK(uv_inet_ntop(AF_INET6, bytes, text, length + 1));
+    CHECK_STR(text, spellings[i]);
+  }
+}
+
 static void random_text(uint64_t *seed, const char *alphabet, char *text, size_t size) {
   size_t length = random_below(seed, size);
   for (size_t i = 0; i < length; i++)
