@@ -2,8 +2,8 @@
 
 // Turns TypeScript into JavaScript by writing blanks over its types, so that nothing else moves.
 
-const { NESTING, endOfItem, markTypes, partnerOf } = require('./erasable');
-const { Kind, Refusal, Word, tokenize } = require('./tokens');
+const { markTypes } = require('./erasable');
+const { Kind, NESTING, Refusal, Word, endOfItem, partnerOf, tokenize } = require('./tokens');
 
 /** @typedef {import('./tokens').Parsed} Parsed */
 /** @typedef {import('./tokens').Token} Token */

@@ -117,4 +117,67 @@ function tokenize(source, colons = new Set()) {
   }
 }
 
-module.exports = { ASSERTION, Kind, Refusal, Word, tokenize };
+const MODIFIERS = new Set([
+  Kind._abstract,
+  Kind._declare,
+  Kind._override,
+  Kind._private,
+  Kind._protected,
+  Kind._public,
+  Kind._readonly,
+]);
+
+/** @type {Map<number, number>} How a token changes the depth of brackets. */
+const NESTING = new Map([
+  [Kind.braceL, 1],
+  [Kind.bracketL, 1],
+  [Kind.dollarBraceL, 1],
+  [Kind.parenL, 1],
+  [Kind.braceR, -1],
+  [Kind.bracketR, -1],
+  [Kind.parenR, -1],
+]);
+
+/**
+ * The bracket that pairs with the one at `index`, or the last token if none does.
+ * @param {Token[]} tokens
+ * @param {number} index
+ */
+function partnerOf(tokens, index) {
+  const step = NESTING.get(tokens[index].type) ?? 0;
+  for (let depth = step; depth !== 0 && tokens[index + step];) {
+    index += step;
+    depth += NESTING.get(tokens[index].type) ?? 0;
+  }
+  return index;
+}
+
+/**
+ * The index after the statement or class member that the token at `index` is directly in.
+ * @param {Parsed} parsed
+ * @param {number} index
+ */
+function endOfItem({ tokens, starts }, index) {
+  for (;;) {
+    const { type } = tokens[index];
+    index = (NESTING.get(type) === 1 ? partnerOf(tokens, index) : index) + 1;
+    const next = tokens[index];
+    if (type === Kind.semi || !next || starts.has(next.start)) return index;
+    if (next.type === Kind.eof || next.type === Kind.braceR || next.type === Kind._case)
+      return index;
+    if (next.type === Kind._else || next.type === Kind._while) return index;
+    if (next.type === Kind._default && type !== Kind._export) return index;
+  }
+}
+
+module.exports = {
+  ASSERTION,
+  Kind,
+  MODIFIERS,
+  NESTING,
+  Refusal,
+  Word,
+  endOfItem,
+  partnerOf,
+  tokenize,
+};

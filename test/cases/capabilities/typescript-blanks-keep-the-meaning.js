@@ -26,6 +26,21 @@ for (const source of [
   'a + b as T * c',
   'let a: = 1',
   'return',
+  'abstract class A extends B { declare readonly a: 1; protected abstract override b(): {} }',
+  'class A<const in out T extends B<C, readonly D[]>> { private static readonly a = () => {} }',
+  ...[
+    'public public a',
+    'readonly a() {}',
+    'declare a = 1',
+    'private #a',
+    'abstract a',
+    'override a',
+  ]
+    .concat('static declare a', 'constructor(private a);', 'public [a: string]: 1')
+    .map((member) => `class A { ${member} }`),
+  'abstract class A { abstract a() {} }',
+  'class A<private T> {}',
+  'function f<in T>() {}',
 ]) {
   try {
     console.log(JSON.stringify(stripTypeScriptTypes(source)));
