@@ -79,6 +79,22 @@ test('modules are found as on disk: maps, conditions, links, patterns and TypeSc
   assert.ok(!fs.readFileSync(program).includes(folder), 'no path of this machine is in it');
 });
 
+test('an imported .wasm file goes in, with the modules that it imports', async (t) => {
+  // (module (import "./host.mjs" "f" (func (result i32))) (export "g" (func 0)))
+  const wasm =
+    '\0asm\x01\0\0\0\x01\x05\x01\x60\0\x01\x7f\x02\x10\x01\x0a./host.mjs\x01f\0\0\x07\x05\x01\x01g\0\0';
+  const files = {
+    'app.mjs': 'import { g } from "./lib/answer.wasm"; console.log(g());',
+    'lib/answer.wasm': wasm,
+    'lib/host.mjs': 'export const f = () => 42;',
+  };
+  const { output, stderr } = await compile(t, files, ['app.mjs']);
+  assert.deepEqual([stderr, await output()], ['', '42\n']);
+  const broken = await compile(t, { ...files, 'lib/answer.wasm': wasm.slice(0, -1) }, ['app.mjs']);
+  assert.match(broken.stderr, /lib\/answer\.wasm: /);
+  assert.equal(broken.code, 2);
+});
+
 test('packages that hide where their files are still find them', async (t) => {
   const files = {
     'app.mjs': 'import { parts } from "shy"; console.log((await parts).join());',

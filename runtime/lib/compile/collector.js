@@ -107,8 +107,29 @@ class Collector {
     if (!/^(?:\/|file:)/.test(found)) return undefined;
     this.#keepRoute(request[0] === '#' ? resolvePrivate(request, mode, from) : request, from);
     const file = this.addModule(mode === 'import' ? fromFileUrl(found) : found, isGuess);
-    if (mode === 'import') this.imported.add(file);
+    if (mode !== 'import' || this.imported.has(file)) return file;
+    this.imported.add(file);
+    if (file.endsWith('.wasm')) this.#readWasm(file, isGuess);
     return file;
+  }
+
+  /** Its imports name modules. @param {string} file @param {boolean} isGuess */
+  #readWasm(file, isGuess) {
+    let handle;
+    try {
+      handle = require('../wasm/module').compile(
+        'import',
+        require('../fs').readFileSync(file),
+      ).handle;
+    } catch (error) {
+      if (!isGuess) this.notes.cannotParse(file, { message: error.message });
+      return;
+    }
+    for (const { module: value } of handle.description.imports)
+      this.#followLoad(
+        { kind: 'import', value, node: { start: 0 } },
+        { file, source: '', isGuess },
+      );
   }
 
   /**

@@ -53,7 +53,7 @@ class Notes {
     if (!this.#features.has(feature)) this.#features.set(feature, file);
   }
 
-  /** @param {string} file @param {SyntaxError} error */
+  /** @param {string} file @param {{ message: string, stack?: string }} error */
   cannotParse(file, { message, stack }) {
     // The parser's place is in its message, and any other's in its stack.
     const [, reason, line] = /^(.*) \((\d+):\d+\)$/s.exec(message) ?? [
