@@ -83,7 +83,7 @@ function optionsOf({ execArgv, env }) {
   return { execArgv: words, options };
 }
 
-/** Only the old generation and the stack mean anything to this engine. @param {any} given */
+/** The engine makes no machine code, so it is within any `codeRangeSizeMb`. @param {any} given */
 function limitsOf(given) {
   const limits = {
     maxYoungGenerationSizeMb: -1,

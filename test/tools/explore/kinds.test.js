@@ -37,6 +37,34 @@ for (const [kind, condition] of [
   });
 }
 
+for (const [runtime, target] of [
+  ['the runtime', []],
+  ['Node', ['--', node]],
+]) {
+  test(`on ${runtime}, a worker with an env of its own is seeded, and sees only that env`, async (t) => {
+    const schedule = {
+      format: 'gyre-schedule',
+      version: 2,
+      seed: 1,
+      maxDelayMs: 0,
+      skipsWaits: true,
+      departures: [],
+    };
+    const cwd = scratch(t, {
+      'seed.json': JSON.stringify(schedule),
+      'app.mjs': `import { Worker, isMainThread, workerData } from 'node:worker_threads';
+        const self = new URL(import.meta.url);
+        if (isMainThread) new Worker(self, { env: { A: 'b' }, workerData: 'outer' });
+        else if (workerData) new Worker(self);
+        else console.log(JSON.stringify(process.env), Math.random());`,
+    });
+    const replay = () => run([gyre, 'replay', 'seed.json', ...target, 'app.mjs'], { cwd });
+    const [first, second] = await Promise.all([replay(), replay()]);
+    assert.match(first.stdout, /^\{"A":"b"\} 0\.\d+\n$/);
+    assert.equal(second.stdout, first.stdout);
+  });
+}
+
 test('every order is claimed only once all have been tried', async (t) => {
   const cwd = scratch(t, {
     'app.js': "for (const n of [1, 2]) require('fs').stat('.', () => {});",

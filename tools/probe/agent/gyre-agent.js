@@ -31,6 +31,10 @@ function start() {
   if (GYRE_RECORD && !gyre && process.permission === undefined)
     require('./attach').attach(recordFolder, wishes, tellUnseen);
   if (wishes.includes('tests')) require('./test-runners').tellWhenTestsEnd(recordFolder);
+  if (!GYRE_PLAN || wishes.includes('version1') || process.permission) return;
+  const { lendVariables, returnVariables } = require('./workers');
+  returnVariables();
+  lendVariables({ GYRE_AGENT, GYRE_RECORD, GYRE_PLAN });
 }
 
 /** Programs list the cache to watch, reload or bundle their own files. */
