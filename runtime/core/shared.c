@@ -11,7 +11,7 @@ typedef struct {
   alignas(max_align_t) atomic_size_t holders;
 } header;
 
-void *rt_shared_new(size_t size) {
+static void *new_block(size_t size) {
   header *block = calloc(1, sizeof *block + size);
   if (block == NULL)
     return NULL;
@@ -30,7 +30,7 @@ void rt_shared_release(void *data) {
 }
 
 static void *allocate(void *unused, size_t size) {
-  void *data = rt_shared_new(size);
+  void *data = new_block(size);
   if (data == NULL)
     JS_ThrowRangeError(rt_context(), "Array buffer allocation failed");
   return data;

@@ -7,7 +7,6 @@
 /* shared.c: the bytes of every SharedArrayBuffer come from here, zeroed, with a count of their
  * holders. JS_NewArrayBuffer adds itself as one. */
 void rt_share_memory(JSRuntime *engine);
-void *rt_shared_new(size_t size);
 void rt_shared_hold(void *data);
 void rt_shared_release(void *data);
 

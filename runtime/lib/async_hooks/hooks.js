@@ -94,7 +94,6 @@ module.exports = {
   state,
   running,
   nextId,
-  hasHook,
   emit,
   init,
   enter,

@@ -220,4 +220,4 @@ Object.defineProperties(Bytes.prototype, {
   },
 });
 
-module.exports = { Bytes, MAX_LENGTH, checkUint8Array, checkedOffset, isUint8Array, settings };
+module.exports = { Bytes, MAX_LENGTH, checkUint8Array, checkedOffset, settings };

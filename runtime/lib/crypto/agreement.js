@@ -121,4 +121,4 @@ function diffieHellman(options, callback) {
   return binding.agree(callback, own, { pad: 1 }, peer);
 }
 
-module.exports = { ECDH, diffieHellman, keyOfPoint, pointOf };
+module.exports = { ECDH, diffieHellman, pointOf };

@@ -4,7 +4,6 @@
 
 /** @typedef {import('./reply').Hop} Hop */
 /** @typedef {import('./reply').Reply} Reply */
-/** @typedef {import('./request').State} Wanted */
 
 const MAX_REDIRECTS = 20;
 const CREDENTIAL_HEADERS = ['authorization', 'proxy-authorization', 'cookie'];

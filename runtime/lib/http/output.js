@@ -268,7 +268,6 @@ module.exports = {
   flush,
   refuseWrite,
   send,
-  sendBatch,
   sendBody,
   sendEnd,
   sendRaw,

@@ -42,9 +42,9 @@ const engine = {
   getConstructorName,
 };
 
-/** @type {(parts: { engine: object, types: object }) => typeof import('node:util') & { getStringWidth(text: string): number }} */
+/** @type {(parts: { engine: object, types: object }) => typeof import('node:util')} */
 const assemble = /** @type {never} */ (require('node-inspect-extracted'));
-const { inspect, getStringWidth } = assemble({ engine, types });
+const { inspect } = assemble({ engine, types });
 Object.defineProperty(inspect, 'name', { value: 'inspect' });
 
-module.exports = { getStringWidth, inspect };
+module.exports = { inspect };
