@@ -21,7 +21,10 @@ const staticNode = path.join(
   `test/static-node/node_modules/node-linux-${process.arch}/bin/node`,
 );
 // For tests in which any Node will do.
-const node = fs.existsSync(node26) ? node26 : (nodeOnPath ?? process.execPath);
+const node =
+  process.env.GYRE_TEST_NODE ?? (fs.existsSync(node26) ? node26 : (nodeOnPath ?? process.execPath));
+// For those that need today's options or packages, which Debian's Node is too old for.
+const recentNode = node === node26 ? node26 : staticNode;
 
 // The options of a test that needs an oracle. Where one is required, its absence fails the test.
 function needs(file, title) {
@@ -98,6 +101,12 @@ const engines = [
   ...nodes.map((each) => ({ title: each.title, target: ['--', each.path] })),
 ];
 
+// The agent learns of workers in another way on Node 18.
+const workerEngines = [
+  ...engines.slice(0, 2),
+  ...(needsNode18.skip ? [] : [{ title: 'Node 18', target: ['--', node18] }]),
+];
+
 // Makes a folder holding `files` ({ 'relative/path': contents }) that lasts as long as test `t`.
 function scratch(t, files = {}) {
   const folder = fs.mkdtempSync(path.join(os.tmpdir(), 'gyre-test-'));
@@ -124,6 +133,7 @@ module.exports = {
   build,
   gyre,
   node,
+  recentNode,
   node26,
   node18,
   node14,
@@ -134,6 +144,7 @@ module.exports = {
   needsLibuv,
   nodes,
   engines,
+  workerEngines,
   succeed,
   start,
   run,

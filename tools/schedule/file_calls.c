@@ -13,7 +13,7 @@ enum {
 // A hash of each open file's path.
 static _Atomic uint32_t paths[KNOWN_DESCRIPTORS];
 
-bool gy_changes_a_file(const uv_fs_t *req) {
+static bool changes_a_file(const uv_fs_t *req) {
   switch (req->fs_type) {
   case UV_FS_OPEN: return req->flags & (O_CREAT | O_TRUNC);
   case UV_FS_WRITE: return req->file > STDERR_FILENO;
@@ -58,7 +58,7 @@ static void add_path(char touches[GY_TOUCHES_SIZE], char how, const char *path) 
 }
 
 static void add_touches(char touches[GY_TOUCHES_SIZE], const uv_fs_t *req) {
-  char how = gy_changes_a_file(req) ? 'w' : 'r';
+  char how = changes_a_file(req) ? 'w' : 'r';
   if (req->fs_type == UV_FS_SCANDIR || req->fs_type == UV_FS_OPENDIR)
     how = 'l';
   if (req->new_path != NULL)
@@ -93,7 +93,7 @@ static void before_blocking_call(const uv_fs_t *req) {
   if (gy_self->scope->is_verbose && !is_of_package)
     add_touches(touches, req);
   gy_site site = {.is_harness = true};
-  if (gy_changes_a_file(req) && gy_has_company())
+  if (changes_a_file(req) && gy_has_company())
     site = gy_present_site();
   if (!site.is_harness) {
     gy_name_next(event, gy_file_operation_name(req), &site);
@@ -113,7 +113,7 @@ int gy_file_calls_before(uv_fs_t *req) {
     add_touches(job->touches, req);
   if (gy_is_varying())
     before_blocking_call(req);
-  if (gy_changes_a_file(req))
+  if (changes_a_file(req))
     gy_file_times_await_tick();
   return gy_fault_at_file_call(req);
 }

@@ -257,7 +257,6 @@ ssize_t gy_streams_before_write(uv_stream_t *stream, size_t size);
 int gy_file_calls_before(uv_fs_t *req);
 void gy_file_calls_within(void);
 void gy_file_calls_after(uv_fs_t *req);
-bool gy_changes_a_file(const uv_fs_t *req);
 
 // faults.c: each returns 0, or the error that the call is to give.
 int gy_fault_at_attempt(gy_attempt attempt, uv_handle_t *handle);

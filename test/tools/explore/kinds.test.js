@@ -4,18 +4,27 @@ const assert = require('node:assert/strict');
 const fs = require('node:fs');
 const path = require('node:path');
 const { test } = require('node:test');
-const { root, gyre, node, run, scratch } = require('../../support/programs');
+const {
+  root,
+  gyre,
+  node,
+  run,
+  scratch,
+  workerEngines,
+  needsNode26,
+} = require('../../support/programs');
 const { explore } = require('../../support/tools');
 
 const caseFile = (name) => path.join(root, 'test/cases', `${name}.js`);
 
-for (const [name, kind, target = []] of [
+for (const [name, kind, target = [], needs = {}] of [
   ['schedules/two-timers-in-one-turn', 'lateness'],
   ['schedules/message-split-between-reads', 'splits'],
-  ['schedules/reader-sees-truncated-file', 'syscalls', ['--', node]],
+  // Older Nodes make several requests of a writeFile.
+  ['schedules/reader-sees-truncated-file', 'syscalls', ['--', node], needsNode26],
   ['schedules/child-exits-before-stdin-is-written', 'pauses'],
 ]) {
-  test(`${name} needs ${kind}, and passes without`, async (t) => {
+  test(`${name} needs ${kind}, and passes without`, needs, async (t) => {
     const cwd = scratch(t);
     const { outcomes, stdout } = await explore(cwd, ['--first', ...target, caseFile(name)]);
     assert.deepEqual(outcomes[0].needs, [kind]);
@@ -37,11 +46,8 @@ for (const [kind, condition] of [
   });
 }
 
-for (const [runtime, target] of [
-  ['the runtime', []],
-  ['Node', ['--', node]],
-]) {
-  test(`on ${runtime}, a worker with an env of its own is seeded, and sees only that env`, async (t) => {
+for (const { title, target } of workerEngines) {
+  test(`on ${title}, a worker with an env of its own is seeded, and sees only that env`, async (t) => {
     const schedule = {
       format: 'gyre-schedule',
       version: 2,

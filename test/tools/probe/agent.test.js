@@ -4,7 +4,7 @@ const assert = require('node:assert/strict');
 const fs = require('node:fs');
 const path = require('node:path');
 const { test } = require('node:test');
-const { build, gyre, node, nodes, run, succeed } = require('../../support/programs');
+const { build, gyre, node, nodes, run, succeed, recentNode } = require('../../support/programs');
 const { TOOLS, toolFolder } = require('../../support/tools');
 
 const APP = 'setTimeout(() => console.log("it ran"), 10)';
@@ -46,7 +46,7 @@ for (const [title, words] of Object.entries(TOOLS)) {
     };
     const script = `NODE_V8_COVERAGE=coverage "$0" look.js &&
       "$0" --test --experimental-test-coverage --test-coverage-lines=100 a.test.js >&2`;
-    const { out, options } = await underTool(t, script, files);
+    const { out, options } = await underTool(t, script, files, recentNode);
     assert.equal(out, '1\n');
     const folder = path.join(options.cwd, 'coverage');
     const covered = fs

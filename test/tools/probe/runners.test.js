@@ -4,7 +4,14 @@ const assert = require('node:assert/strict');
 const fs = require('node:fs');
 const path = require('node:path');
 const { test } = require('node:test');
-const { root, node, needsNode18, node18, run, scratch } = require('../../support/programs');
+const {
+  root,
+  recentNode: node,
+  needsNode18,
+  node18,
+  run,
+  scratch,
+} = require('../../support/programs');
 
 const modules = path.join(root, 'test/cases/suites/project/node_modules');
 

@@ -3,7 +3,7 @@
 const assert = require('node:assert/strict');
 const path = require('node:path');
 const { test } = require('node:test');
-const { build, node, engines, scratch } = require('../../support/programs');
+const { build, node, engines, scratch, workerEngines } = require('../../support/programs');
 const { explore } = require('../../support/tools');
 
 for (const { title, target } of engines) {
@@ -56,7 +56,7 @@ test("no wait is skipped while Node's own threads work", async (t) => {
   assert.equal(code, 0, stdout);
 });
 
-for (const { title, target } of engines.slice(0, 2)) {
+for (const { title, target } of workerEngines) {
   test(`children and workers show their parent's time, on ${title}`, async (t) => {
     const cwd = scratch(t, {
       'app.js': `const { execSync } = require('child_process'), { Worker } = require('worker_threads');

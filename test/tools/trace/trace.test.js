@@ -17,6 +17,7 @@ const {
   scratch,
   succeed,
   eventually,
+  workerEngines,
 } = require('../../support/programs');
 
 const { SPIN, cases, trace } = require('../../support/tools');
@@ -154,7 +155,7 @@ test('a stall in a C program is told by symbol', async (t) => {
   );
 });
 
-for (const { title, target } of engines.slice(0, 2)) {
+for (const { title, target } of workerEngines) {
   test(`children and worker threads are covered, on ${title}`, async (t) => {
     const cwd = scratch(t, {
       'app.js': `require('child_process').fork('child.js'); new (require('worker_threads').Worker)('./worker.js');`,

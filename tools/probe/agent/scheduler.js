@@ -103,9 +103,7 @@ function joinScheduler(folder, wishes) {
   const note = (fields) => scheduler.note(stringify(fields));
   watchCrashes(note, wishes.includes('faults'));
   if (!isNode) return;
-  require('node:diagnostics_channel').subscribe('worker_threads', (/** @type {any} */ { worker }) =>
-    scheduler.expectWorker(String(worker.threadId)),
-  );
+  require('./workers').onWorker((id) => scheduler.expectWorker(String(id)));
   // The tests that a test runs, perhaps to see them fail, are not the suite's.
   if (!scheduler.isWithinTest())
     require('./tests').followTests(scheduler, note, (realm, text) =>

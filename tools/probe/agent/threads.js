@@ -1,8 +1,8 @@
 'use strict';
 // What the recorder cannot see of a thread: whose it is, when it idles, and what ends it.
-const { subscribe } = require('node:diagnostics_channel');
 const workers = require('node:worker_threads');
 const { record, wrap } = require('./record');
+const { onWorker } = require('./workers');
 
 const LONG_JSON = 20_000;
 
@@ -44,7 +44,7 @@ function watchIdling() {
 function watchThreads() {
   // The thread that runs loader hooks, such as tsx's.
   if (Reflect.get(workers, 'isInternalThread')) record.disown();
-  subscribe('worker_threads', (/** @type {any} */ { worker }) => record.worker(worker.threadId));
+  onWorker((threadId) => record.worker(threadId));
   sampleLongJson();
   watchCrashes();
   if (workers.isMainThread) return void record.nameScript(process.argv[1] ?? '');

@@ -1,16 +1,37 @@
 'use strict';
-// Gets the agent into a worker whose `env` leaves out the tool's variables, and keeps them out of
-// that worker's sight.
+// Tells of the workers that a thread starts. Gets the agent into one whose `env` leaves out the
+// tool's variables, and keeps them out of that worker's sight.
 
 /** Holds the values that the program gave to the variables that were added. */
 const LENT = 'GYRE_LENT';
 
 const agent = `${__dirname}/gyre-agent.js`;
 
+/** @param {NonNullable<ProxyHandler<any>['construct']>} construct */
+function wrapWorker(construct) {
+  const workers = require('node:worker_threads');
+  const Worker = new Proxy(workers.Worker, { construct });
+  Reflect.set(Worker.prototype, 'constructor', Worker);
+  Reflect.set(workers, 'Worker', Worker);
+}
+
+/** Calls it before `new Worker` returns. @param {(threadId: number) => void} listener */
+function onWorker(listener) {
+  // Node 18 has no channel for this.
+  if (process.versions.node.startsWith('18.')) {
+    return wrapWorker((target, args, newTarget) => {
+      const worker = Reflect.construct(target, args, newTarget);
+      listener(worker.threadId);
+      return worker;
+    });
+  }
+  require('node:diagnostics_channel').subscribe('worker_threads', (/** @type {any} */ { worker }) =>
+    listener(worker.threadId),
+  );
+}
+
 /** @param {Record<string, string>} variables The tool's, apart from NODE_OPTIONS. */
 function lendVariables(variables) {
-  const workers = require('node:worker_threads');
-
   /** @param {any} env */
   function completed(env) {
     const options = `${env.NODE_OPTIONS ?? ''}`;
@@ -35,9 +56,7 @@ function lendVariables(variables) {
     '(adapt) => (target, args, newTarget) => Reflect.construct(target, adapt(args), newTarget)',
     { filename: 'node:gyre/workers' },
   )(adapt);
-  const Worker = new Proxy(workers.Worker, { construct });
-  Reflect.set(Worker.prototype, 'constructor', Worker);
-  Reflect.set(workers, 'Worker', Worker);
+  wrapWorker(construct);
 }
 
 /** Leaves a worker with the `env` that the program gave it. */
@@ -50,5 +69,5 @@ function returnVariables() {
   delete env[LENT];
 }
 
-module.exports = { lendVariables, returnVariables };
+module.exports = { onWorker, lendVariables, returnVariables };
 //# sourceURL=node:gyre/workers
