@@ -103,6 +103,8 @@ export const HEAD_HAS_EXPECT: number;
 export const HEAD_VERSION_SHIFT: number;
 export const PARSE_STRICT: number;
 export const PARSE_RELAXED: number;
+/** Otherwise PARSE_RELAXED is strict. */
+export const HTTP_LLHTTP_IS_CURRENT: number;
 export const PARSE_INSECURE: number;
 export const BODY_FOLLOWS: number;
 export const BODY_ABSENT: number;

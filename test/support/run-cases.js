@@ -3,7 +3,7 @@
 const fs = require('node:fs');
 const path = require('node:path');
 const { parseArgs } = require('node:util');
-const { gyre, node26, run } = require('./programs');
+const { root, gyre, node26, run } = require('./programs');
 
 const USAGE = `Usage: scripts/cases [--runtime 'COMMAND'] [--jobs N] [--record] FILE|FOLDER...
   --runtime  what runs each case; default: build/bin/gyre
@@ -11,6 +11,10 @@ const USAGE = `Usage: scripts/cases [--runtime 'COMMAND'] [--jobs N] [--record] 
 const TIME_LIMIT_MS = 30_000;
 const SHOWN_DIFFERENCES = 8;
 const SHOWN_STDERR_LINES = 15;
+
+const hasOldLlhttp = fs.existsSync(`${process.env.LLHTTP || `${root}/.deps/llhttp`}/libllhttp.a`);
+const isSkipped = (file) =>
+  hasOldLlhttp && fs.readFileSync(file, 'utf8').includes('// Needs llhttp 9.4.3.');
 
 const outputFile = (file) => file.replace(/\.[cm]?js$/, '.out');
 
@@ -87,14 +91,18 @@ async function main() {
 
   let passed = 0;
   let failed = 0;
+  let skipped = 0;
   const work = async () => {
     for (const file of waiting) {
-      if (await (values.record ? record(file) : check(runtime, file))) passed++;
+      if (!values.record && isSkipped(file)) {
+        console.log(`SKIP ${file}: this needs llhttp 9.4.3, and set-up found only Debian 13's`);
+        skipped++;
+      } else if (await (values.record ? record(file) : check(runtime, file))) passed++;
       else failed++;
     }
   };
   await Promise.all(Array.from({ length: Number(values.jobs) }, work));
-  console.log(`${passed} passed, ${failed} failed`);
+  console.log(`${passed} passed, ${failed} failed, ${skipped} skipped`);
   process.exitCode = failed > 0 || passed === 0 ? 1 : 0;
 }
 

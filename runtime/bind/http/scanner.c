@@ -57,6 +57,9 @@ static int on_name_complete(llhttp_t *llhttp) {
   size_t length = scanner->text.length - scanner->span_start;
   scanner->has_host |= HTTP_IS_WORD(scanner->text.data + scanner->span_start, length, "host");
   scanner->has_expect |= HTTP_IS_WORD(scanner->text.data + scanner->span_start, length, "expect");
+  if (!HTTP_LLHTTP_IS_CURRENT)
+    scanner->is_in_coding =
+        HTTP_IS_WORD(scanner->text.data + scanner->span_start, length, "transfer-encoding");
   if (scanner->max_fields > 0 && ++scanner->field_count > scanner->max_fields) {
     return overflow(scanner);
   }
@@ -72,6 +75,12 @@ static int on_value_complete(llhttp_t *llhttp) {
   http_text *text = &scanner->text;
   while (text->length > scanner->span_start && is_blank(text->data[text->length - 1])) {
     text->length--;
+  }
+  /* An older llhttp ignores the field, where a proxy might not. */
+  if (!HTTP_LLHTTP_IS_CURRENT && scanner->is_in_coding && text->length == scanner->span_start &&
+      !(llhttp->lenient_flags & LENIENT_TRANSFER_ENCODING)) {
+    fail(scanner, "HPE_INVALID_TRANSFER_ENCODING", "Empty Transfer-Encoding");
+    return HPE_USER;
   }
   return end_span(scanner);
 }
@@ -149,7 +158,7 @@ void http_scanner_init(http_scanner *scanner, bool for_requests, scan_leniency l
   bool lenient = leniency == PARSE_INSECURE;
   llhttp_t *llhttp = &scanner->llhttp;
   llhttp_init(llhttp, for_requests ? HTTP_REQUEST : HTTP_RESPONSE, &settings);
-#if LLHTTP_VERSION_MINOR * 100 + LLHTTP_VERSION_PATCH >= 403
+#if HTTP_LLHTTP_IS_CURRENT
   llhttp_set_lenient_header_value_relaxed(llhttp, leniency == PARSE_RELAXED);
 #endif
   llhttp_set_lenient_headers(llhttp, lenient);

@@ -20,6 +20,9 @@ typedef enum {
   IN_BODY
 } scan_place;
 
+/* Otherwise it has no PARSE_RELAXED. */
+#define HTTP_LLHTTP_IS_CURRENT (LLHTTP_VERSION_MINOR * 100 + LLHTTP_VERSION_PATCH >= 403)
+
 typedef enum {
   PARSE_STRICT,
   PARSE_RELAXED, /* a field's value may hold control characters */
@@ -45,6 +48,7 @@ typedef struct {
   size_t counted_bytes;
   size_t span_start;
   uint32_t field_count;
+  bool is_in_coding;
   bool unfinished;
 } http_scanner;
 

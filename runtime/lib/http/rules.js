@@ -3,7 +3,7 @@
 // What servers and clients have in common: limits, checks and errors.
 
 const binding = require('../../bind/http');
-const { invalidArgValue, nodeError } = require('../internal/errors');
+const { invalidArgValue, nodeError, unsupported } = require('../internal/errors');
 const validate = require('../internal/validate');
 const { options: commandLine } = require('../main/settings');
 
@@ -103,6 +103,8 @@ function copyParsingOptions(target, options) {
       'relaxed',
       'insecure',
     ]);
+    if (httpValidation === 'relaxed' && !binding.HTTP_LLHTTP_IS_CURRENT)
+      throw unsupported("httpValidation: 'relaxed', in a build with llhttp before 9.4.3,");
     if (insecureHTTPParser !== undefined) {
       const reason = 'cannot be used together with options.insecureHTTPParser';
       throw invalidArgValue('options.httpValidation', httpValidation, reason);

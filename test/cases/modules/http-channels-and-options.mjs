@@ -1,4 +1,5 @@
 // The order and payloads of the diagnostics channels, and the options for parsing.
+// Needs llhttp 9.4.3.
 import { subscribe, unsubscribe } from 'node:diagnostics_channel';
 import { once } from 'node:events';
 import http from 'node:http';
