@@ -36,6 +36,30 @@ test('the npm package', async (t) => {
     assert.equal((await shell('npx gyre --version')).stdout, `gyre ${manifest.version}\n`);
   });
 
+  await t.test('has no dead link in its manual', () => {
+    const folder = `${cwd}/node_modules/gyre`;
+    const pages = fs.readdirSync(folder, { recursive: true }).filter((name) => /\.md$/.test(name));
+    const targets = pages
+      .filter((page) => !page.startsWith('licenses/'))
+      .flatMap((page) =>
+        [...fs.readFileSync(`${folder}/${page}`, 'utf8').matchAll(/\]\(([\w./-]+)[#)]/g)].map(
+          ([, link]) => path.join(page, '..', link),
+        ),
+      );
+    assert.ok(targets.includes('docs/install.md'));
+    assert.deepEqual(
+      targets.filter((target) => !fs.existsSync(`${folder}/${target}`)),
+      [],
+    );
+  });
+
+  await t.test('prints a replay that needs no registry, however it was started', async () => {
+    const explore = "explore --runs 1 -- node -e 'process.exit(1)'";
+    assert.match((await shell(`${command} ${explore}`)).stdout, / npx gyre replay /);
+    const { stdout } = await shell(`cd .. && npx --yes --package ${tarball} gyre ${explore}`);
+    assert.match(stdout, / \/\S+\/bin\/gyre replay /);
+  });
+
   await t.test('finds a race, names a stall and runs TypeScript for an ordinary user', () =>
     project.checkJobs(shell),
   );

@@ -1,5 +1,6 @@
 'use strict';
 // The account of one failure: where it was thrown, what it takes, and how to repeat it.
+const { gyreAsTyped } = require('./own-command');
 const { parseStack, isOwn, describeFrames } = require('../record/names');
 const { counted, printable, shellWord } = require('../words');
 const { alwaysFails } = require('./outcomes');
@@ -58,13 +59,6 @@ const countDepartures = (departures) =>
   [...Map.groupBy(departures, ({ variation }) => VARIATIONS[variation].noun)]
     .map(([noun, all]) => counted(all.length, noun))
     .join(' and ');
-
-/** A project's own Gyre is on the PATH only while its package manager runs it. */
-function gyreAsTyped() {
-  const manager = process.env.npm_config_user_agent?.split('/')[0];
-  if (!manager || !process.execPath.includes('/node_modules/gyre/')) return 'gyre';
-  return `${['pnpm', 'yarn', 'bun'].includes(manager) ? manager : 'npx'} gyre`;
-}
 
 /** @param {Outcome} outcome @param {Invocation} invocation */
 function replayCommand({ schedule }, { target: { command, isProgram }, beforeEach }) {
