@@ -27,7 +27,10 @@ test(
     const { stdout, stderr } = await run(compile, { cwd: example, env: { PATH: '' } });
     assert.equal(stderr, '');
     const named = stdout.match(/lib\S+\.so\S*/g);
-    assert.deepEqual(named, ['libc.so.6', 'libm.so.6', 'libsqlite3.so.0']);
+    assert.match(
+      named.join(' '),
+      /^libc.so.6 (libdl.so.2 )?libm.so.6 (libpthread.so.0 )?libsqlite3.so.0$/,
+    );
 
     const install = (file) =>
       fs.cpSync(file, path.join(top, file), { dereference: true, recursive: true });

@@ -63,6 +63,7 @@ for (const system of SYSTEMS) {
 
     await t.test('a compiled program runs', async () => {
       const { stdout, stderr } = await shell(`${binary} compile app.ts -o app && ./app`);
+      assert.match(stdout, /libc.so.6 libdl.so.2 libm.so.6 libpthread.so.0 +libc6/);
       assert.match(stdout, new RegExp(`^hello, ${arch} true$`, 'm'), stderr);
     });
 

@@ -107,9 +107,9 @@ function summary({ contents, modules, notes }, output, size) {
     counted(contents.files.size - modules.size, 'other file'),
   ];
   const libraries = notes.libraries();
-  const width = Math.max(...libraries.map(([, name]) => name.length)) + 2;
+  const [first, second] = [0, 1].map((i) => Math.max(...libraries.map((row) => row[i].length)) + 2);
   const rows = libraries.map(
-    ([files, name, reason]) => `  ${files.padEnd(21)}${name.padEnd(width)}${reason}\n`,
+    ([files, name, reason]) => `  ${files.padEnd(first)}${name.padEnd(second)}${reason}\n`,
   );
   return (
     `Wrote ${output} (${(size / 1e6).toFixed(1)} MB): ${parts.join(' and ')}` +

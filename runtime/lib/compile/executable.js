@@ -4,7 +4,8 @@
 
 const fs = require('../fs');
 
-const [PT_LOAD, PT_NOTE, PF_R] = [1, 4, 4];
+const [PT_LOAD, PT_DYNAMIC, PT_NOTE, PF_R] = [1, 2, 4, 4];
+const [DT_NEEDED, DT_STRTAB] = [1, 5];
 /** The largest page of any supported processor. */
 const ALIGNMENT = 65536;
 
@@ -24,6 +25,24 @@ function segmentsOf(image) {
   return Array.from({ length: image.readUInt16LE(FILE.segmentCount) }, (_, i) =>
     image.subarray(start + i * size, start + (i + 1) * size),
   );
+}
+
+/** The libraries that this executable is linked with. An older glibc is in more parts. */
+function linkedLibraries() {
+  /** @type {Buffer} */
+  const image = fs.readFileSync(process.execPath);
+  const [dynamic] = segmentsOf(image).filter((each) => each.readUInt32LE() === PT_DYNAMIC);
+  const entries = Array.from({ length: wordAt(dynamic, SEGMENT.fileSize) / 16 }, (_, i) =>
+    [0, 8].map((field) => wordAt(image, wordAt(dynamic, SEGMENT.offset) + 16 * i + field)),
+  );
+  /** @param {number} tag */
+  const valuesOf = (tag) => entries.filter(([each]) => each === tag).map(([, value]) => value);
+  // The first segment, which holds the names, is loaded at its offset in the file.
+  const [names] = valuesOf(DT_STRTAB);
+  return valuesOf(DT_NEEDED)
+    .map((at) => image.toString('latin1', names + at, image.indexOf(0, names + at)))
+    .filter((name) => name.startsWith('lib'))
+    .sort();
 }
 
 /**
@@ -78,4 +97,4 @@ function writeExecutable(output, archive) {
   return image.length + size;
 }
 
-module.exports = { writeExecutable };
+module.exports = { linkedLibraries, writeExecutable };

@@ -2,6 +2,7 @@
 
 // What the user is told about a program: what could not go in, and which libraries it will want.
 
+const { linkedLibraries } = require('./executable');
 const { relative } = require('../path');
 const { packageFolderOf } = require('./contents');
 
@@ -130,7 +131,7 @@ class Notes {
   libraries() {
     const features = [...this.#features];
     return [
-      ['libc.so.6 libm.so.6', 'libc6', 'always'],
+      [linkedLibraries().join(' '), 'libc6', 'always'],
       ...LIBRARIES.flatMap(([files, debianPackage, users]) =>
         features
           .filter(([feature]) => users.test(feature))
