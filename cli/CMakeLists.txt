@@ -3,8 +3,8 @@ add_subdirectory(preload)
 add_subdirectory(npm)
 
 file(GLOB sources CONFIGURE_DEPENDS *.c)
-add_executable(gyre ${sources} preload/program.c)
-target_include_directories(gyre PRIVATE preload)
+add_executable(gyre ${sources} preload/program.c preload/unseen.c)
+target_include_directories(gyre PRIVATE preload ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(gyre PRIVATE gyre_tools gyre_probe gyre_scheduler gyre_runtime gyre_warnings)
 # Nothing calls the code that starts a recording: it runs by itself.
 target_link_options(gyre PRIVATE LINKER:--undefined=gyre_record_start)

@@ -18,9 +18,14 @@ char *cli_installed(const char *path);
 
 // Has the programs that we execute load libgyre, and what the attached tools need besides.
 void cli_preload(bool is_scheduled, bool is_recorded);
+// Drops the libraries of any installation, since a tool needs its own.
+void cli_forget_preloads(void);
 
 // The executable that a command ends up in, through #! lines and env; NULL if that cannot be told.
 const char *cli_resolve_command(char **words);
+
+// Returns only if the tool that `argv` names is not beneath another, or will run no program.
+void cli_settle_nesting(char **argv);
 
 // `gyre exec`, given the arguments that follow those words.
 _Noreturn void cli_exec(char **arguments);

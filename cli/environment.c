@@ -32,7 +32,9 @@ static const char *folder_for_loaders(const char *folder) {
   return is_known ? cli_format("%s/${PLATFORM}", folder) : folder;
 }
 
-static void preload(const char *name) {
+// False if another installation's is there already. The two cannot both take over a libuv, and the
+// other may belong to a tool that is watching.
+static bool preload(const char *name) {
   const char *folder = cli_installed("lib/gyre"), *path = cli_format("%s/%s", folder, name);
   if (access(path, R_OK) != 0)
     cli_fail(EXIT_CANNOT_RUN, "cannot read %s: %m", path);
@@ -42,13 +44,31 @@ static void preload(const char *name) {
   folder = folder_for_loaders(folder);
   // LD_PRELOAD is split at spaces, and LD_LIBRARY_PATH is not.
   bool has_space = strchr(folder, ' ') != NULL;
+  const char *entry = has_space ? name : cli_format("%s/%s", folder, name);
+  const char *list = getenv("LD_PRELOAD");
+  if (list != NULL && strstr(list, name) != NULL && !lists(list, entry))
+    return false;
   if (has_space)
     append_to("LD_LIBRARY_PATH", folder);
-  append_to("LD_PRELOAD", has_space ? name : cli_format("%s/%s", folder, name));
+  append_to("LD_PRELOAD", entry);
+  return true;
+}
+
+void cli_forget_preloads(void) {
+  const char *list = getenv("LD_PRELOAD"), *kept = "";
+  if (list == NULL || strstr(list, "libgyre-") == NULL)
+    return;
+  for (char *rest = cli_format("%s", list), *entry; (entry = strsep(&rest, ": ")) != NULL;) {
+    if (*entry != '\0' && strncmp(basename(entry), "libgyre-", strlen("libgyre-")) != 0)
+      kept = cli_format("%s%s%s", kept, *kept != '\0' ? ":" : "", entry);
+  }
+  if (setenv("LD_PRELOAD", kept, true) != 0)
+    cli_fail(EXIT_CANNOT_RUN, "cannot set LD_PRELOAD: %m");
 }
 
 void cli_preload(bool is_scheduled, bool is_recorded) {
-  preload("libgyre-preload.so");
+  if (!preload("libgyre-preload.so"))
+    return;
   if (is_scheduled || is_recorded)
     preload("libgyre-output.so");
   if (is_scheduled)

@@ -99,6 +99,8 @@ static void refuse_if_mistyped(const char *word) {
 }
 
 static int run_tool(int argc, char **argv) {
+  cli_settle_nesting(argv);
+  cli_forget_preloads();
   // Its many runs inherit this, which spares each of them a pass through `gyre exec`.
   if (strcmp(argv[1], "explore") == 0)
     cli_preload(true, false);

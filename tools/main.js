@@ -2,6 +2,7 @@
 // Runs one of the tools: `gyre trace ...` arrives here as `main.js trace ...`.
 const { getSystemErrorMessage } = require('node:util');
 const { ToolError } = require('./errors');
+const { printSteppedAside } = require('./launch/nesting');
 const { releaseSignals } = require('./launch/signals');
 
 const EXIT_TOOL_ERROR = 2;
@@ -34,7 +35,7 @@ process.stderr.on('error', () => {});
 process.on('uncaughtException', fail);
 
 async function main() {
-  await commands[name]()(args);
+  await commands[name]()(args).finally(printSteppedAside);
   releaseSignals();
   // The tool may be about to die of the program's signal, and lose what a slow reader has not taken.
   for (const stream of [process.stdout, process.stderr])

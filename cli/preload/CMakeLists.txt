@@ -49,7 +49,7 @@ target_link_libraries(gyre_processors PRIVATE gyre_warnings)
 
 # libgyre, plus the code that takes over a program's libuv, the scheduler and the addon for Node's agent.
 set(takeover agent_option.c children.c environment.c libuv.c object.c patch.c program.c rebind.c
-  processor_${processor}.c report.c takeover.c hidden_libuv.c unseen.c veneers.c)
+  processor_${processor}.c bun.c report.c takeover.c hidden_libuv.c unseen.c veneers.c)
 add_preloaded(preload $<TARGET_OBJECTS:gyre_objects> $<TARGET_OBJECTS:gyre_scheduler>
   $<TARGET_OBJECTS:gyre_probe> $<TARGET_OBJECTS:gyre_addon> ${takeover})
 list_functions(functions.h)

@@ -9,6 +9,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "bun.h"
 #include "named.h"
 #include "remember.h"
 #include "unseen.h"
@@ -58,6 +59,10 @@ static bool is_first_report(const loaded_object *object) {
 void report_unseen(const loaded_object *object, const char *reason, bool may_refuse) {
   if (!report_is_wanted() || !is_first_report(object))
     return;
+  bun_role bun = object->index == 0 ? bun_find_role() : BUN_IS_NOT;
+  // What it starts is either seen or listed.
+  if (bun == BUN_LAUNCHES)
+    return;
   char path[PATH_MAX] = "";
   const char *program = readlink("/proc/self/exe", path, sizeof path - 1) > 0
                             ? path
@@ -70,6 +75,8 @@ void report_unseen(const loaded_object *object, const char *reason, bool may_ref
           may_refuse ? "gyre: cannot replace the libuv in %s: %s\n"
                      : "gyre: %s is running on its own libuv: %s\n",
           library != NULL ? library : program, reason);
+  if (may_refuse && bun == BUN_MAY_RUN_CODE)
+    dprintf(STDERR_FILENO, "gyre: if Bun only starts Node here, write: -- sh -c 'bun ...'\n");
   if (may_refuse)
     _exit(EXIT_CANNOT_RUN);
 }

@@ -13,7 +13,7 @@
 
 #include "record/notice.h"
 
-static char file[PATH_MAX];
+static char tools_folder[PATH_MAX], file[PATH_MAX];
 
 void unseen_start(void) {
   gy_notice_start();
@@ -25,6 +25,13 @@ void unseen_start(void) {
   if (folder != NULL && *folder != '\0' &&
       snprintf(file, sizeof file, "%s/unseen", folder) >= (int)sizeof file)
     file[0] = '\0';
+  if (unseen_is_wanted())
+    snprintf(tools_folder, sizeof tools_folder, "%s", folder);
+}
+
+const char *unseen_folder(void) {
+  assert(unseen_is_wanted());
+  return tools_folder;
 }
 
 bool unseen_is_wanted(void) {

@@ -10,6 +10,9 @@ void unseen_start(void);
 // Whether a tool is attached.
 bool unseen_is_wanted(void);
 
+// The folder that holds the file, if it is wanted.
+const char *unseen_folder(void);
+
 // Whether this process may not use the tool's folder, as when it has become another user's.
 bool unseen_is_shut_out(void);
 

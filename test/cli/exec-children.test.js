@@ -171,7 +171,7 @@ test("a program with stubs under libuv's names, as Bun has, keeps them", async (
     .match(/\buv_\w+/g)
     .filter((name) => name !== 'uv_version_string')
     .map((name) => `void ${name}(void) { puts("${name}"); abort(); }`);
-  const { compile, unseenWhenUntouched, assertRefused, asChild } = workshop(t, {
+  const { cwd, compile, unseenWhenUntouched, assertRefused, asChild } = workshop(t, {
     'stubs.c': `#include <stdio.h>
       #include <stdlib.h>
       #include <sys/epoll.h>
@@ -190,6 +190,26 @@ test("a program with stubs under libuv's names, as Bun has, keeps them", async (
   assert.match(await unseenWhenUntouched('./stubs'), /^\.\/stubs\t[^\n]+\n$/);
   assert.equal((await asChild(['./stubs', './user'])).stdout, VERSION);
   await assertRefused(['./stubs'], /not libuv's code|only on x86-64/);
+
+  // As a package manager it is neither refused nor listed. This one runs its first argument.
+  fs.writeFileSync(
+    path.join(cwd, 'package.json'),
+    '{"files": ["scripts"], "scripts": {"a": "\\"}", "b": "app", "test": "node"}, "app": 1}',
+  );
+  for (const name of ['bun', 'bunx']) fs.linkSync(path.join(cwd, 'stubs'), path.join(cwd, name));
+  for (const name of ['run', 'x', 'c8']) fs.linkSync(path.join(cwd, 'user'), path.join(cwd, name));
+  const options = { cwd, env: { PATH: `${cwd}:${process.env.PATH}` } };
+  for (const line of ['bun run test', 'bun run --silent test', 'bun x c8', 'bunx c8']) {
+    const folder = scratch(t);
+    const env = { ...options.env, GYRE_PLAN: folder };
+    assert.equal(await succeed([...exec, ...line.split(' ')], { cwd, env }), VERSION);
+    assert.deepEqual(fs.readdirSync(folder), []);
+  }
+  for (const line of ['bun run app', 'bun run app.ts', 'bun test', 'bun']) {
+    const { code, stderr } = await run([...exec, ...line.split(' ')], options);
+    assert.match(stderr, /write: -- sh -c 'bun \.\.\.'\n$/);
+    assert.equal(code, 126);
+  }
 });
 
 const variants = [

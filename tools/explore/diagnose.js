@@ -76,7 +76,9 @@ class Diagnoser {
     const key = scopeOf(alone);
     const { faults } = this.survey.plan;
     const natural = await this.runner.run({ ...alone, departures: [], faults, isVerbose: true });
-    if (this.runner.isStopped || endingsOf(natural).some(hasFailed)) return undefined;
+    // With one test alone, a coverage threshold fails the command anyway.
+    const failsAnyway = endingsOf(natural).some((each) => hasFailed(each) && each.test);
+    if (this.runner.isStopped || failsAnyway) return undefined;
     const settings = { ...this.survey.settings, shard: { index: 1, count: 1 } };
     const search = new Search(key, scopeIn(natural, key), settings);
     for (let tries = 0, trial; tries < TRIALS_ALONE && (trial = search.next()); tries++) {

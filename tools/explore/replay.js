@@ -22,6 +22,12 @@ const SYNTAX = {
   operands: 1,
 };
 
+/** Whether the schedule's test ran to its end, and none failed. @param {import('./schedule').Schedule} schedule @param {import('./log').Log} log */
+const testHasPassed = (schedule, { tests }) =>
+  schedule.test !== undefined &&
+  tests.get(scopeOf(schedule))?.elapsedMs !== undefined &&
+  ![...tests.values()].some(({ error }) => error);
+
 /** What the user should know of the run; throws if it says nothing. @param {import('./schedule').Schedule} schedule @param {import('./log').Log} log @param {number} status */
 function judge(schedule, log, status) {
   const { departures, test, exit } = schedule;
@@ -33,11 +39,19 @@ function judge(schedule, log, status) {
   if (test && !log.tests.has(scopeOf(schedule)))
     throw misfit(`the test "${test.title}" of ${test.file} did not run`);
   const { departure, hasCome } = findImpossible(departures, log) ?? {};
+  const hasPassed = testHasPassed(schedule, log);
   // A fix may have removed the call, but so may a new name for its function have hidden it.
-  if (departure && !hasCome && (status === 0 || !schedule.isSuite))
+  if (departure && !hasCome && (status === 0 || hasPassed || !schedule.isSuite))
     throw misfit(
       `diverged at step ${departures.indexOf(departure) + 1}: the order can no longer happen as recorded, since ${departure.event} never came. It was removed or moved to another file; explore again to learn whether the race is gone`,
     );
+  // The status stays, since it may also tell of a crash after the test, or of a later command.
+  if (test && hasPassed && status !== 0) {
+    const passed = `the test "${test.title}" passed${departure ? ', and the order can no longer happen' : ''}. Status ${status} is the command's own`;
+    return test.isAlone
+      ? `${passed}. The other tests were skipped, which would fail a coverage threshold: replay without coverage.`
+      : `${passed}.`;
+  }
   // A runner may exit with the number of tests that failed, and the replay leaves some out.
   const isSame = test ? log.tests.get(scopeOf(schedule))?.error && status !== 0 : exit === status;
   if (exit === undefined || isSame || exit === status) return undefined;

@@ -12,6 +12,8 @@ const { hasFailed } = require('./endings');
 const OUTCOMES_PRINTED = 10;
 const FAILED_TESTS_PRINTED = 50;
 const EXCERPT_LENGTH = 90;
+/** The words of cli/nesting.c, which are no output of the program's. */
+const STEPPED_ASIDE = /^gyre \w+: another Gyre tool is watching.*\n/gm;
 const TEST_COMMAND = /^(--)?test$|(^|\/)(mocha|jest|vitest|ava|tap|jasmine)$/;
 
 /** @param {string} text */
@@ -21,7 +23,7 @@ const linesIn = (text) =>
     .split('\n')
     .map((line) => line.trim());
 /** @param {Outcome} outcome */
-const linesOf = ({ stdout, stderr }) => linesIn(stdout.trim() || stderr);
+const linesOf = ({ stdout, stderr }) => linesIn(stdout.trim() || stderr.replace(STEPPED_ASIDE, ''));
 
 /** What tells this output from those of its kind: an error, or where it first differs. @param {Outcome} outcome @param {Outcome[]} all */
 function excerptOf(outcome, all) {
@@ -83,7 +85,8 @@ function printReport(survey, outcomes, invocation) {
   const failures = outcomes.filter((each) => hasFailed(each) && !isKnockOn(each));
   const failedRuns = failures.reduce((sum, { count }) => sum + count, 0);
   let verdict = plan.isSuite ? counted(failures.length, 'failure') : `${failedRuns} failed`;
-  if (failures.length === 0) verdict = 'no failure';
+  if (failures.length === 0)
+    verdict = survey.unseen.size > 0 ? 'no failure in what Gyre saw' : 'no failure';
   const subject = plan.isSuite ? ` of ${counted(tests.size, 'test')}` : '';
   const printed = outcomes
     .filter((each) => !isKnockOn(each) && (hasFailed(each) || !plan.isSuite))

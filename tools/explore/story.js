@@ -159,11 +159,14 @@ function whereIn(loop) {
  * @param {import('../record/file').RecordFile[]} records Of the same run.
  */
 function tellStory(schedule, log, records = []) {
+  // A process that executes another, as the npm package's command does, leaves PID-0 and PID-1. Their
+  // times do not tell which came last, since the virtual clock starts again.
+  const byName = records.toSorted((a, b) => (a.file < b.file ? -1 : 1));
   const sentences = schedule.departures.map((departure) => {
     const trace = traceOf(log, departure);
     const { pids } = scopeIn(log, departure.test);
     /** @type {Records} */
-    const recordOf = (loop) => records.findLast(({ pid }) => pid === pids.get(loop));
+    const recordOf = (loop) => byName.findLast(({ pid }) => pid === pids.get(loop));
     if (trace === undefined) return describeUntraced(departure);
     return whereIn(departure.loop) + describeDeparture(recordOf, trace, departure);
   });

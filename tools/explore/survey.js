@@ -179,9 +179,11 @@ class Survey {
       schedule.test = { ...failure.test, isAlone: true };
       schedule.departures = departuresIn(scopeIn(result, scope));
     }
-    /** @param {boolean} skipsWaits */
+    /** With one test alone, a coverage threshold fails the command anyway. @param {boolean} skipsWaits */
     const fails = async (skipsWaits) =>
-      failuresOf(await this.runner.run({ ...schedule, skipsWaits })).length > 0;
+      failuresOf(await this.runner.run({ ...schedule, skipsWaits })).some(
+        ({ test }) => test || !failure.test,
+      );
     const isSo =
       !(await fails(false)) && (await fails(true)) && !(await fails(false)) && (await fails(true));
     if (!isSo || this.runner.isStopped) return false;

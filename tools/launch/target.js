@@ -5,6 +5,7 @@ const path = require('node:path');
 const { Child, toBytes, givenArguments, givenVariable, closeInheritedFds } = require('./child');
 const { noteLeftover } = require('./cleanup');
 const { ToolError } = require('../errors');
+const { takeSteppedAside } = require('./nesting');
 const { receiveNotices } = require('./notices');
 const { describeProcess } = require('./processes');
 const { takeSignals } = require('./signals');
@@ -27,6 +28,8 @@ const { describeUnseen } = require('./unseen');
  */
 
 const CANNOT_RUN = [126, 127];
+/** An outer tool's, which may be of another version. */
+const OUTER_AGENT = /--require ("(\\.|[^"\\])*\/gyre-agent\.js"|\S*\/gyre-agent\.js) ?/g;
 
 const home = path.resolve(process.execPath, '../..');
 /** @param {string} name */
@@ -49,10 +52,13 @@ function environment({ record, samples, tests, plan }, mark) {
     (record?.asLibuv ? 2 : 0) |
     (record?.isSmall ? 4 : 0) |
     (record?.isProfiled ? 8 : 0);
-  /** @param {string} name @param {string} first */
-  const before = (name, first) => [first, givenVariable(name)].filter(Boolean).join(' ');
+  /** @param {string | undefined} rest @param {string} first */
+  const before = (rest, first) => [first, rest].filter(Boolean).join(' ');
   return {
-    NODE_OPTIONS: before('NODE_OPTIONS', `--require ${agent}`),
+    NODE_OPTIONS: before(
+      givenVariable('NODE_OPTIONS')?.replace(OUTER_AGENT, ''),
+      `--require ${agent}`,
+    ),
     // No quotes or spaces, which a wrapper that passes the environment through a shell would spoil.
     GYRE_AGENT: [samples && 'samples', tests && 'tests', ...(plan?.wishes ?? [])]
       .filter(Boolean)
@@ -63,7 +69,7 @@ function environment({ record, samples, tests, plan }, mark) {
     GYRE_OUTPUT: toBytes(record?.outputCounter ?? ''),
     GYRE_PLAN: toBytes(plan?.folder ?? ''),
     // A tool may itself be running under another.
-    GYRE_RUNS: before('GYRE_RUNS', mark),
+    GYRE_RUNS: before(givenVariable('GYRE_RUNS'), mark),
   };
 }
 
@@ -87,7 +93,8 @@ function startTarget({ command, isProgram }, attachments, options) {
   const family = { mark: markFor(attachments), known: [] };
   noteLeftover({ started: family });
   const { record, plan } = attachments;
-  const notices = receiveNotices((record ?? plan)?.folder ?? '', family.mark);
+  const folder = (record ?? plan)?.folder ?? '';
+  const notices = receiveNotices(folder, family.mark);
   const changes = { ...environment(attachments, family.mark), GYRE_NOTICES: notices.address };
   const child = new Child(words, changes, options);
   const program = describeProcess(child.pid);
@@ -96,6 +103,7 @@ function startTarget({ command, isProgram }, attachments, options) {
   if (!options.detached) closeInheritedFds(process.argv.slice(3, -command.length));
   const release = () => {
     notices.close();
+    takeSteppedAside(folder);
     noteLeftover({ ended: family.mark });
   };
   return Object.assign(child, { family, recordFolder: record?.folder, release });

@@ -155,3 +155,22 @@ test('tests that overlap are searched on after some have failed', needsNode26, a
   const { stdout } = await explore(cwd, ['--runs', '8', '--', node, 'app.js']);
   assert.match(stdout, /^8 runs of 2 tests, 2 failures/);
 });
+
+test('a coverage threshold is not taken for the failure of a test', needsNode26, async (t) => {
+  const suite = (both) => `${HEAD}
+    test('first wins', async () => assert.equal(await ${both}, 1));
+    test('covers', () => fs.writeFileSync('covered', ''));`;
+  const cwd = scratch(t, { 'a.test.js': suite('Promise.race([stat(1), stat(2)])') });
+  // Fails if a test was skipped, as a threshold does.
+  const command = ['--', 'sh', '-c', 'rm -f covered; "$0" a.test.js && test -e covered', node];
+  const { outcomes } = await explore(cwd, ['--first', ...command]);
+  assert.equal(outcomes[0].test.title, 'first wins');
+  const replay = (both) => {
+    fs.writeFileSync(path.join(cwd, 'a.test.js'), suite(both));
+    return run([gyre, 'replay', outcomes[0].schedule, ...command], { cwd });
+  };
+  const fixed = await replay('Promise.all([stat(1), stat(2)]).then(([first]) => first)');
+  assert.match(fixed.stderr, /"first wins" passed.*Status 1 is the command's own.*were skipped/);
+  assert.equal(fixed.code, 1);
+  assert.equal((await explore(cwd, ['--runs', '3', ...command])).code, 0);
+});

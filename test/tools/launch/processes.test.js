@@ -155,7 +155,9 @@ test('trace --for ends no other trace, whatever its folder', async (t) => {
 
 test('a folder is taken from the start, before it holds a record', async (t) => {
   const options = toolFolder(t, { 'app.js': '' });
-  const script = '"$0" trace --save kept app.js; echo "second: $?"; exec "$0" app.js';
+  // With that variable, the second would step aside.
+  const script =
+    'env -u GYRE_RECORD "$0" trace --save kept app.js; echo "second: $?"; exec "$0" app.js';
   const command = [gyre, 'trace', '--save', 'kept', '--', 'sh', '-c', script, gyre];
   const { stdout, stderr } = await run(command, options);
   assert.equal(stdout, 'second: 2\n');
