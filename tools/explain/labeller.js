@@ -1,6 +1,6 @@
 'use strict';
 // Prints a program's output, each line beside the turn, phase or queue, and call site behind it.
-const { nameOf, stackOf } = require('../record/names');
+const { nameOf, isOwn, stackOf } = require('../record/names');
 const { BLOCK_BYTES } = require('../launch/output');
 const { printable, styles } = require('../words');
 
@@ -19,7 +19,7 @@ function claimOf(record, event, isWorkers) {
   if (where === 'main' && event.turn > 0) where = 'exit';
   if (where === queue && event.phase !== 'outside') where = `${event.phase} > ${queue}`;
   const { frames } = stackOf(record, event.origin);
-  const frame = frames.find(({ file }) => !file.includes('node_modules/')) ?? frames[0];
+  const frame = frames.find(isOwn) ?? frames[0];
   const site = frame?.file
     ? `${frame.file}:${frame.line}`
     : queue

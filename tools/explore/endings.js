@@ -1,5 +1,6 @@
 'use strict';
 // Tells how a run ended: which tests failed and with what, or else how the program did.
+const { packageAt } = require('../record/ownership');
 const { scopeIn } = require('./log');
 const { NO_TEST } = require('./schedule');
 const { isFault } = require('./variations');
@@ -34,7 +35,9 @@ const gistOf = (error) =>
 
 /** The line of the program's own that threw, since many assertions fail in the same words. @param {{ stack: string }} [error] */
 const lineOf = (error) =>
-  /^\s+at (?!.*(node_modules|node:)).*:(\d+):\d+\)?$/m.exec(error?.stack ?? '')?.[2] ?? '';
+  [...(error?.stack ?? '').matchAll(/^\s+at (?!.*node:)(.*):(\d+):\d+\)?$/gm)].find(
+    ([, place]) => packageAt(place) === undefined,
+  )?.[2] ?? '';
 
 /** One call that nobody handles is one failure, whichever error it was given. @param {Pick<Ending, 'verdict' | 'error'>} ending */
 const causeOf = ({ verdict, error }) =>

@@ -3,6 +3,7 @@
 // and a value.
 const fs = require('node:fs');
 const path = require('node:path');
+const { LAUNCHERS } = require('../record/ownership');
 const { keyOf, aliasOf } = require('./log');
 const { NO_TEST, scopeOf } = require('./schedule');
 const { isFault } = require('./variations');
@@ -25,19 +26,6 @@ const { isFault } = require('./variations');
  * @property {boolean} [isOff] Whether the program is only watched.
  * @typedef {import('./schedule').Schedule & Extras} Plan
  */
-
-// These only start the program that is meant.
-const LAUNCHERS = [
-  'npm',
-  'npm-cli.js',
-  'npx',
-  'npx-cli.js',
-  'npm-prefix.js',
-  'yarn',
-  'yarn.js',
-  'pnpm',
-  'pnpm.cjs',
-];
 
 const drawSeed = () => Math.floor(Math.random() * 2 ** 32);
 

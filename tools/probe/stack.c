@@ -3,6 +3,8 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "schedule/ownership.h"
+
 enum {
   MAX_BUILTINS = 8,
   MAX_PACKAGE_FRAMES = 2,
@@ -21,11 +23,15 @@ static bool contains(const probe_frame *frame, const char *part) {
 }
 
 // Code that a program evaluates counts if it has been given a name, as Node-RED's function nodes
-// are.
+// are. Yarn's hooks do not, since they stand in for built-in modules.
 static bool is_script(const probe_frame *frame) {
   return frame->file_length > 0 && !starts_with(frame, "<") &&
          !starts_with(frame, "evalmachine.") && !starts_with(frame, "wasm:") &&
-         !contains(frame, "]-wrapper");
+         !contains(frame, "]-wrapper") && !gy_is_yarn_hook(frame->file, frame->file_length);
+}
+
+static bool is_installed(const probe_frame *frame) {
+  return gy_is_installed(frame->file, frame->file_length);
 }
 
 // Returns the length, or 0 if there is no room.
@@ -116,7 +122,7 @@ static bool add_to_site(probe_stack *stack, const probe_frame *frame) {
   site->is_promise_step |= starts_with(frame, "node:internal/fs/promises");
   if (starts_with(frame, "node:") || !is_script(frame))
     return true;
-  site->is_own = !contains(frame, "/node_modules/");
+  site->is_own = !is_installed(frame);
   if (site->is_own || stack->packages++ == 0)
     name_site(site, frame);
   return !site->is_own;
@@ -127,7 +133,7 @@ bool probe_stack_add(probe_stack *stack, const probe_frame *frame) {
     return add_to_site(stack, frame) && ++stack->seen < stack->limit;
   if (frame->file == NULL || starts_with(frame, "node:")) {
     add_builtin(stack, frame);
-  } else if (is_script(frame) && !contains(frame, "/node_modules/")) {
+  } else if (is_script(frame) && !is_installed(frame)) {
     add_own(stack, frame);
   } else if (is_script(frame) && stack->own == 0) {
     if (stack->packages++ < MAX_PACKAGE_FRAMES)

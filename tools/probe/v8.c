@@ -11,6 +11,7 @@
 #include "probe/sites.h"
 #include "probe/ticker.h"
 #include "record/recorder.h"
+#include "schedule/ownership.h"
 
 enum {
   ALL_DETAILS_OF_ALL_CONTEXTS = 0x17f, // v8::StackTrace::StackTraceOptions
@@ -46,7 +47,7 @@ static size_t read_text(napi_value value, char *text, size_t size) {
 
 static void note_module(const char *url, size_t length) {
   if ((url[0] != '/' && strncmp(url, "file:", strlen("file:")) != 0) ||
-      strstr(url, "/node_modules/") != NULL)
+      gy_is_installed(url, length))
     return;
   gyre_text text = gy_store_text(url, length);
   gyre_text *seen = &own.seen_modules[text % SEEN_MODULES];

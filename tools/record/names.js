@@ -1,6 +1,7 @@
 'use strict';
 // Turns a record's texts and codes into the names that reports use.
 const path = require('node:path');
+const { isYarnHook, packageAt } = require('./ownership');
 const { inSource } = require('./source-maps');
 const { symbolAt } = require('./symbols');
 
@@ -44,6 +45,7 @@ function parseStack(text, folder, isMapped = false) {
       /^\s*at (.*?) \((.*)\)$/.exec(row) ??
       [];
     const [, file, line, column] = /^(?!node:|<)(.+):(\d+):(\d+)$/.exec(place ?? '') ?? [];
+    if (file && isYarnHook(file)) continue;
     const called = name === undefined || name.startsWith('<') ? '' : name;
     if (file) {
       const frame = inSource(
@@ -85,13 +87,13 @@ function stackOf(record, number) {
 }
 
 /** @param {Frame} frame */
-const isOwn = ({ file }) => !file.includes('node_modules/');
+const isOwn = ({ file }) => packageAt(file) === undefined;
 
 /** The program's own frames or, if it has none there, its packages'. @param {Frame[]} frames */
 const ownFrames = (frames) => (frames.some(isOwn) ? frames.filter(isOwn) : frames);
 
 /** The package that a frame is in. @param {Frame} frame */
-const packageOf = ({ file }) => /.*node_modules\/((?:@[^/]+\/)?[^/]+)/.exec(file)?.[1];
+const packageOf = ({ file }) => packageAt(file);
 
 /** Such as "lodash's cloneDeep". @param {Frame} frame */
 const inPackage = (frame) => [packageOf(frame), frame.function].filter(Boolean).join("'s ");

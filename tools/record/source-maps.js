@@ -3,6 +3,7 @@
 const fs = require('node:fs');
 const path = require('node:path');
 const { fileURLToPath, pathToFileURL } = require('node:url');
+const { packageAt } = require('./ownership');
 
 /** @typedef {{ function: string, file: string, line: number }} Frame */
 /** @typedef {{ map: import('@jridgewell/trace-mapping').TraceMap, lines?: string[] }} Mapped */
@@ -84,7 +85,7 @@ const maps = new Map();
 function inSource(folder, frame, column) {
   const { file, line } = frame;
   const generated = { ...frame, file: pathOf(file) };
-  if (column === 0 || line === 0 || file.includes('/node_modules/')) return generated;
+  if (column === 0 || line === 0 || packageAt(file) !== undefined) return generated;
   if (maps.size === MAX_CACHED_FILES) maps.clear();
   // An ES module's map is kept a moment after its first stack.
   if (!maps.has(file) || (maps.get(file) === undefined && /^file:.*tsx?$/.test(file)))

@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "record/job_name.h"
+#include "schedule/ownership.h"
 #include "schedule/scheduler.h"
 
 enum {
@@ -89,7 +90,7 @@ void gy_file_calls_within(void) {
 // A call that blocks the loop can be overtaken only by another thread or process.
 static void before_blocking_call(const uv_fs_t *req) {
   char touches[GY_TOUCHES_SIZE] = "", event[GY_NAME_SIZE];
-  bool is_of_package = req->path != NULL && strstr(req->path, "/node_modules/") != NULL;
+  bool is_of_package = req->path != NULL && gy_is_installed(req->path, strlen(req->path));
   if (gy_self->scope->is_verbose && !is_of_package)
     add_touches(touches, req);
   gy_site site = {.is_harness = true};

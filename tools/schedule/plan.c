@@ -62,10 +62,11 @@ static const char *after(const char *argument) {
   return argument + strlen(argument) + 1;
 }
 
-// It is known by its script's name, or by one of the interpreter's options.
+// It is known by its script's name or folder, or by one of the interpreter's options.
 static bool is_launcher(void) {
   for (const char *each = after(arguments); *each != '\0'; each = after(each)) {
-    if (gy_plan_find("launcher %s", basename(each)) != NULL)
+    if (gy_plan_find("launcher %s", basename(each)) != NULL ||
+        strstr(each, ".yarn/releases/") != NULL)
       return true;
     if (*each != '-')
       break;

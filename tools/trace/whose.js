@@ -2,14 +2,20 @@
 // Says which process and thread something belongs to.
 const path = require('node:path');
 const { withSite } = require('../record/names');
+const { isLauncher } = require('../record/ownership');
 
 /** @typedef {import('./evidence').Evidence} Evidence */
 
+/** @param {Pick<Evidence, 'record' | 'status'>} evidence */
+const scriptOf = ({ record, status }) =>
+  record.text(status.threads.find(({ id }) => id === record.pid)?.script ?? 0);
+
 /** Such as "node server.js". @param {Pick<Evidence, 'record' | 'status'>} evidence */
-function processName({ record, status }) {
-  const script = record.text(status.threads.find(({ id }) => id === record.pid)?.script ?? 0);
-  return `${record.program} ${path.basename(script)}`.trim();
-}
+const processName = (evidence) =>
+  `${evidence.record.program} ${path.basename(scriptOf(evidence))}`.trim();
+
+/** @param {Evidence} evidence */
+const isPackageManager = (evidence) => isLauncher(scriptOf(evidence));
 
 /** @param {Pick<Evidence, 'loops' | 'eventsOf'>} evidence @param {number} id @param {boolean} isWorker */
 const findChild = ({ loops, eventsOf }, id, isWorker) =>
@@ -28,4 +34,4 @@ function describeWorker(evidence, index = -1) {
   };
 }
 
-module.exports = { processName, findChild, describeWorker };
+module.exports = { processName, isPackageManager, findChild, describeWorker };

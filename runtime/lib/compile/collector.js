@@ -2,9 +2,8 @@
 
 // Follows a program's references, to gather every file that it can load.
 
-const { readText } = require('../../bind/loader');
 const { isBuiltin } = require('../module/builtins');
-const Module = require('../module/commonjs');
+const { readText } = require('../module/files');
 const { resolvePrivate } = require('../module/package-maps');
 const { formatOf, packageOf, readJavaScript, readJson } = require('../module/packages');
 const { fromFileUrl, isRelative, moduleFolders, toFileUrl } = require('../module/paths');
@@ -13,6 +12,7 @@ const { splitRequest } = require('../module/search');
 const { dirname, resolve } = require('../path');
 const { Contents, filesIn, packageFolderOf, statusOf } = require('./contents');
 const { Notes } = require('./notes');
+const { checkYarnHooks, linkPackage, resolveRequired } = require('./plug-n-play');
 const { referencesIn } = require('./references');
 const { UNKNOWN, isOwnPath } = require('./values');
 
@@ -101,9 +101,7 @@ class Collector {
    */
   addRequest(request, mode, from, isGuess) {
     const found =
-      mode === 'require'
-        ? Module._resolveFilename(request, Module.forFile(from))
-        : resolveImport(request, toFileUrl(from));
+      mode === 'require' ? resolveRequired(request, from) : resolveImport(request, toFileUrl(from));
     if (!/^(?:\/|file:)/.test(found)) return undefined;
     this.#keepRoute(request[0] === '#' ? resolvePrivate(request, mode, from) : request, from);
     const file = this.addModule(mode === 'import' ? fromFileUrl(found) : found, isGuess);
@@ -140,9 +138,11 @@ class Collector {
   #keepRoute(request, from) {
     const isPath = request[0] === '/' || isRelative(request);
     const [name, subpath] = isPath ? [request, '.'] : splitRequest(request);
-    const start = (isPath ? [dirname(from)] : moduleFolders(dirname(from)))
-      .flatMap((folder) => ['', '.js', '.json'].map((ending) => resolve(folder, name) + ending))
-      .find(statusOf);
+    const start =
+      linkPackage(this.contents, request, from) ??
+      (isPath ? [dirname(from)] : moduleFolders(dirname(from)))
+        .flatMap((folder) => ['', '.js', '.json'].map((ending) => resolve(folder, name) + ending))
+        .find(statusOf);
     for (const path of start ? [start, resolve(start, subpath)] : []) {
       if (statusOf(path)) this.contents.addManifest(this.contents.follow(path));
     }
@@ -193,6 +193,7 @@ class Collector {
       if (found?.endsWith('.node') && !isGuess) this.notes.addon(found, reference, importer);
     } catch (error) {
       if (!/^(?:MODULE_NOT_FOUND|ERR_)/.test(error.code)) throw error;
+      if (!isGuess && !reference.isOptional) checkYarnHooks(request, file);
       if (!isGuess) this.notes.unresolved(request, reference, importer);
     }
     return undefined;

@@ -11,6 +11,7 @@ const { packageFolderOf, statusOf } = require('./contents');
 const { writeExecutable } = require('./executable');
 const { CompileError, shown } = require('./notes');
 const { pack } = require('./pack');
+const { loadYarnHooks } = require('./plug-n-play');
 
 const EXIT_FAILED = 2;
 
@@ -127,6 +128,7 @@ function run(args) {
   if (parsed.positionals.length !== 1 || !output)
     throw new CompileError(`it takes one ENTRY and -o FILE. Usage: ${USAGE}`);
   checkOutput(output);
+  loadYarnHooks();
   const { collector, main } = collect(parsed.positionals[0], values);
   const { contents, notes } = collector;
   if (statusOf(output) && contents.files.has(fs.realpathSync(output)))

@@ -46,6 +46,8 @@ class Contents {
   folders = new Set();
   /** To real paths. @type {Map<string, string>} */
   links = new Map();
+  /** The folders of packages that every module can load, by name. @type {Map<string, string>} */
+  fallbacks = new Map();
   /** @type {Map<string, string>} */
   #realPaths = new Map([['/', '/']]);
 

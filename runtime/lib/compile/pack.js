@@ -61,6 +61,8 @@ function pack(collector, main) {
     insert(root, inside(target), Object.create(null));
     insert(root, inside(link), inside(target));
   }
+  for (const [name, folder] of contents.fallbacks)
+    insert(root, `${ROOT}/node_modules/${name}`, inside(folder));
   // Or the search for a module's type would go on into the real root folder.
   root['package.json'] ??= [...append(Buffer.from('{}\n')), 0];
 

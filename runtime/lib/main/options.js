@@ -48,6 +48,9 @@ const opposite = (flag) =>
 const NOT_FOR_WORKERS =
   /^--(?:title|version|help|interactive|openssl-.*|max-old-space-size.*|expose-gc|stack-trace-limit)$/;
 
+const YARN_HOOKS = /(?:^|\/)\.pnp\.c?js$/;
+const YARN_LOADER = /(?:^|\/)\.pnp\.loader\.mjs$/;
+
 /**
  * Takes the leading options off `args`.
  * @param {string[]} args
@@ -63,6 +66,14 @@ function takeOptions(args, fromEnvironment, options = settings.options, rejected
     const [, given, inline] = /^([^=]*)(?:=([^]*))?$/.exec(arg) ?? [];
     const spelling = ALIASES[given] ?? given.replaceAll('_', '-');
     const [name, , takes] = findOption(spelling) ?? [];
+    // `import` asks Yarn's hooks itself, and a compiled program has its packages with it.
+    const isNeedless = /^--(?:experimental-)?loader$/.test(spelling)
+      ? YARN_LOADER.test(inline ?? args[0])
+      : name === '--require' && settings.compiled && YARN_HOOKS.test(inline ?? args[0]);
+    if (isNeedless) {
+      if (inline === undefined) args.shift();
+      continue;
+    }
     // Of a flag and its opposite, the later one holds.
     const isUndoing = findOption(opposite(spelling))?.[2] === '';
     if (isUndoing) options.delete(opposite(spelling));
@@ -153,12 +164,15 @@ function shapeGlobals() {
   if (options.has('--disable-proto')) require('../vm/proto').disableProto(Object.prototype);
 }
 
+function answerHelpOrVersion() {
+  const { options } = settings;
+  if (!options.has('--help') && !options.has('--version')) return;
+  binding.writeAll(1, options.has('--help') ? helpText() : `gyre ${binding.versions().gyre}\n`);
+  binding.exit(0);
+}
+
 function actOnOptions() {
   const { options } = settings;
-  if (options.has('--help') || options.has('--version')) {
-    binding.writeAll(1, options.has('--help') ? helpText() : `gyre ${binding.versions().gyre}\n`);
-    binding.exit(0);
-  }
   for (const [name, choices] of Object.entries(CHOICES)) {
     if (options.get(name)?.some((value) => !choices.includes(value))) {
       refuse(`invalid value for ${name}: use one of ${choices.join(', ')}`);
@@ -200,6 +214,12 @@ function optionsForWorker(variable, execArgv) {
   return result;
 }
 
+/** The file of Plug'n'Play's that NODE_OPTIONS asks for, if any. */
+function yarnHooks() {
+  const { options } = optionsForWorker(binding.env.NODE_OPTIONS ?? '', []);
+  return options.get('--require')?.filter((file) => YARN_HOOKS.test(file));
+}
+
 /**
  * @param {string[]} args
  * @returns {string[]} Those that are left for the script.
@@ -207,6 +227,7 @@ function optionsForWorker(variable, execArgv) {
 function applyOptions(args) {
   // The files that the command line names may set NODE_OPTIONS, whose options come before its own.
   takeOptions([...args]);
+  answerHelpOrVersion();
   loadEnvironmentFiles();
   settings.options.clear();
   takeOptions(wordsOf(binding.env.NODE_OPTIONS ?? ''), true);
@@ -219,4 +240,4 @@ function applyOptions(args) {
   return rest;
 }
 
-module.exports = { actOnOptions, applyOptions, optionsForWorker };
+module.exports = { actOnOptions, applyOptions, optionsForWorker, yarnHooks };

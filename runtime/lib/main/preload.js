@@ -9,6 +9,8 @@ const { options } = require('./settings');
 /** @param {string[]} [requests] */
 function requireAll(requests) {
   const parent = Module.forFile(`${cwd()}/[preload]`);
+  // Yarn's .pnp.cjs installs its hooks only if its parent has this name.
+  parent.id = 'internal/preload';
   for (const request of requests ?? []) parent.require(request);
 }
 

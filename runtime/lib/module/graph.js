@@ -2,10 +2,11 @@
 
 // Compiles ES modules and joins them to their imports.
 
-const { EsModule, readText } = require('../../bind/loader');
+const { EsModule } = require('../../bind/loader');
 const settings = require('../main/settings');
 const Module = require('./commonjs');
 const { compileCommonJs, couldBeModule } = require('./compile');
+const { readText } = require('./files');
 const { formatOf, isTypeScript, readJavaScript } = require('./packages');
 const { dirname, fromFileUrl } = require('./paths');
 const { resolveImport } = require('./resolve');

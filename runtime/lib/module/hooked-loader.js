@@ -2,7 +2,7 @@
 
 // What require() and import do while module.registerHooks has any hooks.
 
-const { readText } = require('../../bind/loader');
+const { readText } = require('./files');
 const { nodeError } = require('../internal/errors');
 const settings = require('../main/settings');
 const { isBuiltin, loadBuiltin } = require('./builtins');

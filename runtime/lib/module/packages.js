@@ -2,8 +2,8 @@
 
 // Reads package.json files.
 
-const { kindOf, readText } = require('../../bind/loader');
 const settings = require('../main/settings');
+const { kindOf, readText } = require('./files');
 const { dirname } = require('./paths');
 
 /**

@@ -2,7 +2,8 @@
 
 // Finds the URL that `import` means.
 
-const { kindOf } = require('../../bind/loader');
+const Module = require('./commonjs');
+const { kindOf } = require('./files');
 const { packageAt, packageOf } = require('./packages');
 const {
   dirname,
@@ -15,6 +16,7 @@ const {
 const { canonical, entryOf, splitRequest } = require('./search');
 
 const maps = () => require('./package-maps');
+const pnp = () => require('./plug-n-play');
 const isBuiltin = (/** @type {string} */ name) => require('./builtins').isBuiltin(name);
 
 /**
@@ -26,6 +28,21 @@ function loaderError(code, message, Type = Error) {
   return require('../internal/errors').nodeError(Type, code, message);
 }
 
+/** @param {string} importer */
+const pnpApiFor = (importer) => ('findPnpApi' in Module ? pnp().pnpApiFor(importer) : undefined);
+
+/**
+ * @param {string} name
+ * @param {string} importer
+ */
+function installedFolder(name, importer) {
+  const api = pnpApiFor(importer);
+  if (api) return pnp().pnpFolderOf(api, name, importer);
+  return moduleFolders(dirname(importer))
+    .map((place) => `${place}/${name}`)
+    .find((place) => kindOf(place) === 'directory');
+}
+
 /**
  * @param {string} specifier
  * @param {string} importer
@@ -33,6 +50,8 @@ function loaderError(code, message, Type = Error) {
  */
 function resolvePackage(specifier, importer) {
   if (isBuiltin(specifier)) return `node:${specifier}`;
+  const api = specifier === 'pnpapi' && pnpApiFor(importer);
+  if (api) return api.resolveToUnqualified(specifier, importer);
   const [name, subpath] = splitRequest(specifier);
   if (/^(?:\.|@[^/]*$|$)|[%\\]/.test(name)) {
     const message = `Invalid module "${specifier}" is not a valid package name imported from ${importer}`;
@@ -40,11 +59,7 @@ function resolvePackage(specifier, importer) {
   }
   const own = packageOf(importer);
   const folder =
-    own?.name === name && own.exports !== undefined
-      ? own.folder
-      : moduleFolders(dirname(importer))
-          .map((place) => `${place}/${name}`)
-          .find((place) => kindOf(place) === 'directory');
+    own?.name === name && own.exports !== undefined ? own.folder : installedFolder(name, importer);
   if (folder) {
     const owner = packageAt(folder);
     if (owner?.exports !== undefined)

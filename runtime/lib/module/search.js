@@ -2,9 +2,9 @@
 
 // Finds the file that `require` means.
 
-const { kindOf, realPath } = require('../../bind/loader');
 const { env } = require('../../bind/process');
 const { options } = require('../main/settings');
+const { kindOf, realPath } = require('./files');
 const { packageAt, packageOf } = require('./packages');
 const { resolvePath } = require('./paths');
 

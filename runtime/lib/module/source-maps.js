@@ -2,7 +2,7 @@
 
 // Source maps: `module.SourceMap`, and stack traces that point into the original files.
 
-const { readText } = require('../../bind/loader');
+const { readText } = require('./files');
 const validate = require('../internal/validate');
 const settings = require('../main/settings');
 const { fromFileUrl, toFileUrl } = require('./paths');

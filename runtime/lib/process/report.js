@@ -2,7 +2,7 @@
 
 // Prints the error that is ending the process: its source line, then the error itself.
 
-const { kindOf, readText } = require('../../bind/loader');
+const { kindOf, readText } = require('../module/files');
 const { isTerminal, versions, writeAll } = require('../../bind/process');
 const { sources } = require('../main/settings');
 const { fromFileUrl } = require('../module/paths');
