@@ -1,5 +1,6 @@
 // The addon by which gyre.js becomes the binary. Node has process.execve() only since 22.15, and
 // that leaves SIGPIPE ignored.
+#include <assert.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <gnu/libc-version.h>
@@ -43,11 +44,12 @@ static napi_value exec(napi_env env, napi_callback_info info) {
   napi_get_cb_info(env, info, &count, NULL, NULL, NULL);
   napi_value *values = calloc(count + 1, sizeof *values);
   char **words = calloc(count + 1, sizeof *words);
-  if (count == 0 || values == NULL || words == NULL)
+  if (values == NULL || words == NULL)
     abort();
   napi_get_cb_info(env, info, &count, values, NULL, NULL);
   for (size_t i = 0; i < count; i++)
     words[i] = copy_string(env, values[i]);
+  assert(count > 0);
   undo_node_startup();
   execv(words[0], words);
   napi_value reason = new_string(env, strerror(errno));
