@@ -7,7 +7,7 @@ const { shapeOf } = require('../words');
 const { EventWindow, greatest } = require('./evidence');
 const { KINDS } = require('./findings');
 const { Reader } = require('./reader');
-const { describeWorker, findChild, processName } = require('./whose');
+const { describeWorker, findChild, isPackageManager, processName } = require('./whose');
 
 /**
  * @typedef {import('./evidence').Evidence} Evidence
@@ -83,7 +83,9 @@ class Diagnosis {
   /** @param {Evidence} evidence @param {'find' | 'findPresent'} finder @returns {Folded[]} */
   #findings(evidence, finder) {
     const { pid, program } = evidence.record;
-    return KINDS.flatMap((kind) =>
+    // Nothing of the user's waits for a package manager's loop.
+    const kinds = isPackageManager(evidence) ? KINDS.filter(({ isFatal }) => isFatal) : KINDS;
+    return kinds.flatMap((kind) =>
       (kind[finder]?.(evidence) ?? []).map((finding) => {
         const [process, worker] = [processName(evidence), describeWorker(evidence, finding.thread)];
         const origin = worker

@@ -3,7 +3,7 @@
 const { isOwn, stackOf } = require('../record/names');
 const { startingWithin } = require('./evidence');
 const { lateTimers } = require('./suspects');
-const { findChild, isPackageManager } = require('./whose');
+const { findChild } = require('./whose');
 
 /**
  * @typedef {import('./evidence').Evidence} Evidence
@@ -50,18 +50,15 @@ function isStartUp(evidence, stall) {
   );
 }
 
-/** Nothing waits for a package manager's loop. @param {Evidence} evidence */
-const watchedLoops = (evidence) => (isPackageManager(evidence) ? [] : evidence.loops);
-
 /** Those that have newly ended. @param {Evidence} evidence @returns {Stall[]} */
 const pastStalls = (evidence) =>
-  watchedLoops(evidence)
+  evidence.loops
     .flatMap(({ index }) => evidence.fresh('stall', index))
     .filter((stall) => !isStartUp(evidence, stall));
 
 /** @param {Evidence} evidence @returns {Stall[]} */
 const presentStalls = (evidence) =>
-  watchedLoops(evidence)
+  evidence.loops
     .flatMap((loop) => ongoingStall(evidence, loop) ?? [])
     .filter((stall) => !isStartUp(evidence, stall));
 
